@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.24)
+project(benched VERSION 0.1.0 LANGUAGES CXX)
+
+option(BENCHED_TESTS "Build the tests and benched's own benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(BENCHED_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2>=1.5)
+pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libelf libdw)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+
+include(cmake/Modules.cmake)
+
+# From the bottom row up: a module may use only those on earlier rows.
+benched_row(base)
+benched_row(stats os)
+benched_row(model config)
+benched_row(store formats)
+benched_row(query)
+benched_row(measure analysis)
+benched_row(report)
+benched_row(workflow)
+benched_row(cli)
+
+target_link_libraries(benched_base PUBLIC fmt::fmt PRIVATE OpenSSL::Crypto PkgConfig::utf8proc)
+target_link_libraries(benched_os PRIVATE PkgConfig::libgit2 PkgConfig::elfutils)
+target_link_libraries(benched_model PUBLIC nlohmann_json::nlohmann_json)
+target_link_libraries(benched_config PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(benched_cli PRIVATE CLI11::CLI11)
+target_compile_definitions(benched_base PRIVATE BENCHED_VERSION="${PROJECT_VERSION}")
+
+add_executable(benched src/main.cpp)
+target_link_libraries(benched PRIVATE benched_cli)
+
+include(GNUInstallDirs)
+install(TARGETS benched)
+install(DIRECTORY assets/schema DESTINATION ${CMAKE_INSTALL_DATADIR}/benched)
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+if(BENCHED_TESTS)
+  find_package(benchmark REQUIRED)
+  enable_testing()
+  add_subdirectory(benchmarks)
+  add_subdirectory(tests)
+endif()

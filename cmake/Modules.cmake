@@ -1,0 +1,29 @@
+add_library(benched_options INTERFACE)
+target_compile_options(benched_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+  -Wno-missing-field-initializers
+  # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(BENCHED_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_compile_options(benched_options INTERFACE ${sanitizers})
+  target_link_options(benched_options INTERFACE ${sanitizers})
+endif()
+
+set(benched_lower_rows benched_options)
+
+# Adds one row of modules. Each gets an include root that holds only its own headers and links only
+# to the rows before it, so an include that points up or sideways does not compile.
+function(benched_row)
+  foreach(module IN LISTS ARGN)
+    set(root ${PROJECT_BINARY_DIR}/include/${module})
+    file(MAKE_DIRECTORY ${root}/benched)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/benched/${module} ${root}/benched/${module} SYMBOLIC)
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${module}/*.cpp)
+    add_library(benched_${module} STATIC ${sources})
+    target_include_directories(benched_${module} PUBLIC ${root})
+    target_link_libraries(benched_${module} PUBLIC ${benched_lower_rows})
+    list(APPEND row benched_${module})
+  endforeach()
+  set(benched_lower_rows ${row} PARENT_SCOPE)
+endfunction()

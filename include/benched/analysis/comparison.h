@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/analysis/policy.h"
+#include "benched/base/error.h"
+#include "benched/base/sink.h"
+#include "benched/model/run.h"
+
+namespace benched {
+
+enum class Verdict { regressed, improved, unchanged, inconclusive, added, removed, incompatible };
+constexpr auto names_of(Verdict /*unused*/) {
+  return std::array{"regressed", "improved", "unchanged",   "inconclusive",
+                    "added",     "removed",  "incompatible"};
+}
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// One metric of one benchmark.
+struct Row {
+  std::string id;
+  std::string metric;
+  std::string unit;
+  std::optional<double> base;
+  std::optional<double> head;
+  /// head / base
+  std::optional<double> ratio;
+  std::optional<Interval> interval;
+  /// The relative change, positive in the bad direction. It orders the rows.
+  std::optional<double> worsening;
+  Verdict verdict = Verdict::inconclusive;
+  /// Whether a threshold was applied.
+  bool judged = false;
+  bool gate_failed = false;
+  std::string note;
+  /// Between variants: the baseline's id, and what the two have in common.
+  std::string base_id;
+  std::string section;
+};
+
+struct GeometricMean {
+  std::string metric;
+  double ratio = 1;
+  std::size_t count = 0;
+};
+
+struct Comparison {
+  /// None when there is no baseline yet.
+  std::optional<RunHeader> base;
+  RunHeader head;
+  /// KEY=VALUE, where variants within `head` are compared.
+  std::string baseline;
+  /// Worst first, within each section.
+  std::vector<Row> rows;
+  std::vector<GeometricMean> means;
+  bool is_gate = false;
+  /// Why the comparison cannot pass, beside the rows that failed the gate.
+  std::vector<Error> failures;
+
+  /// How many benchmarks have a row for which `flag` is set.
+  [[nodiscard]] std::size_t count_benchmarks(bool Row::* flag) const;
+};
+
+Comparison compare_runs(const Run& base, const Run& head, const Policy& policy, Sink& sink);
+
+/// Every benchmark is `added`. It passes unless head failed, or lacks what the gate needs.
+Comparison compare_without_base(const Run& head, const Policy& policy);
+
+/// Each measurement against the one of its family that has `baseline` (KEY=VALUE) and the same
+/// other parameters.
+Comparison compare_variants(const Run& run, const std::string& baseline, const Policy& policy,
+                            Sink& sink);
+
+}  // namespace benched

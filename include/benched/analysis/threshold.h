@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "benched/model/metric.h"
+
+namespace benched {
+
+/// `[METRIC:]NUMBER`, then `%`, a unit, or nothing for the stored unit.
+struct Threshold {
+  std::string text;
+  Metric metric;
+  double amount = 0;
+  /// "%", a stored unit, or empty.
+  std::string unit;
+
+  [[nodiscard]] bool is_relative() const { return unit == "%"; }
+  /// The largest change of `base` that passes, in its unit. Throws when the units do not fit.
+  [[nodiscard]] double allowance(const Reading& base) const;
+  /// Whether `change` (in the reading's unit) is beyond it by more than rounding.
+  [[nodiscard]] bool is_exceeded(const Reading& base, double change) const;
+};
+
+/// Without a metric of its own, it applies to `usual`.
+Threshold parse_threshold(const std::string& text, const Metric& usual,
+                          const MeasureCatalog& catalog);
+
+}  // namespace benched

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace benched {
+
+struct Progress {
+  std::size_t done = 0;
+  std::size_t total = 0;
+  std::string current;
+  std::optional<double> seconds_left;
+};
+
+/// Where the core reports what is not a result. It never prints.
+class Sink {
+ public:
+  Sink() = default;
+  Sink(const Sink&) = delete;
+  Sink& operator=(const Sink&) = delete;
+  virtual ~Sink() = default;
+
+  /// Repeats of the same text are shown once.
+  virtual void warn(const std::string& message) = 0;
+  virtual void note(const std::string& message) = 0;
+  /// May be called many times for one step.
+  virtual void progress(const Progress& progress) = 0;
+};
+
+/// For work whose warnings would repeat, or concern something the user did not ask about.
+class SilentSink final : public Sink {
+ public:
+  void warn(const std::string& /*message*/) override {}
+  void note(const std::string& /*message*/) override {}
+  void progress(const Progress& /*progress*/) override {}
+};
+
+}  // namespace benched

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace benched {
+
+using Strings = std::vector<std::string>;
+
+template <class Range, class Item>
+bool contains(const Range& range, const Item& item) {
+  return std::find(std::begin(range), std::end(range), item) != std::end(range);
+}
+bool has_substring(std::string_view text, std::string_view part);
+/// How a repeatable filter works: without entries it lets everything pass.
+template <class Test>
+bool none_or_any(const Strings& entries, Test test) {
+  return entries.empty() || std::ranges::any_of(entries, test);
+}
+
+Strings split(std::string_view text, char separator);
+/// Without the empty line after a final newline.
+Strings split_lines(std::string_view text);
+/// Splits at white space, as a shell would for quotes and backslashes. Nothing is expanded.
+Strings split_words(std::string_view text);
+std::string join(const Strings& parts, std::string_view separator);
+/// "a, b, c and 4 more"
+std::string join_some(const Strings& parts, std::size_t most = 5);
+std::string trim(std::string_view text);
+std::string to_lower(std::string text);
+std::string to_upper(std::string text);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+/// "1 run", "2 runs"
+std::string count_of(std::size_t count, std::string_view noun);
+
+/// Splits KEY=VALUE at the first `=`, and throws when there is none or the key is empty.
+std::pair<std::string, std::string> split_assignment(const std::string& text);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+/// Only finite numbers, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// A shell-style match in which `*` crosses `/`. Text always matches itself, brackets and all.
+bool glob_match(const std::string& pattern, const std::string& text);
+
+/// "; did you mean 'x'?" for the nearest choice, or nothing when none is near.
+std::string did_you_mean(std::string_view typed, const Strings& choices);
+/// Throws unless `typed` is one of `choices`.
+void require_choice(const std::string& typed, const Strings& choices);
+
+}  // namespace benched

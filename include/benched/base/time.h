@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace benched {
+
+using Timestamp = std::chrono::sys_time<std::chrono::microseconds>;
+
+Timestamp now();
+
+/// "2026-01-05T10:00:00.000000Z"
+std::string format_timestamp(Timestamp time);
+
+/// "2026-01-05 10:00", in UTC
+std::string format_minute(Timestamp time);
+
+/// ISO 8601: a date, then optionally a time and a zone. Without a zone it is UTC.
+std::optional<Timestamp> parse_timestamp(std::string_view text);
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace benched

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace benched {
+
+/// benched's own version.
+std::string program_version();
+
+/// Whether a version such as "v1.9.4-39-g161" comes before major.minor.patch. An empty one does.
+bool version_before(const std::string& version, int major, int minor, int patch);
+
+}  // namespace benched

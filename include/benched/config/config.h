@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/base/text.h"
+#include "benched/os/environment.h"
+#include "benched/os/files.h"
+
+namespace benched {
+
+/// Overrides for the suite or the subject. What is empty is detected.
+struct IdentityConfig {
+  std::string name;
+  /// Another checkout.
+  fs::path path;
+  std::string repository;
+  std::string version;
+  std::string revision;
+  std::string branch;
+  /// An installed package to take the version from.
+  std::string distribution;
+  std::optional<bool> dirty;
+  std::map<std::string, std::string> labels;
+};
+
+struct ExecutableConfig {
+  /// A glob for the file name or the path.
+  std::string match;
+  fs::path working_directory;
+  Strings args;
+  os::Variables env;
+  std::string isolation;
+  std::optional<double> timeout;
+  bool excluded = false;
+  Strings excluded_globs;
+};
+
+struct MeasureConfig {
+  std::string better;
+  std::optional<std::string> unit;
+  std::string aggregate = "median";
+};
+
+struct GateRuleConfig {
+  std::string benchmark;
+  Strings fail_if;
+};
+
+struct GateConfig {
+  Strings fail_if;
+  std::vector<GateRuleConfig> rules;
+};
+
+/// Every path in it is absolute.
+struct Config {
+  /// The config file's folder, or else the project's.
+  fs::path root;
+  /// Empty when there is none.
+  fs::path file;
+  std::vector<fs::path> benchmark_paths;
+  fs::path results_dir;
+  std::string machine;
+  IdentityConfig suite;
+  IdentityConfig subject;
+  std::vector<ExecutableConfig> executables;
+  os::Variables env;
+  std::map<std::string, MeasureConfig> measures;
+  GateConfig gate;
+
+  /// The folder that benched keeps for itself in a project.
+  [[nodiscard]] fs::path own_folder() const { return root / ".benched"; }
+  /// "benched.toml: gate.fail_if", for an error.
+  [[nodiscard]] std::string place_of(const std::string& key) const;
+};
+
+/// Reads `file`, or else the nearest config above the working directory, then the BENCHED_*
+/// variables on top of it.
+Config load_config(const std::optional<std::string>& file);
+
+}  // namespace benched

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "benched/base/sink.h"
+#include "benched/formats/google_benchmark.h"
+#include "benched/measure/target.h"
+
+namespace benched {
+
+/// What one process of a Google Benchmark executable gave.
+struct Attempt {
+  os::Process process;
+  os::Outcome outcome;
+  BenchmarkOutput output;
+  /// Why the output could not be read, if so.
+  std::string unreadable;
+
+  /// Whether the process came to its proper end.
+  [[nodiscard]] bool is_clean() const {
+    return outcome.succeeded() && unreadable.empty() && !output.truncated;
+  }
+  /// The results under one listed name, in order.
+  [[nodiscard]] std::vector<Measurement> results_for(const std::string& raw_name) const;
+  /// Puts this process's failure, or its lack of a result, on `measurement`.
+  void blame(Measurement& measurement) const;
+};
+
+struct AttemptPlan {
+  std::string filter;
+  /// In the form that parse_min_time gives.
+  std::string min_time;
+  /// After the user's, so that they win.
+  Strings extra_arguments;
+  /// Called while it runs, with how many benchmarks it has finished.
+  std::function<void(std::size_t)> on_progress;
+};
+
+/// Starts executables and reads what they write.
+class Harness {
+ public:
+  explicit Harness(Sink& sink) : sink_(&sink) {}
+
+  /// The timeout applies to each benchmark in the process, not to their sum.
+  Attempt attempt(const Target& target, const AttemptPlan& plan);
+
+  os::Launcher& launcher() { return launcher_; }
+
+ private:
+  Sink* sink_;
+  os::TemporaryFolder scratch_;
+  os::Launcher launcher_;
+};
+
+/// How many of `names`, from the first, one filter can hold. At least one.
+std::size_t names_per_filter(const Strings& names);
+
+}  // namespace benched

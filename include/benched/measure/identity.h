@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "benched/base/sink.h"
+#include "benched/config/config.h"
+#include "benched/measure/cmake_tree.h"
+#include "benched/model/context.h"
+#include "benched/os/process.h"
+
+namespace benched {
+
+struct Identities {
+  Identity suite;
+  Identity subject;
+};
+
+/// From git, CMake and the CI's variables, with the config's overrides on top. `tree` is the build
+/// tree of the benchmarks, or null.
+Identities identify_project(const Config& config, const CMakeTree* tree, os::Launcher& launcher,
+                            Sink& sink);
+
+}  // namespace benched

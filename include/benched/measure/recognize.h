@@ -1,0 +1,20 @@
+#pragma once
+
+#include "benched/os/files.h"
+
+namespace benched {
+
+enum class ProgramKind {
+  benchmark,
+  /// Holds both Google Benchmark and a test framework's cases.
+  tests_with_benchmarks,
+  other,
+};
+
+/// Goes by the file's contents alone: nothing is executed.
+ProgramKind recognize(const fs::path& file);
+
+/// False only where the contents prove that no benchmark asks for a complexity fit.
+bool may_fit_complexity(const fs::path& file);
+
+}  // namespace benched

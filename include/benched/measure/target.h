@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/config/config.h"
+#include "benched/measure/library_flags.h"
+#include "benched/measure/toolchain.h"
+#include "benched/model/measurement.h"
+#include "benched/os/process.h"
+
+namespace benched {
+
+/// What the command line says about running executables. It beats the config.
+struct TargetOverrides {
+  Strings forwarded;
+  std::optional<Isolation> isolation;
+  std::optional<double> timeout_seconds;
+};
+
+/// The benchmarks of one name. No filter tells equal names apart, so they share a process.
+struct NamedBenchmarks {
+  /// The bytes that the executable listed.
+  std::string raw_name;
+  /// Without readings, in the order of registration. Nothing stands for one that is not selected.
+  std::vector<std::optional<Measurement>> benchmarks;
+};
+
+/// One executable, ready to be started.
+struct Target {
+  fs::path file;
+  Executable facts;
+  LibraryFlags flags;
+  /// With the user's arguments, and none of benched's own yet.
+  os::Process process;
+
+  /// The selected ones. These three are known after listing.
+  std::vector<NamedBenchmarks> names;
+  bool everything_selected = true;
+  double startup_seconds = 0;
+};
+
+/// Whether `exclude = true` in the config applies to it.
+bool is_excluded(const fs::path& file, const Config& config);
+
+Target make_target(const fs::path& file, const Config& config, const TargetOverrides& overrides,
+                   Toolchains& toolchains);
+
+/// How it ended, then the end of its stderr.
+std::string describe_failure(const os::Outcome& outcome, const os::Process& process);
+
+/// `message`, then the end of the process's stderr if there is any.
+std::string with_stderr(const std::string& message, const os::Outcome& outcome);
+
+}  // namespace benched

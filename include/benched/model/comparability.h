@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "benched/model/run.h"
+
+namespace benched {
+
+struct Difference {
+  /// "machine.cores"
+  std::string field;
+  std::string base;
+  std::string head;
+
+  bool operator==(const Difference&) const = default;
+};
+using Differences = std::vector<Difference>;
+
+/// "machine.cores: 2 against 4; ..."
+std::string describe(const Differences& differences);
+
+/// In the subject and the machine. A fact that an imported side lacks is no difference.
+Differences run_differences(const RunHeader& base, const RunHeader& head);
+
+/// In the toolchains that built one benchmark on each side.
+Differences toolchain_differences(const RunHeader& base, const std::string& base_group,
+                                  const RunHeader& head, const std::string& head_group);
+
+/// Whether the subject, the machine and the toolchain of every shared executable agree.
+bool are_comparable(const RunHeader& base, const RunHeader& head);
+
+/// Whether benchmarks are matched by name alone, because each side is one executable or file.
+bool match_by_name(const RunHeader& base, const RunHeader& head);
+
+}  // namespace benched

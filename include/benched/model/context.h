@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/base/enum_names.h"
+#include "benched/base/time.h"
+
+/// What was measured, on what, built how. Text that is not known is empty here and null in JSON.
+namespace benched {
+
+using Labels = std::map<std::string, std::string>;
+
+/// The suite or the subject.
+struct Identity {
+  std::string name;
+  std::string repository;
+  std::string version;
+  std::string revision;
+  std::string branch;
+  std::optional<bool> dirty;
+  std::optional<Timestamp> commit_date;
+  std::string commit_subject;
+  Labels labels;
+};
+
+struct Machine {
+  std::string id;
+  /// Whether the user chose the id.
+  bool named = false;
+  std::string fingerprint;
+  std::string cpu_model;
+  std::optional<std::int64_t> cores;
+  std::string architecture;
+  std::string os;
+  std::string distribution;
+  std::string kernel;
+  std::optional<std::int64_t> memory_bytes;
+  std::optional<double> cpu_limit;
+  std::optional<std::int64_t> memory_limit_bytes;
+  /// All that a result file tells of its CPU, beside the number of cores.
+  std::string caches;
+};
+
+enum class Isolation { benchmark, executable };
+constexpr auto names_of(Isolation /*unused*/) { return std::array{"benchmark", "executable"}; }
+
+/// One executable's raw toolchain facts, and how it was run.
+struct Executable {
+  std::string name;
+  std::string path;
+  /// "gcc", "clang"
+  std::string compiler;
+  std::string compiler_version;
+  std::string build_type;
+  /// Nothing when they are not known, which differs from none.
+  std::optional<Strings> flags;
+  Strings sanitizers;
+  std::string library_version;
+  std::string library_build_type;
+  Isolation isolation = Isolation::benchmark;
+  /// The --benchmark_filter that it was given.
+  std::string filter;
+  Strings excluded_globs;
+};
+
+struct Environment {
+  std::vector<Executable> executables;
+
+  [[nodiscard]] const Executable* find(const std::string& name) const;
+};
+
+}  // namespace benched

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/model/context.h"
+
+/// The facts that decide whether two timings may be compared.
+namespace benched {
+
+struct Trait {
+  std::string field;
+  /// Empty when it is not known.
+  std::string value;
+};
+using Traits = std::vector<Trait>;
+
+/// Without the host's name, the kernel's patch level and the memory's last half GiB.
+Traits traits_of(const Machine& machine);
+/// Without the compiler's patch level, and flags that do not change the generated code.
+Traits traits_of(const Executable& executable);
+
+std::string fingerprint(const Traits& traits);
+std::string fingerprint(const Environment& environment);
+
+/// "gcc 12"
+std::string toolchain_name(const Executable& executable);
+/// The different toolchains of a run, as "gcc 12 Release".
+Strings toolchain_names(const Environment& environment);
+
+/// Sorted, and with only the last of several that contradict each other.
+Strings code_generation_flags(const Strings& flags);
+
+/// Nothing when the flags are not known.
+std::optional<bool> is_optimized(const Executable& executable);
+
+}  // namespace benched

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "benched/model/run.h"
+
+namespace benched {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int nesting_limit = 128;
+
+/// Throws an input error that says where the text is malformed or nested too deeply.
+Json parse_json(std::string_view text);
+
+/// The message of a JSON library exception, without the library's code for it.
+std::string json_error_text(const std::exception& error);
+
+enum class Layout { one_line, indented };
+
+/// Invalid UTF-8 becomes U+FFFD, and a number that is not finite null.
+std::string dump_json(const Json& json, Layout layout);
+
+Json to_json(const RunHeader& header);
+Json to_json(const Measurement& measurement);
+Json to_json(const Timeline& timeline);
+Json to_json(const Parameters& parameters);
+Json to_json(const Run& run);
+
+/// Both throw an input error that names the key at fault, or the newer schema.
+RunHeader header_from_json(const Json& json);
+Run run_from_json(const Json& json);
+
+}  // namespace benched

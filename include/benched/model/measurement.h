@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "benched/base/enum_names.h"
+
+namespace benched {
+
+using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
+
+/// In the order of the benchmark's name.
+using Parameters = std::vector<std::pair<std::string, Value>>;
+
+enum class Better { lower, higher };
+constexpr auto names_of(Better /*unused*/) { return std::array{"lower", "higher"}; }
+
+/// Limits that the source gave for its value.
+struct Bounds {
+  std::optional<double> lower;
+  std::optional<double> upper;
+};
+
+/// A value that was not finite is NaN here and null in JSON.
+struct Measure {
+  std::string unit;
+  std::optional<Better> better;
+  std::vector<double> samples;
+  std::map<std::string, double> stats;
+  std::optional<Bounds> bounds;
+};
+
+inline constexpr const char* time_measure = "time";
+inline constexpr const char* cpu_time_measure = "cpu_time";
+inline constexpr const char* peak_memory_measure = "peak_memory";
+
+/// Google Benchmark's fit over a family. The coefficients are in seconds.
+struct Complexity {
+  std::string big_o;
+  double real_coefficient = 0;
+  double cpu_coefficient = 0;
+  std::optional<double> rms;
+};
+
+enum class MeasurementStatus { ok, skipped, error, crashed, timeout };
+constexpr auto names_of(MeasurementStatus /*unused*/) {
+  return std::array{"ok", "skipped", "error", "crashed", "timeout"};
+}
+
+struct Measurement {
+  std::string id;
+  std::string name;
+  std::string family;
+  std::string group;
+  Parameters parameters;
+  MeasurementStatus status = MeasurementStatus::ok;
+  std::string message;
+  std::string label;
+  /// How many really ran. An argument may be called `threads` too.
+  std::int64_t threads = 1;
+  /// The good ones, also where only their aggregates were reported.
+  std::int64_t repetitions = 0;
+  /// One count for each sample of `time`.
+  std::vector<std::int64_t> iterations;
+  std::optional<Complexity> complexity;
+  std::map<std::string, Measure> measures;
+
+  [[nodiscard]] bool ok() const { return status == MeasurementStatus::ok; }
+  [[nodiscard]] bool failed() const { return !ok() && status != MeasurementStatus::skipped; }
+  /// The name with its suffix for repeats, which is unique within the group.
+  [[nodiscard]] std::string local_id() const;
+  [[nodiscard]] const Value* parameter(const std::string& key) const;
+};
+
+/// The family with its template arguments and capture: what one call registered, and one fit spans.
+std::string registration_of(const Measurement& measurement);
+
+/// A number where the text is one, otherwise the text.
+Value parse_value(const std::string& text);
+std::string to_text(const Value& value);
+/// Whether `text`, as a user would type it, stands for `value`.
+bool value_matches(const Value& value, const std::string& text);
+
+/// Computes the statistics from the finite samples. Without samples, the reported ones stay.
+void summarize(Measure& measure);
+
+/// Adds a further round of the same benchmark. The first status that is not ok stays.
+void add_round(Measurement& total, const Measurement& round);
+
+}  // namespace benched

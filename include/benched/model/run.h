@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/base/time.h"
+#include "benched/model/context.h"
+#include "benched/model/measurement.h"
+#include "benched/model/selection.h"
+
+namespace benched {
+
+inline constexpr std::int64_t current_schema_version = 1;
+
+enum class RunStatus { success, failed, interrupted };
+constexpr auto names_of(RunStatus /*unused*/) {
+  return std::array{"success", "failed", "interrupted"};
+}
+
+enum class RunKind { ordinary, paired, accepted };
+constexpr auto names_of(RunKind /*unused*/) { return std::array{"ordinary", "paired", "accepted"}; }
+
+enum class Origin { measured, imported, backfilled };
+constexpr auto names_of(Origin /*unused*/) {
+  return std::array{"measured", "imported", "backfilled"};
+}
+
+struct Mode {
+  bool quick = false;
+  bool dry_run = false;
+  std::optional<std::int64_t> rounds;
+  /// Seconds, or a count of iterations such as "10x".
+  std::string min_time;
+  Isolation isolation = Isolation::benchmark;
+};
+
+/// A run's place in work that was split over several machines.
+struct Batch {
+  std::string id;
+  std::int64_t shard = 1;
+  std::int64_t shard_count = 1;
+  std::int64_t attempt = 1;
+};
+
+/// Readings taken while a benchmark ran.
+struct Timeline {
+  std::string measurement;
+  std::string name;
+  std::string unit;
+  std::vector<double> seconds;
+  std::vector<double> values;
+};
+
+struct Counts {
+  std::int64_t benchmarks = 0;
+  std::int64_t failed = 0;
+  std::int64_t skipped = 0;
+};
+
+struct Provenance {
+  std::string benched_version;
+  std::string host_name;
+  /// The file that the run was read from.
+  std::string source;
+  std::string source_sha256;
+  std::optional<double> load_average;
+  /// What the program added to Google Benchmark's context.
+  Labels context;
+};
+
+/// All of a run but its readings: enough to list and to select it.
+struct RunHeader {
+  std::int64_t schema_version = current_schema_version;
+  std::string run_id;
+  Timestamp started_at;
+  Timestamp ended_at;
+  RunStatus status = RunStatus::success;
+  RunKind kind = RunKind::ordinary;
+  Origin origin = Origin::measured;
+  /// Failures that belong to no single benchmark.
+  Strings problems;
+  Counts counts;
+  Mode mode;
+  Selection selection;
+  /// Executables that were there, and were not asked for.
+  Strings left_out_executables;
+  std::optional<Batch> batch;
+  Identity suite;
+  Identity subject;
+  Machine machine;
+  Environment environment;
+  Provenance provenance;
+
+  [[nodiscard]] std::string short_id() const { return run_id.substr(0, 8); }
+  /// What to call it in a message: its file, or its short id.
+  [[nodiscard]] std::string title() const;
+  /// Its place in the history.
+  [[nodiscard]] Timestamp order_time() const;
+  /// Whether it was narrowed down in any way.
+  [[nodiscard]] bool is_partial() const;
+  /// Whether it would have passed over this benchmark even if it existed.
+  [[nodiscard]] bool left_out(const Measurement& measurement) const;
+};
+
+struct Run {
+  RunHeader header;
+  std::vector<Measurement> measurements;
+  std::vector<Timeline> timelines;
+};
+
+/// Sets the counts, and makes a success a failure where anything failed.
+void conclude(Run& run);
+
+/// Why a run is not a success, in one line.
+std::string failure_summary(const Run& run);
+
+/// Drops the measurements that `selection` does not include.
+Run narrowed(Run run, const Selection& selection);
+
+}  // namespace benched

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "benched/model/measurement.h"
+
+namespace benched {
+
+/// Which benchmarks to run or read. Each kind of condition narrows the others; within a kind any
+/// entry will do.
+struct Selection {
+  Strings ids;
+  /// Matched against the id, the name and the family.
+  Strings globs;
+  Strings substrings;
+  Strings excluded_globs;
+  Strings groups;
+  /// KEY=VALUE. Different keys must all match.
+  Strings parameters;
+
+  [[nodiscard]] bool takes_everything() const;
+  [[nodiscard]] bool includes(const Measurement& measurement) const;
+  /// Whether any benchmark of that executable could be included.
+  [[nodiscard]] bool may_include_group(const std::string& group) const;
+};
+
+bool glob_matches_benchmark(const std::string& glob, const Measurement& measurement);
+bool any_glob_matches(const Strings& globs, const Measurement& measurement);
+
+/// Whether Google Benchmark's --benchmark_filter accepts a name. Throws when it does not compile.
+bool library_filter_accepts(const std::string& filter, const std::string& name);
+
+}  // namespace benched

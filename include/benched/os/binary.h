@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "benched/base/text.h"
+#include "benched/os/files.h"
+
+struct Elf;
+
+namespace benched::os {
+
+/// An ELF program, read without executing it. Views into it last as long as it does.
+class Binary {
+ public:
+  using Symbols = std::vector<std::string_view>;
+
+  /// Null for anything else: a script, a shared library, an object file.
+  static std::unique_ptr<Binary> open(const fs::path& path);
+
+  Binary(Descriptor file, Elf* elf) : file_(std::move(file)), elf_(elf) {}
+  Binary(const Binary&) = delete;
+  Binary& operator=(const Binary&) = delete;
+  ~Binary();
+
+  /// What it takes from shared libraries, mangled.
+  [[nodiscard]] Symbols imported_symbols() const;
+  /// What it holds itself, mangled. Empty when it is stripped.
+  [[nodiscard]] Symbols defined_symbols() const;
+  [[nodiscard]] Strings needed_libraries() const;
+  /// Empty when there is no such section.
+  [[nodiscard]] std::string_view section(std::string_view name) const;
+  /// The compiler and flags of the first C++ unit, where there is debug information.
+  [[nodiscard]] std::string producer() const;
+  /// The dynamic loader that it asks for. Empty when it is static.
+  [[nodiscard]] std::string interpreter() const;
+
+ private:
+  Descriptor file_;
+  Elf* elf_;
+};
+
+/// Whether any symbol holds `part`.
+bool has_symbol(const Binary::Symbols& symbols, std::string_view part);
+
+}  // namespace benched::os

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "benched/os/files.h"
+
+namespace benched::os {
+
+using Variables = std::map<std::string, std::string>;
+
+Variables inherited_variables();
+
+/// An empty variable counts as unset.
+std::optional<std::string> variable(const std::string& name);
+
+/// Looks a program up in PATH.
+std::optional<fs::path> find_program(const std::string& name);
+
+}  // namespace benched::os

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace benched {
+namespace fs = std::filesystem;
+}
+
+namespace benched::os {
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+/// What `errno` says, in words.
+std::string last_error();
+
+/// Both return false at an error or an early end.
+bool write_all(int descriptor, std::string_view bytes);
+bool read_exactly(int descriptor, void* buffer, std::size_t size);
+
+/// Throws when the file cannot be read or holds more than 512 MiB.
+std::string read_file(const fs::path& path);
+
+/// For files that may well be absent, such as those under /sys.
+std::optional<std::string> try_read_file(const fs::path& path);
+
+/// Creates or replaces a file that nothing else depends on.
+void write_file(const fs::path& path, std::string_view content);
+
+/// Makes a file appear whole and durable, or not at all. It never replaces one.
+void publish_file(const fs::path& path, std::string_view content);
+
+void create_folders(const fs::path& path);
+
+/// Unlike their std::filesystem namesakes, these answer "no" where they may not look.
+bool exists(const fs::path& path);
+bool is_folder(const fs::path& path);
+bool is_executable_file(const fs::path& path);
+
+/// Absolute, with symbolic links resolved as far as the path exists.
+fs::path real_path(const fs::path& path);
+
+/// Whether `path` is `folder` or lies below it, going by their spelling.
+bool is_within(const fs::path& path, const fs::path& folder);
+
+/// Relative to `folder` where it lies below it, otherwise unchanged.
+std::string relative_if_within(const fs::path& path, const fs::path& folder);
+
+/// As the user would type it in the working directory.
+std::string display_path(const fs::path& path);
+
+/// `folder` and each one above it, nearest first.
+std::vector<fs::path> ancestors(const fs::path& folder);
+
+/// What a shell pattern matches, sorted.
+std::vector<fs::path> expand_glob(const fs::path& pattern);
+
+/// Removed with all its content on destruction.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace benched::os

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/base/time.h"
+#include "benched/os/files.h"
+
+struct git_repository;
+
+namespace benched::os {
+
+struct Commit {
+  std::string hash;
+  Timestamp date;
+  std::string subject_line;
+};
+
+struct ChangedFile {
+  fs::path path;
+  bool is_untracked = false;
+};
+
+/// A git checkout, only ever read.
+class Repository {
+ public:
+  /// The one that `folder` lies in, whoever owns it. Throws when there is one that cannot be read.
+  static std::optional<Repository> discover(const fs::path& folder);
+
+  [[nodiscard]] fs::path working_tree() const;
+  /// The working tree that linked worktrees were made from.
+  [[nodiscard]] fs::path main_working_tree() const;
+  /// Anything that `git rev-parse` takes.
+  [[nodiscard]] std::optional<Commit> find_commit(const std::string& revision) const;
+  /// Empty on a detached head.
+  [[nodiscard]] std::string branch() const;
+  /// As `git describe --tags`. Empty when no tag is in reach.
+  [[nodiscard]] std::string describe() const;
+  /// Of `origin`, or else the first remote, without credentials.
+  [[nodiscard]] std::string remote_url() const;
+  /// What `git status` lists.
+  [[nodiscard]] std::vector<ChangedFile> changed_files() const;
+
+ private:
+  std::shared_ptr<git_repository> repository_;
+};
+
+/// The top of the checkout that `folder` lies in. It costs far less than opening the repository.
+std::optional<fs::path> checkout_root(const fs::path& folder);
+
+std::string without_credentials(const std::string& url);
+
+}  // namespace benched::os

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "benched/os/files.h"
+
+namespace benched::os {
+
+struct ContainerLimits {
+  std::optional<double> cpus;
+  std::optional<std::int64_t> memory_bytes;
+};
+
+struct Host {
+  std::string cpu_model;
+  std::int64_t cores = 0;
+  std::string architecture;
+  std::string system;
+  std::string kernel;
+  std::string distribution;
+  std::int64_t memory_bytes = 0;
+  /// Only those below what the hardware has.
+  ContainerLimits limits;
+};
+
+Host describe_host();
+
+/// The tightest limits on this process, from cgroups of either version. `root` holds proc and sys.
+ContainerLimits container_limits(const fs::path& root);
+
+/// From the text of /proc/cpuinfo.
+std::string cpu_model(const std::string& cpuinfo);
+
+/// Over the last minute.
+double load_average();
+
+/// Whether any CPU has a frequency governor other than "performance".
+bool has_scaling_governor();
+
+}  // namespace benched::os

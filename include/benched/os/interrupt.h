@@ -1,0 +1,11 @@
+#pragma once
+
+namespace benched::os {
+
+/// From here on Ctrl-C, SIGTERM and SIGHUP are only recorded, so that work can stop in good order.
+void catch_interrupts();
+
+/// The signal that was recorded, or 0.
+int interrupt_signal();
+
+}  // namespace benched::os

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "benched/base/text.h"
+#include "benched/base/time.h"
+#include "benched/os/environment.h"
+#include "benched/os/files.h"
+
+namespace benched::os {
+
+enum class Output { discard, capture };
+
+struct Process {
+  /// The first is the program's path: PATH is not searched.
+  Strings arguments;
+  Variables variables = inherited_variables();
+  /// Empty for benched's own.
+  fs::path working_directory;
+  Output output = Output::discard;
+  std::optional<double> timeout_seconds;
+};
+
+enum class Ending { exited, signalled, timed_out, interrupted };
+
+struct Outcome {
+  Ending ending = Ending::exited;
+  /// The exit code or the signal.
+  int code = 0;
+  double wall_seconds = 0;
+  std::int64_t peak_memory_bytes = 0;
+  /// The first 64 MiB, where captured.
+  std::string output;
+  /// The last 4 KiB.
+  std::string error_tail;
+
+  [[nodiscard]] bool succeeded() const { return ending == Ending::exited && code == 0; }
+  /// "exited with code 1", "killed by SIGSEGV (Segmentation fault)"
+  [[nodiscard]] std::string describe() const;
+};
+
+/// Called about ten times a second during a wait. Returning true starts the timeout afresh.
+using Heartbeat = std::function<bool()>;
+
+/// Runs processes one at a time, through a supervisor process of its own (see supervisor.h).
+class Launcher {
+ public:
+  Launcher();
+  Launcher(const Launcher&) = delete;
+  Launcher& operator=(const Launcher&) = delete;
+  ~Launcher();
+
+  /// When this returns, the process and all its descendants are gone.
+  Outcome run(const Process& process, const Heartbeat& heartbeat = {});
+
+ private:
+  void start(const Process& process);
+  Outcome wait(const Heartbeat& heartbeat);
+  bool collect(Outcome& outcome);
+  void send(const std::string& message);
+
+  pid_t supervisor_ = 0;
+  Descriptor channel_;
+  Descriptor output_;
+  Descriptor errors_;
+  std::optional<double> timeout_seconds_;
+};
+
+}  // namespace benched::os

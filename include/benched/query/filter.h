@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/model/run.h"
+
+namespace benched {
+
+/// Which runs and measurements a reading command sees. Within a list any entry will do.
+struct Filter {
+  /// A glob for the name, or the start of the fingerprint.
+  Strings machines;
+  /// "gcc", "gcc 12", "12.2"
+  Strings toolchains;
+  Strings subjects;
+  Strings branches;
+  std::vector<RunStatus> statuses;
+  std::optional<Timestamp> since;
+  /// A run passes when it has any of these benchmarks.
+  Selection benchmarks;
+
+  /// The conditions that a header can answer, except the status.
+  [[nodiscard]] bool accepts(const RunHeader& header) const;
+  [[nodiscard]] bool is_empty() const;
+};
+
+/// A date, a date and time, or an age such as `7d`.
+Timestamp parse_since(const std::string& text, Timestamp current);
+
+}  // namespace benched

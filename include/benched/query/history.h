@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/base/sink.h"
+#include "benched/query/filter.h"
+#include "benched/store/store.h"
+
+namespace benched {
+
+/// A store seen through a filter. Files are opened only when a question needs them, and once.
+class History {
+ public:
+  History(const Store& store, Filter filter, Sink& sink);
+
+  /// Newest first, and only those whose names pass the filter: `accepts` has the last word.
+  [[nodiscard]] const std::vector<StoreEntry>& entries() const { return entries_; }
+  [[nodiscard]] const Filter& filter() const { return filter_; }
+
+  /// These three throw when the run cannot be read.
+  bool accepts(const StoreEntry& entry);
+  const RunHeader& header(const StoreEntry& entry);
+  /// Whole, whatever the filter says of its benchmarks.
+  const Run& load(const StoreEntry& entry);
+
+  /// The newest runs that pass, oldest first. An unreadable one is passed over with a warning.
+  std::vector<RunHeader> newest_headers(std::size_t limit);
+
+  /// Why nothing may have been found, and what to do about it.
+  [[nodiscard]] std::string advice() const;
+
+ private:
+  fs::path folder_;
+  Filter filter_;
+  Sink* sink_;
+  bool store_is_empty_ = true;
+  std::vector<StoreEntry> entries_;
+  std::map<std::string, RunHeader> headers_;
+  std::map<std::string, Run> runs_;
+};
+
+}  // namespace benched

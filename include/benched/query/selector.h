@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/query/history.h"
+
+namespace benched {
+
+/// The run that a selector picked. The pointers last as long as the History.
+struct Pick {
+  const StoreEntry* entry = nullptr;
+  /// The newest run that the selector would have picked instead, had it been a success.
+  const StoreEntry* newer_failure = nullptr;
+};
+
+/// Turns text into a run. Every method throws when the text has two meanings, and when a run that
+/// it might mean cannot be read.
+class Selector {
+ public:
+  /// Tags and other git revisions are looked up in `checkouts`.
+  Selector(History& history, std::vector<fs::path> checkouts, Sink& sink)
+      : history_(&history), checkouts_(std::move(checkouts)), sink_(&sink) {}
+
+  /// Throws when nothing matches.
+  Pick pick(const std::string& text);
+
+  /// The base for a comparison with `head`: of the runs that match, preferably one that is
+  /// comparable with it and covers its benchmarks. Null when there is none.
+  const StoreEntry* pick_base(const std::string& text, const Run& head);
+
+  /// Why a selector matched nothing, as the base for `head` where that is not null.
+  std::string no_match(const std::string& text, const Run* head);
+
+ private:
+  Pick find(const std::string& text, const Run* head);
+  Pick find_by_position(const std::string& text, const Run* head);
+
+  History* history_;
+  std::vector<fs::path> checkouts_;
+  Sink* sink_;
+};
+
+/// The newest successful ordinary run that is comparable with `head`, preferring one that covers
+/// its benchmarks. Null when there is none.
+const StoreEntry* previous_comparable(History& history, const Run& head);
+
+}  // namespace benched

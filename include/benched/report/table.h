@@ -1,0 +1,73 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "benched/os/terminal.h"
+
+namespace benched {
+
+enum class Style { plain, bold, dim, red, green, yellow };
+
+/// Escapes `text`, and colours it where the terminal allows.
+std::string styled(const std::string& text, Style style, const os::Terminal& terminal);
+
+/// Escapes each line of `text`, and indents all but the first.
+std::string indented(const std::string& text, std::size_t indent);
+
+struct Cell {
+  std::string text;
+  Style style = Style::plain;
+};
+
+enum class Align { left, right };
+
+/// What becomes of a column when the terminal is too narrow.
+enum class Squeeze {
+  keep,
+  /// Cut in the middle, down to a readable minimum.
+  shorten,
+  /// The rightmost of these goes first.
+  drop,
+  /// Moved to lines of its own under each row.
+  wrap,
+};
+
+struct Column {
+  std::string title;
+  Align align = Align::left;
+  Squeeze squeeze = Squeeze::keep;
+};
+
+/// Text in columns. Cells are escaped, and a column with nothing in it is left out.
+class Table {
+ public:
+  explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
+
+  void add_row(std::vector<Cell> cells);
+  /// A line across all columns.
+  void add_heading(const std::string& text);
+
+  [[nodiscard]] std::string render(const os::Terminal& terminal) const;
+
+ private:
+  struct Line {
+    std::vector<Cell> cells;
+    std::string heading;
+  };
+
+  /// 0 for a column that is not shown in its place.
+  [[nodiscard]] std::vector<std::size_t> fit_widths(const os::Terminal& terminal) const;
+  [[nodiscard]] std::string render_cells(const std::vector<Cell>& cells,
+                                         const std::vector<std::size_t>& widths,
+                                         const os::Terminal& terminal) const;
+
+  std::vector<Column> columns_;
+  std::vector<Line> lines_;
+};
+
+/// Escapes `text`, and breaks it at spaces to fit the terminal. Every line gets `indent`.
+std::string paragraph(const std::string& text, std::size_t indent, Style style,
+                      const os::Terminal& terminal);
+
+}  // namespace benched

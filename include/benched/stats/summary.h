@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+/// Descriptive statistics. They assume nothing of the distribution, expect finite values, and give
+/// NaN when there are too few.
+namespace benched::stats {
+
+double mean(std::span<const double> values);
+
+/// With n - 1 in the denominator.
+double standard_deviation(std::span<const double> values);
+
+/// Interpolates linearly between the two nearest ranks, as NumPy does by default.
+double quantile(std::vector<double> values, double probability);
+
+double median(std::vector<double> values);
+
+/// Of positive values.
+double geometric_mean(std::span<const double> values);
+
+}  // namespace benched::stats

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "benched/analysis/comparison.h"
+#include "benched/config/config.h"
+#include "benched/query/filter.h"
+
+namespace benched {
+
+enum class IfNoBaseline { fail, pass };
+constexpr auto names_of(IfNoBaseline /*unused*/) { return std::array{"fail", "pass"}; }
+
+/// Each side is a selector or a result file.
+struct CompareRequest {
+  std::string base;
+  std::string head;
+  /// KEY=VALUE, to compare variants within head in place of two runs.
+  std::optional<std::string> baseline;
+  Filter filter;
+  Policy policy;
+  IfNoBaseline if_no_baseline = IfNoBaseline::fail;
+};
+
+Comparison compare(const Config& config, const CompareRequest& request, Sink& sink);
+
+/// The run that a selector or a result file stands for, with only the filter's benchmarks.
+Run find_run(const Config& config, const std::string& text, const Filter& filter, Sink& sink);
+
+}  // namespace benched

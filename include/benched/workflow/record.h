@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "benched/analysis/comparison.h"
+#include "benched/model/run.h"
+#include "benched/store/store.h"
+#include "benched/workflow/suite.h"
+
+namespace benched {
+
+struct RunRequest {
+  SuiteRequest suite;
+  bool quick = false;
+  std::optional<std::int64_t> rounds;
+  /// In the form that parse_min_time gives.
+  std::optional<std::string> min_time;
+};
+
+/// Measures a suite. Whatever its benchmarks do, and after an interrupt too, this gives a run.
+Run measure_suite(const Config& config, const RunRequest& request, Sink& sink);
+
+/// Adds it to the configured store.
+void save_run(const Config& config, const Run& run);
+
+/// Against the previous comparable run. Nothing when there is none, or it cannot be read.
+std::optional<Comparison> change_since_previous(const Config& config, const Run& run, Sink& sink);
+
+}  // namespace benched

@@ -1,0 +1,197 @@
+#include "benched/analysis/comparison.h"
+
+#include <algorithm>
+#include <set>
+
+#include "benched/formats/google_benchmark.h"
+#include "benched/model/comparability.h"
+#include "conclusion.h"
+#include "judge.h"
+
+namespace benched {
+namespace {
+
+void add_once(auto& items, const auto& item) {
+  if (!contains(items, item)) items.push_back(item);
+}
+
+class RunComparer {
+ public:
+  RunComparer(const Run& base, const Run& head, const Policy& policy, Sink& sink)
+      : base_(&base),
+        head_(&head),
+        policy_(&policy),
+        sink_(&sink),
+        comparison_{.base = base.header, .head = head.header, .is_gate = policy.is_gate()},
+        run_differences_(run_differences(base.header, head.header)),
+        differences_(run_differences_) {}
+
+  Comparison compare() {
+    require_success(comparison_, *base_);
+    if (base_->header.run_id != head_->header.run_id) require_success(comparison_, *head_);
+    require_known_metrics({base_, head_}, *policy_);
+
+    std::map<std::string, const Measurement*> unmatched;
+    for (const Measurement& before : base_->measurements)
+      unmatched[as_in_head(before).id] = &before;
+    for (const Measurement& after : head_->measurements) {
+      const auto before = unmatched.extract(after.id);
+      append(before ? judge_pair(*before.mapped(), after) : judge(nullptr, &after, *policy_));
+    }
+    for (const auto& [id, before] : unmatched) add_removed(*before);
+
+    report_differences();
+    report_losses();
+    warn_of_unequal_methods();
+    conclude(comparison_, *sink_);
+    return std::move(comparison_);
+  }
+
+ private:
+  /// The benchmark under the id that it would have in head, without its readings.
+  [[nodiscard]] Measurement as_in_head(const Measurement& before) const {
+    const std::string group = match_by_name(base_->header, head_->header)
+                                  ? head_->header.environment.executables.front().name
+                                  : before.group;
+    const std::string id = group == before.group ? before.id : group + "::" + before.local_id();
+    return {id, before.name, before.family, group, before.parameters};
+  }
+
+  void append(const std::vector<Row>& rows) {
+    comparison_.rows.insert(comparison_.rows.end(), rows.begin(), rows.end());
+  }
+
+  std::vector<Row> judge_pair(const Measurement& before, const Measurement& after) {
+    std::vector<Row> rows = judge(&before, &after, *policy_);
+    for (const Row& row : rows) {
+      if (row.verdict == Verdict::incompatible) {
+        add_once(differences_, Difference{"unit of " + row.metric, row.note, row.unit});
+      }
+      if (lost_value(row, after) && is_gated(after, row.metric)) {
+        losses_.push_back(fmt::format("{} of {}", row.metric, row.id));
+      }
+    }
+    const Differences toolchain =
+        toolchain_differences(base_->header, before.group, head_->header, after.group);
+    for (const Difference& difference : toolchain) add_once(differences_, difference);
+    if (!policy_->allow_mismatch && !(toolchain.empty() && run_differences_.empty())) {
+      mark_incompatible(rows, "");
+    }
+    check_threaded(before, after, rows);
+    return rows;
+  }
+
+  [[nodiscard]] bool is_gated(const Measurement& measurement, const std::string& name) const {
+    const std::vector<Metric> metrics = policy_->metrics_for(measurement);
+    const Metric& metric = *std::ranges::find(metrics, name, &Metric::name);
+    return std::ranges::any_of(
+        policy_->thresholds_for(measurement),
+        [&](const Threshold& threshold) { return threshold.metric.same_quantity(metric); });
+  }
+
+  /// The same threaded work reads N times slower or faster across some releases of the library.
+  /// That is never a verdict, whatever is allowed.
+  void check_threaded(const Measurement& before, const Measurement& after, std::vector<Row>& rows) {
+    const Executable* old_build = base_->header.environment.find(before.group);
+    const Executable* new_build = head_->header.environment.find(after.group);
+    if (after.threads <= 1 || old_build == nullptr || new_build == nullptr ||
+        threaded_reporting_era(old_build->library_version) ==
+            threaded_reporting_era(new_build->library_version)) {
+      return;
+    }
+    const auto version = [](const Executable* build) {
+      return build->library_version.empty() ? "before 1.8.4" : build->library_version;
+    };
+    add_once(differences_, Difference{"environment.library_version (for threaded benchmarks)",
+                                      version(old_build), version(new_build)});
+    mark_incompatible(rows, "the library counts threads differently");
+  }
+
+  void add_removed(const Measurement& before) {
+    const Measurement missing = as_in_head(before);
+    if (head_->header.left_out(missing)) return;
+    append(judge(&before, nullptr, *policy_));
+    if (head_lost(missing.group)) add_once(losses_, "the executable " + missing.group);
+  }
+
+  /// Gone, or there with no benchmark left in it. Under a filter the latter proves nothing.
+  [[nodiscard]] bool head_lost(const std::string& group) const {
+    const RunHeader& header = head_->header;
+    if (header.environment.find(group) == nullptr) return true;
+    const bool is_filtered =
+        header.is_partial() || header.counts.benchmarks > std::ssize(head_->measurements);
+    return !is_filtered && std::ranges::count(head_->measurements, group, &Measurement::group) == 0;
+  }
+
+  void report_differences() {
+    if (differences_.empty()) return;
+    const std::string message = "base and head differ in " + describe(differences_);
+    if (policy_->allow_mismatch) {
+      sink_->warn(message);
+    } else {
+      comparison_.failures.emplace_back(ErrorKind::incompatible,
+                                        message + "\n--allow-mismatch compares them anyway");
+    }
+  }
+
+  void report_losses() {
+    if (losses_.empty()) return;
+    const std::string message = "head is missing " + join_some(losses_);
+    if (!comparison_.is_gate || policy_->allow_missing) {
+      sink_->warn(message);
+    } else {
+      comparison_.failures.emplace_back(ErrorKind::incompatible,
+                                        message + "\n--allow-missing accepts that");
+    }
+  }
+
+  void warn_of_unequal_methods() {
+    const RunHeader& before = base_->header;
+    const RunHeader& after = head_->header;
+    if (before.mode.quick != after.mode.quick) {
+      sink_->warn(
+          fmt::format("{} is a quick run and {} a full one; a quick run has a single short "
+                      "sample, so expect more noise",
+                      before.mode.quick ? "base" : "head", before.mode.quick ? "head" : "base"));
+    }
+    if (before.origin != after.origin &&
+        (before.origin == Origin::imported || after.origin == Origin::imported)) {
+      sink_->warn("a result file says little of its machine and toolchain, so they may differ");
+    }
+    for (const GateRule& rule : policy_->rules) {
+      const auto matches = [&](const Measurement& one) {
+        return glob_matches_benchmark(rule.glob, one);
+      };
+      if (!after.is_partial() && std::ranges::none_of(head_->measurements, matches)) {
+        sink_->warn(fmt::format("the gate rule for '{}' matches no benchmark", rule.glob));
+      }
+    }
+  }
+
+  const Run* base_;
+  const Run* head_;
+  const Policy* policy_;
+  Sink* sink_;
+  Comparison comparison_;
+  Differences run_differences_;
+  Differences differences_;
+  Strings losses_;
+};
+
+}  // namespace
+
+Comparison compare_runs(const Run& base, const Run& head, const Policy& policy, Sink& sink) {
+  return RunComparer(base, head, policy, sink).compare();
+}
+
+Comparison compare_without_base(const Run& head, const Policy& policy) {
+  Comparison comparison{.head = head.header, .is_gate = policy.is_gate()};
+  require_success(comparison, head);
+  require_known_metrics({&head}, policy);
+  for (const Measurement& measurement : head.measurements) {
+    std::ranges::move(judge(nullptr, &measurement, policy), std::back_inserter(comparison.rows));
+  }
+  return comparison;
+}
+
+}  // namespace benched

@@ -1,0 +1,108 @@
+#include "conclusion.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include "benched/stats/summary.h"
+
+namespace benched {
+namespace {
+
+/// `is_concerned` picks the measurements that the metric is asked of.
+void require_metric(const Metric& metric, const std::vector<const Run*>& runs,
+                    const auto& is_concerned) {
+  std::set<std::string> measures;
+  for (const Run* run : runs) {
+    for (const Measurement& measurement : run->measurements) {
+      if (!is_concerned(measurement)) continue;
+      for (const auto& [name, measure] : measurement.measures) measures.insert(name);
+    }
+  }
+  if (measures.empty() || measures.contains(metric.measure)) return;
+  const Strings known(measures.begin(), measures.end());
+  Strings spellings = known;
+  for (const char* statistic : names_of(Statistic{})) {
+    spellings.emplace_back(statistic);
+    for (const std::string& name : known) spellings.push_back(name + "." + statistic);
+  }
+  throw input_error(
+      "no benchmark has the metric '{}'; the measures are {}{}", metric.name, join_some(known, 12),
+      metric.name == "real_time" ? "; did you mean 'time'?" : did_you_mean(metric.name, spellings));
+}
+
+void sort_rows(std::vector<Row>& rows) {
+  std::map<std::string, std::size_t> sections;
+  for (const Row& row : rows) sections.emplace(row.section, sections.size());
+  std::ranges::stable_sort(rows, {}, [&](const Row& row) {
+    const bool one_sided = row.verdict == Verdict::added || row.verdict == Verdict::removed;
+    return std::tuple(sections[row.section], !row.gate_failed, one_sided, !row.worsening,
+                      -row.worsening.value_or(0));
+  });
+}
+
+std::vector<GeometricMean> geometric_means(const std::vector<Row>& rows) {
+  std::map<std::string, std::vector<double>> ratios;
+  for (const Row& row : rows) {
+    if (row.ratio && *row.ratio > 0 && row.verdict != Verdict::incompatible) {
+      ratios[row.metric].push_back(*row.ratio);
+    }
+  }
+  std::vector<GeometricMean> means;
+  for (const auto& [metric, values] : ratios) {
+    means.push_back({metric, stats::geometric_mean(values), values.size()});
+  }
+  return means;
+}
+
+}  // namespace
+
+void require_success(Comparison& comparison, const Run& run) {
+  if (run.header.status == RunStatus::success) return;
+  comparison.failures.emplace_back(
+      ErrorKind::benchmark,
+      fmt::format("the run {} is not a success: {}", run.header.title(), failure_summary(run)));
+}
+
+void require_known_metrics(const std::vector<const Run*>& runs, const Policy& policy) {
+  for (const Metric& metric : policy.metrics) {
+    require_metric(metric, runs, [](const Measurement&) { return true; });
+  }
+  const auto require_all = [&](const std::vector<Threshold>& thresholds) {
+    for (const Threshold& threshold : thresholds) {
+      require_metric(threshold.metric, runs, [&](const Measurement& measurement) {
+        return &policy.thresholds_for(measurement) == &thresholds;
+      });
+    }
+  };
+  require_all(policy.thresholds);
+  for (const GateRule& rule : policy.rules) require_all(rule.thresholds);
+}
+
+void conclude(Comparison& comparison, Sink& sink) {
+  sort_rows(comparison.rows);
+  comparison.means = geometric_means(comparison.rows);
+  if (!comparison.is_gate) return;
+  Strings passed_over;
+  for (const Row& row : comparison.rows) {
+    if (row.verdict != Verdict::inconclusive || row.judged) continue;
+    passed_over.push_back(fmt::format("{} ({})", row.id, row.note));
+  }
+  if (!passed_over.empty()) sink.warn("not judged: " + join_some(passed_over));
+  if (comparison.failures.empty() && comparison.count_benchmarks(&Row::judged) == 0) {
+    comparison.failures.push_back(input_error(
+        "nothing was compared, so the gate cannot pass: no benchmark that a threshold applies to "
+        "has a usable value on both sides"));
+  }
+}
+
+std::size_t Comparison::count_benchmarks(bool Row::* flag) const {
+  std::set<std::string_view> ids;
+  for (const Row& row : rows) {
+    if (row.*flag) ids.insert(row.id);
+  }
+  return ids.size();
+}
+
+}  // namespace benched

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "benched/analysis/comparison.h"
+
+/// The checks and sums that every kind of comparison ends with.
+namespace benched {
+
+/// Adds a failure for a run that is not a success.
+void require_success(Comparison& comparison, const Run& run);
+
+/// Throws for a metric that none of the benchmarks it applies to has.
+void require_known_metrics(const std::vector<const Run*>& runs, const Policy& policy);
+
+/// Orders the rows, takes the geometric means, and fails a gate that judged nothing.
+void conclude(Comparison& comparison, Sink& sink);
+
+}  // namespace benched

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "benched/analysis/comparison.h"
+
+namespace benched {
+
+/// The rows for one benchmark. Either side may be null, for one that was added or removed.
+std::vector<Row> judge(const Measurement* base, const Measurement* head, const Policy& policy);
+
+/// Withdraws the verdicts of rows whose numbers cannot be compared.
+void mark_incompatible(std::vector<Row>& rows, const std::string& note);
+
+/// Whether base has a value that head should have too, and has not.
+bool lost_value(const Row& row, const Measurement& head);
+
+}  // namespace benched

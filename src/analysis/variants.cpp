@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <set>
+
+#include "benched/analysis/comparison.h"
+#include "conclusion.h"
+#include "judge.h"
+
+namespace benched {
+namespace {
+
+/// The parameter that varies. `family` serves suites that give each variant a function of its own.
+class Axis {
+ public:
+  Axis(const Run& run, const std::string& key)
+      : key_(key),
+        is_family_(key == "family" && std::ranges::none_of(run.measurements, [&](const auto& one) {
+                     return one.parameter(key) != nullptr;
+                   })) {}
+
+  [[nodiscard]] std::optional<Value> value_of(const Measurement& measurement) const {
+    if (is_family_) return measurement.family;
+    const Value* value = measurement.parameter(key_);
+    return value != nullptr ? std::optional(*value) : std::nullopt;
+  }
+
+  /// All that a measurement must share with its baseline.
+  [[nodiscard]] std::string section_of(const Measurement& measurement) const {
+    Strings parts;
+    for (const auto& [name, value] : measurement.parameters) {
+      if (name != key_) parts.push_back(name + "=" + to_text(value));
+    }
+    std::ranges::sort(parts);
+    parts.insert(parts.begin(), measurement.group + (is_family_ ? "" : "::" + measurement.family));
+    return join(parts, " ");
+  }
+
+ private:
+  std::string key_;
+  bool is_family_;
+};
+
+Error no_baseline(const Run& run, const Axis& axis, const std::string& key,
+                  const std::string& text) {
+  std::set<std::string> values;
+  std::set<std::string> keys{"family"};
+  for (const Measurement& measurement : run.measurements) {
+    if (const auto value = axis.value_of(measurement)) values.insert(to_text(*value));
+    for (const auto& parameter : measurement.parameters) keys.insert(parameter.first);
+  }
+  if (values.empty()) {
+    return input_error("--baseline: no benchmark has the parameter '{}'; there are {}", key,
+                       join_some({keys.begin(), keys.end()}, 12));
+  }
+  return input_error("--baseline: no benchmark has {}={}; its values are {}", key, text,
+                     join_some({values.begin(), values.end()}, 12));
+}
+
+}  // namespace
+
+Comparison compare_variants(const Run& run, const std::string& baseline, const Policy& policy,
+                            Sink& sink) {
+  const auto [key, text] = at_place("--baseline", [&] { return split_assignment(baseline); });
+  const Axis axis(run, key);
+  Comparison comparison{
+      .base = run.header, .head = run.header, .baseline = baseline, .is_gate = policy.is_gate()};
+  require_success(comparison, run);
+  require_known_metrics({&run}, policy);
+
+  std::map<std::string, const Measurement*> baselines;
+  std::vector<const Measurement*> variants;
+  for (const Measurement& measurement : run.measurements) {
+    const auto value = axis.value_of(measurement);
+    if (!value) continue;
+    if (!value_matches(*value, text)) {
+      variants.push_back(&measurement);
+      continue;
+    }
+    const auto [entry, is_new] = baselines.emplace(axis.section_of(measurement), &measurement);
+    if (!is_new) {
+      throw input_error("--baseline: both {} and {} could be the baseline; --exclude one",
+                        entry->second->id, measurement.id);
+    }
+  }
+  if (baselines.empty()) throw no_baseline(run, axis, key, text);
+
+  Strings unmatched;
+  for (const Measurement* variant : variants) {
+    const auto found = baselines.find(axis.section_of(*variant));
+    if (found == baselines.end()) {
+      unmatched.push_back(variant->id);
+      continue;
+    }
+    for (Row& row : judge(found->second, variant, policy)) {
+      row.base_id = found->second->id;
+      row.section = found->first;
+      comparison.rows.push_back(std::move(row));
+    }
+  }
+  if (!unmatched.empty())
+    sink.warn(fmt::format("no {} to compare with: {}", baseline, join_some(unmatched)));
+  conclude(comparison, sink);
+  return comparison;
+}
+
+}  // namespace benched

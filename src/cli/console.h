@@ -1,0 +1,44 @@
+#pragma once
+
+#include <ostream>
+#include <set>
+#include <string>
+
+#include "benched/base/sink.h"
+#include "benched/report/table.h"
+
+namespace benched::cli {
+
+/// Results go to stdout; progress, notes, warnings and errors to stderr.
+class Console final : public Sink {
+ public:
+  Console(std::ostream& out, std::ostream& err);
+  ~Console() override;
+
+  /// What stdout can show.
+  [[nodiscard]] const os::Terminal& terminal() const { return out_terminal_; }
+  void hide_progress() { shows_progress_ = false; }
+
+  /// Text that a renderer has escaped. Throws when it cannot be written, unless nobody is reading.
+  void print(const std::string& text);
+  void error(const std::string& message);
+  void warn(const std::string& message) override;
+  void note(const std::string& message) override;
+  void progress(const Progress& progress) override;
+
+ private:
+  void say(const std::string& prefix, Style style, const std::string& message);
+  void draw_bar(const Progress& progress);
+  void clear_bar();
+
+  std::ostream* out_;
+  std::ostream* err_;
+  os::Terminal out_terminal_;
+  os::Terminal err_terminal_;
+  std::set<std::string> said_;
+  bool shows_progress_ = true;
+  /// The bar on the screen, or the step that was last logged.
+  std::string shown_progress_;
+};
+
+}  // namespace benched::cli

@@ -1,0 +1,128 @@
+#include "options.h"
+
+#include "benched/base/units.h"
+
+namespace benched::cli {
+namespace {
+
+void add_labels(const std::string& flag, const Strings& assignments, IdentityConfig& identity) {
+  for (const std::string& assignment : assignments) {
+    auto [key, value] = at_place(flag, [&] { return split_assignment(assignment); });
+    identity.labels[key] = value;
+  }
+}
+
+}  // namespace
+
+std::int64_t parse_count(const std::string& text) {
+  const std::int64_t count = parse_integer(text).value_or(0);
+  if (count < 1) throw input_error("'{}' is not a whole number of 1 or more", text);
+  return count;
+}
+
+OptionGroup CommonOptions::group() {
+  return {"General",
+          {{"--format", "FORMAT", "terminal (the default) or json", &format_name},
+           {"--config", "FILE", "In place of the nearest benched.toml", &config_file},
+           {"--results-dir", "DIR", "Where runs are kept (.benched/results)", &results_dir}}};
+}
+
+Config CommonOptions::config() const {
+  Config loaded = load_config(config_file);
+  if (results_dir) loaded.results_dir = os::real_path(*results_dir);
+  return loaded;
+}
+
+Format CommonOptions::format() const {
+  return parsed("--format", format_name, parse_enum<Format>).value_or(Format::terminal);
+}
+
+OptionGroup SelectionOptions::group() {
+  return {"Benchmarks (each may repeat)",
+          {{"--benchmark", "GLOB", "Whose id, name or family matches", &selection.globs},
+           {"-k", "TEXT", "Whose id contains the text", &selection.substrings},
+           {"--exclude", "GLOB", "Not those that match", &selection.excluded_globs},
+           {"--group", "GLOB", "From executables of this name", &selection.groups},
+           {"--parameter", "K=V", "With this parameter", &selection.parameters}}};
+}
+
+Selection SelectionOptions::checked() const {
+  for (const std::string& assignment : selection.parameters) {
+    at_place("--parameter", [&] { return split_assignment(assignment); });
+  }
+  return selection;
+}
+
+OptionGroup FilterOptions::group() {
+  return {"Runs",
+          {{"--machine", "NAME", "From this machine, by name or fingerprint", &unparsed.machines},
+           {"--toolchain,--compiler,--python", "NAME", "Built with this, such as 'gcc 12'",
+            &unparsed.toolchains},
+           {"--subject", "NAME", "Of this subject", &unparsed.subjects},
+           {"--branch", "NAME", "Made on this branch", &unparsed.branches},
+           {"--status", "STATUS", "success, failed or interrupted", &statuses},
+           {"--since", "WHEN", "From a date (UTC) or an age such as 7d", &since}}};
+}
+
+Filter FilterOptions::filter() const {
+  Filter result = unparsed;
+  for (const std::string& status : statuses) {
+    result.statuses.push_back(at_place("--status", [&] { return parse_enum<RunStatus>(status); }));
+  }
+  result.since =
+      parsed("--since", since, [](const std::string& text) { return parse_since(text, now()); });
+  result.benchmarks = benchmarks.checked();
+  return result;
+}
+
+Option SuiteOptions::paths_option() {
+  return {"PATH_OR_ID", "...", "Executables, folders to search, or benchmark ids", &paths_and_ids};
+}
+
+Option SuiteOptions::timeout_option() {
+  return {"--timeout", "TIME", "Give up on a benchmark after this (10m)", &timeout};
+}
+
+SuiteRequest SuiteOptions::request() const {
+  SuiteRequest result{.selection = benchmarks.checked()};
+  for (const std::string& word : paths_and_ids) {
+    if (word.empty()) throw input_error("a path is empty; is a variable unset?");
+    if (has_substring(word, "::") && !os::exists(word)) {
+      result.selection.ids.push_back(word);
+    } else {
+      result.paths.push_back(fs::absolute(word).lexically_normal());
+    }
+  }
+  result.overrides.forwarded = forwarded;
+  result.overrides.timeout_seconds = parsed("--timeout", timeout, parse_duration);
+  // Checked now, so that a mistake is reported before anything is searched or started.
+  parse_library_flags(forwarded);
+  return result;
+}
+
+OptionGroup IdentityOptions::group() {
+  return {"Identity",
+          {{"--machine", "NAME", "A name for this machine", &machine},
+           {"--label", "K=V", "A label for the suite; may repeat", &labels},
+           {"--subject-label", "K=V", "A label for the subject; may repeat", &subject_labels},
+           {"--subject-name", "NAME", "The code under test", &subject_name},
+           {"--subject-path", "DIR", "Its checkout, if that is not this project", &subject_path},
+           {"--subject-version", "VERSION", "In place of the detected one", &subject_version},
+           {"--subject-revision", "REV", "In place of its HEAD", &subject_revision},
+           {"--suite-name", "NAME", "The benchmark code", &suite_name},
+           {"--suite-revision", "REV", "In place of its HEAD", &suite_revision}}};
+}
+
+void IdentityOptions::apply(Config& config) const {
+  config.machine = machine.value_or(config.machine);
+  config.subject.name = subject_name.value_or(config.subject.name);
+  if (subject_path) config.subject.path = os::real_path(*subject_path);
+  config.subject.version = subject_version.value_or(config.subject.version);
+  config.subject.revision = subject_revision.value_or(config.subject.revision);
+  config.suite.name = suite_name.value_or(config.suite.name);
+  config.suite.revision = suite_revision.value_or(config.suite.revision);
+  add_labels("--subject-label", subject_labels, config.subject);
+  add_labels("--label", labels, config.suite);
+}
+
+}  // namespace benched::cli

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+
+#include "benched/base/enum_names.h"
+#include "benched/config/config.h"
+#include "benched/query/filter.h"
+#include "benched/workflow/suite.h"
+#include "command.h"
+
+/// Options that several commands share, so that one idea has one flag.
+namespace benched::cli {
+
+/// Parses an option's value, if it was given, and names the flag in any error.
+template <class Parse>
+auto parsed(const std::string& flag, const Text& text, Parse parse) {
+  using Result = std::optional<decltype(parse(std::string()))>;
+  return text ? Result(at_place(flag, [&] { return parse(*text); })) : Result();
+}
+
+std::int64_t parse_count(const std::string& text);
+
+enum class Format { terminal, json };
+constexpr auto names_of(Format /*unused*/) { return std::array{"terminal", "json"}; }
+
+struct CommonOptions {
+  Text config_file;
+  Text results_dir;
+  Text format_name;
+
+  OptionGroup group();
+  [[nodiscard]] Config config() const;
+  [[nodiscard]] Format format() const;
+};
+
+struct SelectionOptions {
+  Selection selection;
+
+  OptionGroup group();
+  [[nodiscard]] Selection checked() const;
+};
+
+/// For commands that read the history.
+struct FilterOptions {
+  Filter unparsed;
+  Strings statuses;
+  Text since;
+  SelectionOptions benchmarks;
+
+  OptionGroup group();
+  [[nodiscard]] Filter filter() const;
+};
+
+/// For commands that start executables.
+struct SuiteOptions {
+  Strings paths_and_ids;
+  SelectionOptions benchmarks;
+  Strings forwarded;
+  Text timeout;
+
+  Option paths_option();
+  Option timeout_option();
+  [[nodiscard]] SuiteRequest request() const;
+};
+
+/// Overrides for what a run says of itself.
+struct IdentityOptions {
+  Text machine;
+  Text subject_name;
+  Text subject_path;
+  Text subject_version;
+  Text subject_revision;
+  Text suite_name;
+  Text suite_revision;
+  Strings subject_labels;
+  Strings labels;
+
+  OptionGroup group();
+  void apply(Config& config) const;
+};
+
+}  // namespace benched::cli

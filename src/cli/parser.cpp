@@ -1,0 +1,158 @@
+#include "parser.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <sstream>
+
+#include "benched/base/version.h"
+
+namespace benched::cli {
+namespace {
+
+const Option* find_option(const Usage& usage, const std::string& name) {
+  for (const OptionGroup& group : usage.groups) {
+    for (const Option& option : group.options) {
+      if (contains(split(option.names, ','), name)) return &option;
+    }
+  }
+  return nullptr;
+}
+
+Strings flag_names(const Usage& usage) {
+  Strings names{"--help"};
+  for (const OptionGroup& group : usage.groups) {
+    for (const Option& option : group.options) {
+      std::ranges::copy_if(split(option.names, ','), std::back_inserter(names),
+                           [](const std::string& name) { return name.starts_with("--"); });
+    }
+  }
+  return names;
+}
+
+void add_option(CLI::App& app, const Option& option, const std::string& group) {
+  CLI::Option* added = nullptr;
+  if (bool* const* flag = std::get_if<bool*>(&option.target)) {
+    added = app.add_flag(option.names, **flag, option.help);
+  } else {
+    // The raw results: CLI11's own conversions would split "[ab]" into a list.
+    const auto store = [target = option.target](const CLI::results_t& values) {
+      if (Text* const* text = std::get_if<Text*>(&target)) **text = values.back();
+      if (Strings* const* list = std::get_if<Strings*>(&target)) **list = values;
+      return true;
+    };
+    added = app.add_option(option.names, store, option.help)
+                ->type_name(option.value_name)
+                ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+  added->group(group);
+}
+
+/// Takes out all that is not one of benched's own options, into the positional and forwarded ones.
+Strings sort_arguments(const Strings& arguments, const Usage& usage, Strings& positional) {
+  Strings options;
+  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+    const std::string name = word->substr(0, word->starts_with("--") ? word->find('=') : 2);
+    if (*word == "--") {
+      Strings& rest = usage.forwarded != nullptr ? *usage.forwarded : positional;
+      rest.insert(rest.end(), word + 1, arguments.end());
+      break;
+    }
+    if (!word->starts_with('-') || *word == "-") {
+      positional.push_back(*word);
+    } else if (usage.forwarded != nullptr && name.starts_with("--benchmark_")) {
+      usage.forwarded->push_back(*word);
+    } else if (const Option* option = find_option(usage, name)) {
+      options.push_back(*word);
+      if (option->value_name.empty() || (*word != name && *word != name + "=")) continue;
+      if (*word != name || word + 1 == arguments.end() || word[1].empty()) {
+        throw input_error("{} needs a value: {}", name, option->value_name);
+      }
+      options.push_back(*++word);
+    } else if (*word == "--help" || *word == "-h") {
+      options.push_back(*word);
+    } else {
+      const std::string typed = word->substr(0, word->find('='));
+      const std::string hint = did_you_mean(typed, flag_names(usage));
+      throw input_error("`benched {}` has no option {}{}", usage.name, typed,
+                        hint.empty() ? fmt::format("; see `benched {} --help`", usage.name) : hint);
+    }
+  }
+  return options;
+}
+
+void assign_positional(const Usage& usage, Strings words) {
+  for (const OptionGroup& group : usage.groups) {
+    for (const Option& option : group.options) {
+      if (option.names.starts_with('-') || words.empty()) continue;
+      if (Strings* const* list = std::get_if<Strings*>(&option.target)) {
+        **list = std::exchange(words, {});
+      } else {
+        *std::get<Text*>(option.target) = words.front();
+        words.erase(words.begin());
+      }
+    }
+  }
+  if (words.empty()) return;
+  throw input_error("unexpected argument '{}'; see `benched {} --help`", words.front(), usage.name);
+}
+
+/// The options that every command has may also stand in front of its name.
+void move_command_first(Strings& arguments) {
+  auto word = arguments.begin();
+  while (word != arguments.end() &&
+         (word->starts_with("--config") || word->starts_with("--results-dir"))) {
+    word += has_substring(*word, "=") || word + 1 == arguments.end() ? 1 : 2;
+  }
+  if (word != arguments.end()) std::rotate(arguments.begin(), word, word + 1);
+}
+
+}  // namespace
+
+Command* parse_arguments(Strings arguments, const std::vector<std::unique_ptr<Command>>& commands,
+                         Console& console) {
+  CLI::App app("Run Google Benchmark executables, keep their history, and gate on it.", "benched");
+  app.set_version_flag("--version", "benched " + program_version());
+  app.footer("`benched COMMAND --help` has a command's options and an example.");
+  app.get_formatter()->column_width(32);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  move_command_first(arguments);
+
+  Command* chosen = nullptr;
+  Strings names{"--help", "--version"};
+  Strings for_parser = arguments;
+  for (const auto& command : commands) {
+    const Usage usage = command->usage();
+    names.push_back(usage.name);
+    CLI::App* subcommand = app.add_subcommand(usage.name, usage.summary)->group("Commands");
+    subcommand->footer("Example:\n  " + usage.example);
+    for (const OptionGroup& group : usage.groups) {
+      for (const Option& option : group.options) add_option(*subcommand, option, group.title);
+    }
+    if (arguments.empty() || arguments.front() != usage.name) continue;
+    chosen = command.get();
+    Strings positional;
+    for_parser = sort_arguments({arguments.begin() + 1, arguments.end()}, usage, positional);
+    for_parser.insert(for_parser.begin(), usage.name);
+    assign_positional(usage, positional);
+  }
+  if (arguments.empty()) throw input_error("a command is needed\n{}", trim(app.help()));
+  if (!contains(names, arguments.front()) && arguments.front() != "-h") {
+    const std::string hint = did_you_mean(arguments.front(), names);
+    throw input_error("unknown command '{}'{}", arguments.front(),
+                      hint.empty() ? "; see `benched --help`" : hint);
+  }
+  try {
+    std::ranges::reverse(for_parser);
+    app.parse(for_parser);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text, text);
+    console.print(text.str());
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    throw input_error("{}", error.what());
+  }
+  return chosen;
+}
+
+}  // namespace benched::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "command.h"
+
+namespace benched::cli {
+
+/// Fills in the options of the command that the arguments name, and returns it. Null when they only
+/// asked for help or the version, which is then printed.
+Command* parse_arguments(Strings arguments, const std::vector<std::unique_ptr<Command>>& commands,
+                         Console& console);
+
+}  // namespace benched::cli

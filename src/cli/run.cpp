@@ -1,0 +1,96 @@
+#include "benched/os/interrupt.h"
+#include "benched/report/json_text.h"
+#include "benched/report/run_text.h"
+#include "benched/workflow/record.h"
+#include "options.h"
+
+namespace benched::cli {
+namespace {
+
+class RunCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {"run",
+            "Measure benchmarks and keep the run",
+            "benched run --quick -k parse\n\n"
+            "--benchmark_* flags, and everything after --, go to the executables.",
+            {{"Options",
+              {suite_.paths_option(),
+               {"--quick", "", "One round of 0.05 s", &quick_},
+               {"--rounds", "N", "Samples of each benchmark (5)", &rounds_},
+               {"--min-time", "TIME", "Least time for one sample (0.1s)", &min_time_},
+               suite_.timeout_option(),
+               {"--isolation", "UNIT", "A process for each benchmark (default) or executable",
+                &isolation_},
+               {"--no-save", "", "Only print the results", &no_save_},
+               {"-q,--quiet", "", "Show no progress", &quiet_}}},
+             suite_.benchmarks.group(),
+             identity_.group(),
+             common_.group()},
+            &suite_.forwarded};
+  }
+
+  std::vector<Error> run(Console& console) override {
+    const Format format = common_.format();
+    const RunRequest request = make_request();
+    Config config = common_.config();
+    identity_.apply(config);
+    if (quiet_) console.hide_progress();
+    if (!no_save_) Store(config.results_dir).require_writable();
+
+    os::catch_interrupts();
+    const Run run = measure_suite(config, request, console);
+    const auto change =
+        format == Format::terminal ? change_since_previous(config, run, console) : std::nullopt;
+    std::vector<Error> failures;
+    const std::string fate = keep(config, run, failures);
+    console.print(format == Format::json
+                      ? render_json(run)
+                      : render_results(run, change ? &*change : nullptr, console.terminal()));
+    console.note(fate);
+    if (run.header.counts.failed > 0 || !run.header.problems.empty()) {
+      failures.emplace_back(ErrorKind::benchmark, "the run failed: " + failure_summary(run));
+    }
+    return failures;
+  }
+
+ private:
+  [[nodiscard]] RunRequest make_request() const {
+    RunRequest request{suite_.request(), quick_, parsed("--rounds", rounds_, parse_count),
+                       parsed("--min-time", min_time_, parse_min_time)};
+    request.suite.overrides.isolation = parsed("--isolation", isolation_, parse_enum<Isolation>);
+    return request;
+  }
+
+  /// Says what became of the run. A disk that fails must not cost the results on the screen too.
+  std::string keep(const Config& config, const Run& run, std::vector<Error>& failures) const {
+    if (no_save_) return "the run was not saved";
+    if (run.header.mode.dry_run) return "a dry run measures nothing, so it was not saved";
+    try {
+      save_run(config, run);
+    } catch (const Error& error) {
+      failures.push_back(error);
+      return "the run was not saved";
+    }
+    const bool succeeded = run.header.status == RunStatus::success;
+    return fmt::format("saved run {}{} in {}", run.header.short_id(),
+                       succeeded ? "" : " as " + name_of(run.header.status),
+                       os::display_path(config.results_dir));
+  }
+
+  CommonOptions common_;
+  SuiteOptions suite_;
+  IdentityOptions identity_;
+  bool quick_ = false;
+  bool no_save_ = false;
+  bool quiet_ = false;
+  Text rounds_;
+  Text min_time_;
+  Text isolation_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> run_command() { return std::make_unique<RunCommand>(); }
+
+}  // namespace benched::cli

@@ -1,0 +1,41 @@
+#include "benched/report/json_text.h"
+#include "benched/report/run_text.h"
+#include "benched/workflow/compare.h"
+#include "options.h"
+
+namespace benched::cli {
+namespace {
+
+class ShowCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {"show",
+            "Show one run",
+            "benched show latest --format json",
+            {{"Options", {{"RUN", " ", "A selector or a result file (latest)", &selector_}}},
+             filters_.group(),
+             filters_.benchmarks.group(),
+             common_.group()}};
+  }
+
+  std::vector<Error> run(Console& console) override {
+    const Format format = common_.format();
+    const Run run =
+        find_run(common_.config(), selector_.value_or("latest"), filters_.filter(), console);
+    console.print(format == Format::json ? render_json(run)
+                                         : render_context(run.header, console.terminal()) + "\n" +
+                                               render_results(run, nullptr, console.terminal()));
+    return {};
+  }
+
+ private:
+  CommonOptions common_;
+  FilterOptions filters_;
+  Text selector_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> show_command() { return std::make_unique<ShowCommand>(); }
+
+}  // namespace benched::cli

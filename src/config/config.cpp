@@ -1,0 +1,80 @@
+#include "benched/config/config.h"
+
+#include "benched/base/error.h"
+#include "benched/os/git.h"
+#include "config_file.h"
+
+namespace benched {
+namespace {
+
+fs::path find_config_file(const fs::path& start) {
+  for (const fs::path& folder : os::ancestors(start)) {
+    if (os::exists(folder / "benched.toml")) return folder / "benched.toml";
+  }
+  for (const fs::path& folder : os::ancestors(start)) {
+    if (configures_benched(folder / "pyproject.toml")) return folder / "pyproject.toml";
+  }
+  return {};
+}
+
+/// Lets commands find the same history from a subfolder, with no config to mark the top.
+fs::path find_project_root(const fs::path& start) {
+  const auto checkout = os::checkout_root(start);
+  for (const fs::path& folder : os::ancestors(start)) {
+    if (checkout && !os::is_within(folder, *checkout)) break;
+    const bool is_project = folder == start || os::exists(folder / "CMakeLists.txt");
+    if (!checkout && !is_project) continue;
+    if (os::is_folder(folder / ".benched")) return folder;
+    if (is_project && os::is_folder(folder / "build")) return folder;
+  }
+  return checkout.value_or(start);
+}
+
+void apply_variables(IdentityConfig& identity, const std::string& prefix) {
+  const auto apply = [&](const char* name, std::string& setting) {
+    setting = os::variable(prefix + name).value_or(setting);
+  };
+  apply("NAME", identity.name);
+  apply("REPOSITORY", identity.repository);
+  apply("VERSION", identity.version);
+  apply("REVISION", identity.revision);
+  apply("BRANCH", identity.branch);
+  apply("DISTRIBUTION", identity.distribution);
+  if (const auto path = os::variable(prefix + "PATH")) identity.path = os::real_path(*path);
+}
+
+void apply_variables(Config& config) {
+  if (const auto paths = os::variable("BENCHED_BENCHMARK_PATHS")) {
+    config.benchmark_paths.clear();
+    for (const std::string& path : split(*paths, ':')) {
+      if (!path.empty()) config.benchmark_paths.push_back(fs::absolute(path).lexically_normal());
+    }
+  }
+  if (const auto folder = os::variable("BENCHED_RESULTS_DIR")) {
+    config.results_dir = os::real_path(*folder);
+  }
+  config.machine = os::variable("BENCHED_MACHINE").value_or(config.machine);
+  apply_variables(config.suite, "BENCHED_SUITE_");
+  apply_variables(config.subject, "BENCHED_SUBJECT_");
+}
+
+}  // namespace
+
+std::string Config::place_of(const std::string& key) const {
+  return fmt::format("{}: {}", os::display_path(file), key);
+}
+
+Config load_config(const std::optional<std::string>& file) {
+  const auto named = file ? file : os::variable("BENCHED_CONFIG");
+  Config config;
+  config.file = named ? fs::current_path() / *named : find_config_file(fs::current_path());
+  config.root = config.file.empty() ? find_project_root(fs::current_path())
+                                    : os::real_path(config.file.parent_path());
+  config.benchmark_paths = {config.root / "build"};
+  config.results_dir = config.own_folder() / "results";
+  if (!config.file.empty()) read_config_file(config);
+  apply_variables(config);
+  return config;
+}
+
+}  // namespace benched

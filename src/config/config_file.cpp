@@ -1,0 +1,125 @@
+#include "config_file.h"
+
+#include "table_reader.h"
+
+namespace benched {
+namespace {
+
+toml::table parse_toml(const fs::path& file) {
+  try {
+    return toml::parse(os::read_file(file));
+  } catch (const toml::parse_error& error) {
+    throw input_error("{}:{}: not valid TOML in UTF-8: {}", os::display_path(file),
+                      error.source().begin.line, error.description());
+  }
+}
+
+fs::path resolve(const fs::path& root, const std::string& written) {
+  const auto home = os::variable("HOME");
+  if (home && written.starts_with("~/")) return *home + written.substr(1);
+  return (root / written).lexically_normal();
+}
+
+void read_folder(TableReader& table, const std::string& key, const fs::path& root,
+                 fs::path& setting) {
+  std::string written;
+  table.text(key, written);
+  if (!written.empty()) setting = os::real_path(resolve(root, written));
+}
+
+void read_identity(TableReader& table, const fs::path& root, IdentityConfig& identity) {
+  table.text("name", identity.name);
+  read_folder(table, "path", root, identity.path);
+  table.text("repository", identity.repository);
+  table.text("version", identity.version);
+  table.text("revision", identity.revision);
+  table.text("branch", identity.branch);
+  table.text("distribution", identity.distribution);
+  table.flag("dirty", identity.dirty);
+  table.pairs("labels", identity.labels);
+  if (identity.path.empty() && !identity.repository.empty() &&
+      os::is_folder(resolve(root, identity.repository))) {
+    identity.path = os::real_path(resolve(root, std::exchange(identity.repository, "")));
+  }
+}
+
+void read_executable(TableReader& table, const fs::path& root, ExecutableConfig& executable) {
+  table.require("match");
+  table.text("match", executable.match);
+  read_folder(table, "working_directory", root, executable.working_directory);
+  table.texts("args", executable.args);
+  table.pairs("env", executable.env);
+  table.choice("isolation", {"benchmark", "executable"}, executable.isolation);
+  table.duration("timeout", executable.timeout);
+  if (table.is_flag("exclude")) {
+    std::optional<bool> excluded;
+    table.flag("exclude", excluded);
+    executable.excluded = excluded == true;
+  } else {
+    table.texts("exclude", executable.excluded_globs);
+  }
+}
+
+void read_measure(TableReader& table, MeasureConfig& measure) {
+  table.choice("better", {"lower", "higher"}, measure.better);
+  table.choice("aggregate", {"mean", "median", "min", "max", "p95"}, measure.aggregate);
+  std::string unit;
+  table.text("unit", unit);
+  if (table.has("unit")) measure.unit = unit;
+}
+
+void read_gate(TableReader& table, GateConfig& gate) {
+  table.texts("fail_if", gate.fail_if);
+  table.each_table("rules", [&](TableReader& entry) {
+    GateRuleConfig& rule = gate.rules.emplace_back();
+    entry.require("benchmark");
+    entry.text("benchmark", rule.benchmark);
+    entry.require("fail_if");
+    entry.texts("fail_if", rule.fail_if);
+  });
+}
+
+void read_top(TableReader& top, Config& config) {
+  const fs::path& root = config.root;
+  Strings paths{"build"};
+  top.texts("benchmark_paths", paths);
+  config.benchmark_paths.clear();
+  for (const std::string& path : paths) config.benchmark_paths.push_back(resolve(root, path));
+  read_folder(top, "results_dir", root, config.results_dir);
+  top.text("machine", config.machine);
+  top.table("suite", [&](TableReader& table) { read_identity(table, root, config.suite); });
+  top.table("subject", [&](TableReader& table) { read_identity(table, root, config.subject); });
+  top.each_table("executables", [&](TableReader& table) {
+    read_executable(table, root, config.executables.emplace_back());
+  });
+  top.pairs("env", config.env);
+  top.table("measures", [&](TableReader& measures) {
+    for (const std::string& name : measures.keys()) {
+      measures.table(name, [&](TableReader& table) { read_measure(table, config.measures[name]); });
+    }
+  });
+  top.table("gate", [&](TableReader& table) { read_gate(table, config.gate); });
+}
+
+}  // namespace
+
+bool configures_benched(const fs::path& pyproject) {
+  // Other tools' settings may be in any state, so a file that never mentions benched is not parsed.
+  return has_substring(os::try_read_file(pyproject).value_or(""), "benched") &&
+         parse_toml(pyproject)["tool"]["benched"].is_table();
+}
+
+void read_config_file(Config& config) {
+  const toml::table document = parse_toml(config.file);
+  const std::string file = os::display_path(config.file);
+  const auto read = [&](TableReader& top) { read_top(top, config); };
+  if (const toml::table* nested = document["tool"]["benched"].as_table()) {
+    TableReader::read_table(*nested, file, "tool.benched.", read);
+  } else if (config.file.filename() == "pyproject.toml") {
+    throw input_error("{} has no [tool.benched] table", file);
+  } else {
+    TableReader::read_table(document, file, "", read);
+  }
+}
+
+}  // namespace benched

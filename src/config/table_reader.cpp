@@ -1,0 +1,112 @@
+#include "table_reader.h"
+
+#include "benched/base/units.h"
+
+namespace benched {
+
+void TableReader::read_table(const toml::table& table, const std::string& file,
+                             const std::string& prefix, const Read& read) {
+  TableReader reader(table, file, prefix);
+  read(reader);
+  for (const std::string& key : reader.keys()) {
+    if (contains(reader.known_, key)) continue;
+    const std::string hint = did_you_mean(key, reader.known_);
+    throw input_error("{}:{}: unknown key '{}{}'{}", file, table.get(key)->source().begin.line,
+                      prefix, key,
+                      hint.empty() ? "; the keys here are " + join(reader.known_, ", ") : hint);
+  }
+  for (const std::string& key : reader.required_) {
+    if (!reader.has(key)) throw input_error("{} is missing", reader.place(table, key));
+  }
+}
+
+void TableReader::text(const std::string& key, std::string& setting) {
+  if (const toml::node* node = take(key)) setting = text_of(*node, key);
+}
+
+void TableReader::choice(const std::string& key, const Strings& choices, std::string& setting) {
+  const toml::node* node = take(key);
+  if (node == nullptr) return;
+  setting = text_of(*node, key);
+  at_place(place(*node, key), [&] { require_choice(setting, choices); });
+}
+
+void TableReader::flag(const std::string& key, std::optional<bool>& setting) {
+  const toml::node* node = take(key);
+  if (node == nullptr) return;
+  setting = node->value_exact<bool>();
+  if (!setting) throw input_error("{} must be true or false, without quotes", place(*node, key));
+}
+
+void TableReader::duration(const std::string& key, std::optional<double>& setting) {
+  const toml::node* node = take(key);
+  if (node == nullptr) return;
+  const std::string written =
+      node->is_floating_point() ? fmt::format("{}", node->value_or(0.0)) : text_of(*node, key);
+  setting = at_place(place(*node, key), [&] { return parse_duration(written); });
+}
+
+void TableReader::texts(const std::string& key, Strings& setting) {
+  const toml::node* node = take(key);
+  if (node == nullptr) return;
+  setting.clear();
+  if (const toml::array* array = node->as_array()) {
+    for (const toml::node& item : *array) setting.push_back(text_of(item, key));
+  } else {
+    setting.push_back(text_of(*node, key));
+  }
+}
+
+void TableReader::pairs(const std::string& key, std::map<std::string, std::string>& setting) {
+  table(key, [&](TableReader& entries) {
+    for (const std::string& name : entries.keys()) entries.text(name, setting[name]);
+  });
+}
+
+void TableReader::table(const std::string& key, const Read& read) {
+  const toml::node* node = take(key);
+  if (node == nullptr) return;
+  if (!node->is_table()) {
+    throw input_error("{} must be a table: write [{}{}]", place(*node, key), prefix_, key);
+  }
+  read_table(*node->as_table(), file_, prefix_ + key + ".", read);
+}
+
+void TableReader::each_table(const std::string& key, const Read& read) {
+  const toml::node* node = take(key);
+  if (node == nullptr || (node->is_array() && node->as_array()->empty())) return;
+  if (!node->is_array_of_tables()) {
+    throw input_error("{} must be a list of tables: write [[{}{}]]", place(*node, key), prefix_,
+                      key);
+  }
+  for (const toml::node& item : *node->as_array()) {
+    read_table(*item.as_table(), file_, prefix_ + key + ".", read);
+  }
+}
+
+void TableReader::require(const std::string& key) { required_.push_back(key); }
+
+Strings TableReader::keys() const {
+  Strings names;
+  for (const auto& [key, node] : *table_) names.emplace_back(key.str());
+  return names;
+}
+
+const toml::node* TableReader::take(const std::string& key) {
+  known_.push_back(key);
+  return table_->get(key);
+}
+
+std::string TableReader::place(const toml::node& node, const std::string& key) const {
+  return fmt::format("{}:{}: {}{}", file_, node.source().begin.line, prefix_, key);
+}
+
+std::string TableReader::text_of(const toml::node& node, const std::string& key) const {
+  if (const auto* string = node.as_string()) return string->get();
+  if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+  if (const auto* boolean = node.as_boolean()) return boolean->get() ? "true" : "false";
+  // Not a float either: version 1.10 would become 1.1.
+  throw input_error("{} must be text in quotes", place(node, key));
+}
+
+}  // namespace benched

@@ -1,0 +1,92 @@
+#include "benched/formats/google_benchmark.h"
+
+#include "benched/base/error.h"
+#include "benched/base/hash.h"
+#include "benched/base/units.h"
+#include "benched/base/version.h"
+#include "benched/model/fingerprint.h"
+#include "benchmark_rows.h"
+#include "record_fields.h"
+
+namespace benched {
+namespace {
+
+std::string describe_caches(std::vector<Record>& caches) {
+  Strings levels;
+  for (Record& cache : caches) {
+    levels.push_back(fmt::format("L{} {} {}", take_integer(cache, "level").value_or(0),
+                                 to_lower(take_text(cache, "type")),
+                                 format_quantity(take_number(cache, "size").value_or(0), "B")));
+  }
+  return join(levels, ", ");
+}
+
+BenchmarkOutput read_context(BenchmarkDocument& document) {
+  Record& context = document.context;
+  BenchmarkOutput output;
+  output.date = parse_timestamp(take_text(context, "date"));
+  output.provenance.host_name = take_text(context, "host_name");
+  output.executable.path = take_text(context, "executable");
+  output.executable.name =
+      output.executable.path.substr(output.executable.path.find_last_of("/\\") + 1);
+  const std::string version = take_text(context, "library_version");
+  output.executable.library_version = version.substr(version.starts_with('v') ? 1 : 0);
+  output.executable.library_build_type = take_text(context, "library_build_type");
+  output.executable.isolation = Isolation::executable;
+  output.machine.cores = take_integer(context, "num_cpus");
+  output.machine.caches = describe_caches(document.caches);
+  output.machine.id = output.provenance.host_name;
+  output.machine.fingerprint = fingerprint(traits_of(output.machine));
+  output.cpu_scaling = take_flag(context, "cpu_scaling_enabled");
+  output.dry_run = take_text(context, "dry_run") == "true";
+  output.truncated = document.truncated;
+  // The library's other fields are numbers and flags, and the user's are all text.
+  for (const auto& [key, value] : context) {
+    if (const auto* text = std::get_if<std::string>(&value)) output.provenance.context[key] = *text;
+  }
+  return output;
+}
+
+}  // namespace
+
+BenchmarkOutput read_benchmark_output(std::string_view text, const std::string& group, Sink& sink) {
+  BenchmarkDocument document = parse_benchmark_document(text);
+  if (!document.has_benchmarks_key && !document.truncated && !trim(text).empty()) {
+    throw input_error("it is not Google Benchmark's JSON: it has no \"benchmarks\" list");
+  }
+  BenchmarkOutput output = read_context(document);
+  if (!group.empty()) output.executable.name = group;
+  if (output.executable.name.empty()) output.executable.name = "benchmark";
+  output.measurements = read_rows(std::move(document), output.executable, sink);
+  return output;
+}
+
+Run read_benchmark_run(std::string_view text, const fs::path& file, Sink& sink) {
+  BenchmarkOutput output = at_place(file, [&] { return read_benchmark_output(text, "", sink); });
+  if (output.measurements.empty() && !output.truncated) {
+    throw input_error("{} holds no results: nothing ran; check the filter it was made with",
+                      file.string());
+  }
+  Run run{.measurements = std::move(output.measurements)};
+  RunHeader& header = run.header;
+  header.origin = Origin::imported;
+  header.provenance = output.provenance;
+  header.provenance.benched_version = program_version();
+  header.provenance.source = file;
+  header.provenance.source_sha256 = sha256(text);
+  header.run_id = header.provenance.source_sha256.substr(0, 32);
+  header.started_at = header.ended_at = output.date.value_or(Timestamp{});
+  header.mode = {.dry_run = output.dry_run, .isolation = Isolation::executable};
+  header.machine = output.machine;
+  header.environment.executables = {output.executable};
+  if (output.truncated) header.problems = {"the file is truncated, so benchmarks may be missing"};
+  conclude(run);
+  return run;
+}
+
+int threaded_reporting_era(const std::string& library_version) {
+  if (version_before(library_version, 1, 9, 0)) return 0;
+  return version_before(library_version, 1, 9, 5) ? 1 : 2;
+}
+
+}  // namespace benched

@@ -1,0 +1,108 @@
+#include "benched/measure/attempt.h"
+
+#include <algorithm>
+#include <fstream>
+
+#include "benched/base/error.h"
+#include "benched/base/unicode.h"
+
+namespace benched {
+namespace {
+
+constexpr double default_timeout_seconds = 600;
+
+/// std::regex compiles by recursion, and gives up on long patterns.
+constexpr std::size_t filter_size_limit = 16000;
+
+/// Follows an output file, which the library flushes after each benchmark.
+class OutputWatcher {
+ public:
+  explicit OutputWatcher(fs::path file) : file_(std::move(file)) {}
+
+  [[nodiscard]] std::size_t finished() const { return finished_; }
+
+  /// Whether a benchmark has finished since the last call.
+  bool advance() {
+    std::ifstream stream(file_);
+    stream.seekg(offset_);
+    bool grew = false;
+    for (std::string line; std::getline(stream, line) && !stream.eof(); offset_ = stream.tellg()) {
+      grew = grew || has_substring(line, "\"run_name\":");
+      if (line.ends_with("\"repetition_index\": 0,")) ++finished_;
+    }
+    return grew;
+  }
+
+ private:
+  fs::path file_;
+  std::streamoff offset_ = 0;
+  std::size_t finished_ = 0;
+};
+
+}  // namespace
+
+std::vector<Measurement> Attempt::results_for(const std::string& raw_name) const {
+  const std::string name = valid_utf8(raw_name);
+  std::vector<Measurement> results;
+  std::ranges::copy_if(output.measurements, std::back_inserter(results),
+                       [&](const Measurement& result) { return result.name == name; });
+  return results;
+}
+
+void Attempt::blame(Measurement& measurement) const {
+  measurement.status = MeasurementStatus::error;
+  if (outcome.ending == os::Ending::signalled) measurement.status = MeasurementStatus::crashed;
+  if (outcome.ending == os::Ending::timed_out) measurement.status = MeasurementStatus::timeout;
+  if (!outcome.succeeded()) {
+    measurement.message = describe_failure(outcome, process);
+  } else if (!unreadable.empty()) {
+    measurement.message = with_stderr("its output is unreadable: " + unreadable, outcome);
+  } else {
+    measurement.message = with_stderr("the process exited with code 0 but gave no result", outcome);
+  }
+}
+
+Attempt Harness::attempt(const Target& target, const AttemptPlan& plan) {
+  const fs::path file = scratch_.path() / "results.json";
+  fs::remove(file);
+  Attempt attempt{.process = target.process};
+  os::Process& process = attempt.process;
+  process.timeout_seconds = process.timeout_seconds.value_or(default_timeout_seconds);
+  Strings& arguments = process.arguments;
+  // The console report has a header on stderr, which would push a crash's own words out of view.
+  arguments.insert(arguments.end(),
+                   {"--benchmark_filter=" + plan.filter, "--benchmark_min_time=" + plan.min_time,
+                    "--benchmark_format=json", "--benchmark_out_format=json",
+                    "--benchmark_out=" + file.string()});
+  arguments.insert(arguments.end(), plan.extra_arguments.begin(), plan.extra_arguments.end());
+
+  OutputWatcher watcher(file);
+  attempt.outcome = launcher_.run(process, [&] {
+    const bool advanced = watcher.advance();
+    if (plan.on_progress) plan.on_progress(watcher.finished());
+    return advanced;
+  });
+  if (plan.min_time.ends_with('x') &&
+      has_substring(attempt.outcome.error_tail, "expected to be a")) {
+    throw input_error("{} cannot take a minimum time of {}: that needs Google Benchmark 1.8",
+                      target.facts.name, plan.min_time);
+  }
+  try {
+    const std::string text = os::exists(file) ? os::read_file(file) : "";
+    attempt.output = read_benchmark_output(text, target.facts.name, *sink_);
+  } catch (const Error& error) {
+    attempt.unreadable = error.what();
+  }
+  return attempt;
+}
+
+std::size_t names_per_filter(const Strings& names) {
+  std::size_t count = 1;
+  for (std::size_t size = 0; count < names.size(); ++count) {
+    size += names[count].size() + 1;
+    if (size > filter_size_limit) break;
+  }
+  return count;
+}
+
+}  // namespace benched

@@ -1,0 +1,90 @@
+#include "complexity_fits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "benched/measure/recognize.h"
+#include "benched/model/metric.h"
+
+namespace benched {
+namespace {
+
+/// A fit spans orders of magnitude, so it needs far less precision than a comparison does.
+constexpr double share_of_min_time = 0.1;
+
+struct Member {
+  std::string raw_name;
+  Measurement* measurement;
+  double seconds;
+};
+using Family = std::vector<Member>;
+
+/// Those with two or more sound members and no fit yet, each with its fastest member first.
+std::vector<Family> unfitted_families(Target& target) {
+  std::map<std::string, Family> by_registration;
+  for (NamedBenchmarks& named : target.names) {
+    std::optional<Measurement>& only = named.benchmarks.front();
+    if (named.benchmarks.size() != 1 || !only || !only->ok() || only->complexity) continue;
+    by_registration[registration_of(*only)].push_back(
+        {named.raw_name, &*only, read_metric(*only, Metric{}).value_or(Reading{}).value});
+  }
+  std::vector<Family> families;
+  for (auto& [key, family] : by_registration) {
+    std::ranges::stable_sort(family, {}, &Member::seconds);
+    if (family.size() > 1) families.push_back(std::move(family));
+  }
+  return families;
+}
+
+/// By name, for as many of `names` as the library fitted.
+std::map<std::string, Complexity> run_for_fits(Harness& harness, const Target& target,
+                                               Strings names, const std::string& min_time) {
+  std::map<std::string, Complexity> fits;
+  while (!names.empty()) {
+    // An even count keeps the two members that probe a family together.
+    const std::size_t count = std::max<std::size_t>(names_per_filter(names) / 2 * 2, 2);
+    const auto end =
+        count + 1 >= names.size() ? names.end() : names.begin() + std::ptrdiff_t(count);
+    const Attempt attempt =
+        harness.attempt(target, {exact_filter({names.begin(), end}),
+                                 min_time,
+                                 {"--benchmark_repetitions=1", "--benchmark_min_warmup_time=0"}});
+    for (const Measurement& result : attempt.output.measurements) {
+      if (result.complexity) fits[result.name] = *result.complexity;
+    }
+    names.erase(names.begin(), end);
+  }
+  return fits;
+}
+
+}  // namespace
+
+void fit_complexity(Harness& harness, Target& target, const std::string& min_time, Sink& sink) {
+  if (target.facts.isolation != Isolation::benchmark || !may_fit_complexity(target.file)) return;
+  const std::vector<Family> families = unfitted_families(target);
+  Strings probes;
+  for (const Family& family : families) {
+    probes.insert(probes.end(), {family[0].raw_name, family[1].raw_name});
+  }
+  const auto wanted = run_for_fits(harness, target, probes, "0");
+  const auto seconds = parse_number(min_time);
+  for (const Family& family : families) {
+    if (!wanted.contains(family[0].measurement->name)) continue;
+    Strings names;
+    for (const Member& member : family) names.push_back(member.raw_name);
+    const auto fits =
+        run_for_fits(harness, target, names,
+                     seconds ? fmt::format("{}", *seconds * share_of_min_time) : min_time);
+    for (const Member& member : family) {
+      const auto fit = fits.find(member.measurement->name);
+      if (fit != fits.end()) member.measurement->complexity = fit->second;
+    }
+    if (fits.empty()) {
+      sink.warn(fmt::format("{} has no complexity fit: its members fail when they share a process",
+                            family[0].measurement->family));
+    }
+  }
+}
+
+}  // namespace benched

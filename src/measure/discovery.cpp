@@ -1,0 +1,113 @@
+#include "benched/measure/discovery.h"
+
+#include <algorithm>
+#include <set>
+
+#include "benched/base/error.h"
+#include "benched/measure/recognize.h"
+#include "benched/model/fingerprint.h"
+
+namespace benched {
+namespace {
+
+using Paths = std::vector<fs::path>;
+
+/// `_deps` is where FetchContent builds other projects, with benchmarks that are not this one's.
+bool is_passed_over(const std::string& folder) {
+  return folder.starts_with('.') || folder == "CMakeFiles" || folder == "_deps" ||
+         folder == "vcpkg_installed" || folder == "_CPack_Packages";
+}
+
+void consider(const fs::path& file, Paths& found, Sink& sink) {
+  const ProgramKind kind = recognize(file);
+  if (kind == ProgramKind::benchmark) found.push_back(file);
+  if (kind == ProgramKind::tests_with_benchmarks) {
+    sink.note(fmt::format("passing over {}, which holds tests; name it to run it",
+                          os::display_path(file)));
+  }
+}
+
+void search_folder(const fs::path& folder, Paths& found, Sink& sink) {
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (!os::is_folder(entry)) {
+      consider(entry, found, sink);
+    } else if (!entry.is_symlink() && !is_passed_over(entry.path().filename())) {
+      search_folder(entry, found, sink);
+    }
+  }
+  if (error) sink.warn(fmt::format("cannot search {}: {}", folder.string(), error.message()));
+}
+
+void search_path(const fs::path& path, Paths& found, Sink& sink) {
+  if (os::is_folder(path)) {
+    search_folder(path, found, sink);
+  } else if (os::is_executable_file(path)) {
+    found.push_back(path);
+  } else if (os::exists(path)) {
+    throw input_error("{} is not executable; name a Google Benchmark executable or a folder",
+                      os::display_path(path));
+  } else {
+    const Paths matches = os::expand_glob(path);
+    if (matches.empty()) {
+      throw input_error(
+          "{} does not exist; build the benchmarks first, or say where they are with "
+          "an argument or benchmark_paths in benched.toml",
+          os::display_path(path));
+    }
+    for (const fs::path& match : matches) {
+      os::is_folder(match) ? search_folder(match, found, sink) : consider(match, found, sink);
+    }
+  }
+}
+
+fs::path only_optimized(const Paths& namesakes, Toolchains& toolchains, Sink& sink) {
+  Paths optimized;
+  Paths unknown;
+  for (const fs::path& file : namesakes) {
+    const Executable facts = toolchains.describe(file);
+    if (!facts.sanitizers.empty() || is_optimized(facts) == false) continue;
+    (facts.flags ? optimized : unknown).push_back(file);
+  }
+  const Paths& best = optimized.empty() ? unknown : optimized;
+  Strings others;
+  for (const fs::path& file : namesakes) {
+    if (best.size() != 1 || file != best.front()) others.push_back(os::display_path(file));
+  }
+  if (best.size() != 1) {
+    throw input_error(
+        "{} have the same name, and no single one is the optimized build; name the "
+        "one to use, or its folder, as an argument or in benchmark_paths",
+        join(others, " and "));
+  }
+  sink.note(fmt::format("using {}, the optimized build, and not {}", os::display_path(best.front()),
+                        join(others, " or ")));
+  return best.front();
+}
+
+}  // namespace
+
+Paths find_executables(const Paths& paths, Sink& sink) {
+  Paths found;
+  for (const fs::path& path : paths) search_path(path, found, sink);
+  // Of a file and links to it, the file's own name stays.
+  std::ranges::sort(found, {},
+                    [](const fs::path& file) { return std::pair(fs::is_symlink(file), file); });
+  std::set<fs::path> seen;
+  std::erase_if(found,
+                [&](const fs::path& file) { return !seen.insert(os::real_path(file)).second; });
+  return found;
+}
+
+Paths one_of_each_name(const Paths& files, Toolchains& toolchains, Sink& sink) {
+  std::map<fs::path, Paths> by_name;
+  for (const fs::path& file : files) by_name[file.filename()].push_back(file);
+  Paths chosen;
+  for (const auto& [name, namesakes] : by_name) {
+    chosen.push_back(namesakes.size() == 1 ? namesakes.front()
+                                           : only_optimized(namesakes, toolchains, sink));
+  }
+  return chosen;
+}
+
+}  // namespace benched

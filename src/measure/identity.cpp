@@ -1,0 +1,130 @@
+#include "benched/measure/identity.h"
+
+#include <algorithm>
+
+#include "benched/base/error.h"
+#include "benched/os/git.h"
+#include "project_version.h"
+
+namespace benched {
+namespace {
+
+constexpr std::array source_extensions{".c",   ".cc",  ".cpp", ".cxx", ".c++", ".cppm",
+                                       ".ixx", ".h",   ".hh",  ".hpp", ".hxx", ".inl",
+                                       ".ipp", ".tpp", ".inc", ".cu",  ".s",   ".cmake"};
+
+/// CI checks out a commit, not a branch.
+std::string branch_from_ci() {
+  for (const char* name :
+       {"GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH"}) {
+    if (const auto branch = os::variable(name)) return *branch;
+  }
+  constexpr std::string_view prefix = "refs/heads/";
+  if (const auto reference = os::variable("GITHUB_REF")) {
+    return reference->starts_with(prefix) ? reference->substr(prefix.size()) : "";
+  }
+  if (os::variable("GITHUB_REF_TYPE") == "tag" || os::variable("CI_COMMIT_TAG")) return {};
+  return os::variable("GITHUB_REF_NAME").value_or(os::variable("CI_COMMIT_REF_NAME").value_or(""));
+}
+
+/// Of untracked files only sources outside build trees count: logs and results change no build.
+bool makes_dirty(const os::ChangedFile& file, const fs::path& checkout, const Config& config) {
+  const bool results_are_apart = !os::is_within(checkout, config.results_dir);
+  if (os::is_within(file.path, config.own_folder()) ||
+      (results_are_apart && os::is_within(file.path, config.results_dir))) {
+    return false;
+  }
+  if (!file.is_untracked) return true;
+  const auto build_tree = CMakeTree::folder_above(file.path);
+  return contains(source_extensions, to_lower(file.path.extension())) &&
+         !(build_tree && os::is_within(*build_tree, checkout));
+}
+
+std::string name_in(const std::string& location) {
+  const std::string last = location.substr(location.find_last_of("/:") + 1);
+  return last.ends_with(".git") ? last.substr(0, last.size() - 4) : last;
+}
+
+void set_commit(Identity& identity, const os::Commit& commit) {
+  identity.revision = commit.hash;
+  identity.commit_date = commit.date;
+  identity.commit_subject = commit.subject_line;
+}
+
+void read_checkout(const os::Repository& repository, const Config& config, Identity& identity) {
+  identity.repository = repository.remote_url();
+  // The same in every clone and worktree, or their runs would not be comparable.
+  identity.name = name_in(identity.repository);
+  if (identity.name.empty()) identity.name = name_in(repository.main_working_tree());
+  identity.branch = repository.branch();
+  if (const auto head = repository.find_commit("HEAD")) set_commit(identity, *head);
+  identity.version = repository.describe();
+  const fs::path checkout = repository.working_tree();
+  identity.dirty = std::ranges::any_of(
+      repository.changed_files(),
+      [&](const os::ChangedFile& file) { return makes_dirty(file, checkout, config); });
+}
+
+Identity detect(const fs::path& folder, const Config& config, const CMakeTree* tree, Sink& sink) {
+  Identity identity{.name = folder.filename()};
+  try {
+    if (const auto repository = os::Repository::discover(folder)) {
+      read_checkout(*repository, config, identity);
+    }
+  } catch (const Error& error) {
+    sink.warn(fmt::format("{}; --subject-revision can name the commit", error.what()));
+  }
+  if (identity.branch.empty() && os::checkout_root(folder) == os::checkout_root(config.root)) {
+    identity.branch = branch_from_ci();
+  }
+  const CMakeProject project = read_cmake_project(folder, tree);
+  if (!project.name.empty()) identity.name = project.name;
+  if (!project.version.empty()) identity.version = project.version;
+  return identity;
+}
+
+void override_revision(Identity& identity, const std::string& revision, const fs::path& folder) {
+  // Only a checkout that gave a commit can be asked for another.
+  const auto repository =
+      identity.revision.empty() ? std::nullopt : os::Repository::discover(folder);
+  const auto commit = repository ? repository->find_commit(revision) : std::nullopt;
+  identity.revision = revision;
+  identity.commit_date.reset();
+  identity.commit_subject.clear();
+  if (commit) set_commit(identity, *commit);
+}
+
+}  // namespace
+
+Identities identify_project(const Config& config, const CMakeTree* tree, os::Launcher& launcher,
+                            Sink& sink) {
+  const Identity project = detect(config.root, config, tree, sink);
+  const auto identify = [&](const IdentityConfig& wanted) {
+    Identity identity =
+        wanted.distribution.empty() ? project : Identity{.name = wanted.distribution};
+    if (!wanted.path.empty()) {
+      if (!os::is_folder(wanted.path)) {
+        throw input_error("the checkout {} is not a folder", os::display_path(wanted.path));
+      }
+      identity = detect(wanted.path, config, tree, sink);
+    }
+    if (!wanted.name.empty()) identity.name = wanted.name;
+    if (!wanted.repository.empty())
+      identity.repository = os::without_credentials(wanted.repository);
+    if (!wanted.branch.empty()) identity.branch = wanted.branch;
+    if (wanted.dirty) identity.dirty = wanted.dirty;
+    if (!wanted.revision.empty()) {
+      override_revision(identity, wanted.revision, wanted.path.empty() ? config.root : wanted.path);
+    }
+    if (!wanted.version.empty()) {
+      identity.version = wanted.version;
+    } else if (!wanted.distribution.empty()) {
+      identity.version = installed_version(wanted.distribution, tree, launcher);
+    }
+    identity.labels = wanted.labels;
+    return identity;
+  };
+  return {identify(config.suite), identify(config.subject)};
+}
+
+}  // namespace benched

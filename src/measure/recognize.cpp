@@ -1,0 +1,73 @@
+#include "benched/measure/recognize.h"
+
+#include <algorithm>
+#include <array>
+
+#include "benched/os/binary.h"
+
+namespace benched {
+namespace {
+
+constexpr std::string_view run_function = "_ZN9benchmark22RunSpecifiedBenchmarks";
+
+/// What is left of a static Google Benchmark in a stripped program.
+constexpr std::array library_messages{"Failed to match any benchmarks against regex: ",
+                                      "Could not compile benchmark re: "};
+
+/// Any program with this file in it has the messages above, and so it has this one too.
+constexpr std::string_view own_marker = "benched looks for benchmarks, and is not one";
+
+/// GoogleTest, Catch2 (two spellings and two versions), doctest and Boost.Test. Their cases count,
+/// not their libraries, which benchmarks often link for shared helpers.
+constexpr std::array test_case_symbols{"_Test8TestBodyEv",
+                                       "C_A_T_C_H_T_E_S_T",
+                                       "C_A_T_C_H____T_E_S_T",
+                                       "CATCH2_INTERNAL_TEST",
+                                       "DOCTEST_ANON_FUNC",
+                                       "_DOCTEST_ANON_FUNC_",
+                                       "_invokerv"};
+constexpr std::array test_framework_messages{"GTEST_SHARD_INDEX", "Catch2 v", "Catch v",
+                                             "[doctest] "};
+
+bool runs_benchmarks(const os::Binary& binary) {
+  const auto imported = binary.imported_symbols();
+  if (os::has_symbol(imported, run_function)) return true;
+  const bool links_main = std::ranges::any_of(
+      binary.needed_libraries(),
+      [](const std::string& name) { return name.starts_with("libbenchmark_main."); });
+  if (links_main && contains(imported, "main")) return true;
+  if (os::has_symbol(binary.defined_symbols(), run_function)) return true;
+  const std::string_view text = binary.section(".rodata");
+  const auto in_text = [&](std::string_view message) { return has_substring(text, message); };
+  return std::ranges::all_of(library_messages, in_text) && !in_text(own_marker);
+}
+
+bool holds_tests(const os::Binary& binary) {
+  if (os::has_symbol(binary.imported_symbols(), "MakeAndRegisterTestInfo")) return true;
+  const auto defined = binary.defined_symbols();
+  if (!defined.empty()) {
+    return std::ranges::any_of(test_case_symbols,
+                               [&](const char* part) { return os::has_symbol(defined, part); });
+  }
+  const std::string_view text = binary.section(".rodata");
+  return std::ranges::any_of(test_framework_messages,
+                             [&](const char* message) { return has_substring(text, message); });
+}
+
+}  // namespace
+
+ProgramKind recognize(const fs::path& file) {
+  const auto binary = os::is_executable_file(file) ? os::Binary::open(file) : nullptr;
+  if (!binary || !runs_benchmarks(*binary)) return ProgramKind::other;
+  return holds_tests(*binary) ? ProgramKind::tests_with_benchmarks : ProgramKind::benchmark;
+}
+
+bool may_fit_complexity(const fs::path& file) {
+  const auto binary = os::Binary::open(file);
+  if (!binary) return true;
+  const auto imported = binary->imported_symbols();
+  return !os::has_symbol(imported, "RegisterBenchmarkInternal") ||
+         os::has_symbol(imported, "9Benchmark10Complexity");
+}
+
+}  // namespace benched

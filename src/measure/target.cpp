@@ -1,0 +1,111 @@
+#include "benched/measure/target.h"
+
+#include <algorithm>
+
+#include "benched/base/error.h"
+#include "benched/base/unicode.h"
+#include "benched/base/units.h"
+
+namespace benched {
+namespace {
+
+constexpr std::size_t stderr_lines_kept = 20;
+
+/// The library takes each flag's default from one of these, with BENCHMARK_ in front.
+constexpr std::array library_variables{"FILTER",
+                                       "LIST_TESTS",
+                                       "MIN_TIME",
+                                       "MIN_WARMUP_TIME",
+                                       "REPETITIONS",
+                                       "DRY_RUN",
+                                       "ENABLE_RANDOM_INTERLEAVING",
+                                       "REPORT_AGGREGATES_ONLY",
+                                       "DISPLAY_AGGREGATES_ONLY",
+                                       "FORMAT",
+                                       "OUT",
+                                       "OUT_FORMAT",
+                                       "COLOR",
+                                       "COUNTERS_TABULAR",
+                                       "PERF_COUNTERS",
+                                       "CONTEXT",
+                                       "TIME_UNIT"};
+
+bool applies_to(const ExecutableConfig& settings, const fs::path& file, const Config& config) {
+  return glob_match(settings.match, file.filename()) ||
+         glob_match(settings.match, os::relative_if_within(file, config.root));
+}
+
+os::Variables child_variables(const Config& config) {
+  os::Variables variables = os::inherited_variables();
+  variables.erase("V");
+  for (const char* name : library_variables) variables.erase(fmt::format("BENCHMARK_{}", name));
+  for (const auto& [name, value] : config.env) variables[name] = value;
+  return variables;
+}
+
+void apply(const ExecutableConfig& settings, Target& target, Strings& arguments) {
+  if (!settings.working_directory.empty()) {
+    target.process.working_directory = settings.working_directory;
+  }
+  arguments.insert(arguments.end(), settings.args.begin(), settings.args.end());
+  for (const auto& [name, value] : settings.env) target.process.variables[name] = value;
+  if (!settings.isolation.empty())
+    target.facts.isolation = parse_enum<Isolation>(settings.isolation);
+  if (settings.timeout) target.process.timeout_seconds = settings.timeout;
+  Strings& excluded = target.facts.excluded_globs;
+  excluded.insert(excluded.end(), settings.excluded_globs.begin(), settings.excluded_globs.end());
+}
+
+}  // namespace
+
+bool is_excluded(const fs::path& file, const Config& config) {
+  return std::ranges::any_of(config.executables, [&](const ExecutableConfig& settings) {
+    return settings.excluded && applies_to(settings, file, config);
+  });
+}
+
+Target make_target(const fs::path& file, const Config& config, const TargetOverrides& overrides,
+                   Toolchains& toolchains) {
+  Target target{.file = file, .facts = toolchains.describe(file)};
+  target.facts.path = os::relative_if_within(file, config.root);
+  os::Process& process = target.process;
+  process.variables = child_variables(config);
+  process.working_directory = config.root;
+  Strings arguments;
+  for (const ExecutableConfig& settings : config.executables) {
+    if (applies_to(settings, file, config)) apply(settings, target, arguments);
+  }
+  if (!os::is_folder(process.working_directory)) {
+    throw input_error("{}: {} is not a folder", config.place_of("executables.working_directory"),
+                      os::display_path(process.working_directory));
+  }
+  if (overrides.timeout_seconds) process.timeout_seconds = overrides.timeout_seconds;
+  target.facts.isolation = overrides.isolation.value_or(target.facts.isolation);
+  arguments.insert(arguments.end(), overrides.forwarded.begin(), overrides.forwarded.end());
+  target.flags = parse_library_flags(arguments);
+  target.facts.filter = target.flags.filter;
+  // A whole path: from 1.9.3 the stock main executes argv[0] again, without searching PATH.
+  process.arguments = target.flags.others;
+  process.arguments.insert(process.arguments.begin(), file);
+  return target;
+}
+
+std::string describe_failure(const os::Outcome& outcome, const os::Process& process) {
+  if (outcome.ending != os::Ending::timed_out) return with_stderr(outcome.describe(), outcome);
+  return with_stderr(fmt::format("timed out after {}; raise --timeout if it is only slow",
+                                 format_duration(process.timeout_seconds.value_or(0))),
+                     outcome);
+}
+
+std::string with_stderr(const std::string& message, const os::Outcome& outcome) {
+  // The library says this of the bare number that benched gives it.
+  constexpr std::string_view noise =
+      "Value passed to --benchmark_min_time should have a suffix. Eg., `30s` for 30-seconds.";
+  Strings lines = split_lines(trim(replace_all(outcome.error_tail, noise, "")));
+  const auto excess = std::ssize(lines) - static_cast<std::ptrdiff_t>(stderr_lines_kept);
+  if (excess > 0) lines.erase(lines.begin(), lines.begin() + excess);
+  lines.insert(lines.begin(), message);
+  return valid_utf8(join(lines, "\n"));
+}
+
+}  // namespace benched

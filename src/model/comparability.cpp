@@ -1,0 +1,87 @@
+#include "benched/model/comparability.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "benched/model/fingerprint.h"
+
+namespace benched {
+namespace {
+
+enum class Unknowns { differ, are_ignored };
+
+Unknowns unknowns_between(const RunHeader& base, const RunHeader& head) {
+  const bool imported = base.origin == Origin::imported || head.origin == Origin::imported;
+  return imported ? Unknowns::are_ignored : Unknowns::differ;
+}
+
+Differences differences(std::string_view section, const Traits& base, const Traits& head,
+                        Unknowns unknowns) {
+  const auto shown = [](const Trait& trait) {
+    return trait.value.empty() ? "unknown" : trait.value;
+  };
+  Differences found;
+  for (std::size_t i = 0; i < base.size(); ++i) {
+    if (base[i].value == head[i].value) continue;
+    if (unknowns == Unknowns::are_ignored && (base[i].value.empty() || head[i].value.empty())) {
+      continue;
+    }
+    found.push_back({fmt::format("{}.{}", section, base[i].field), shown(base[i]), shown(head[i])});
+  }
+  return found;
+}
+
+}  // namespace
+
+std::string describe(const Differences& differences) {
+  Strings parts;
+  for (const Difference& difference : differences) {
+    parts.push_back(
+        fmt::format("{}: {} against {}", difference.field, difference.base, difference.head));
+  }
+  return join(parts, "; ");
+}
+
+Differences run_differences(const RunHeader& base, const RunHeader& head) {
+  const Unknowns unknowns = unknowns_between(base, head);
+  Differences found =
+      differences("machine", traits_of(base.machine), traits_of(head.machine), unknowns);
+  if (found.empty() && unknowns == Unknowns::differ &&
+      base.machine.fingerprint != head.machine.fingerprint) {
+    found.push_back({"machine.fingerprint", base.machine.fingerprint, head.machine.fingerprint});
+  }
+  // Whoever gives two machines different names knows of a difference that the facts do not show.
+  if (base.machine.named && head.machine.named && base.machine.id != head.machine.id) {
+    found.push_back({"machine.id", base.machine.id, head.machine.id});
+  }
+  const Differences subject = differences("subject", {{"name", base.subject.name}},
+                                          {{"name", head.subject.name}}, unknowns);
+  found.insert(found.begin(), subject.begin(), subject.end());
+  return found;
+}
+
+Differences toolchain_differences(const RunHeader& base, const std::string& base_group,
+                                  const RunHeader& head, const std::string& head_group) {
+  const Executable* before = base.environment.find(base_group);
+  const Executable* after = head.environment.find(head_group);
+  if (before == nullptr || after == nullptr) return {};
+  return differences("environment", traits_of(*before), traits_of(*after),
+                     unknowns_between(base, head));
+}
+
+bool are_comparable(const RunHeader& base, const RunHeader& head) {
+  return run_differences(base, head).empty() &&
+         std::ranges::all_of(head.environment.executables, [&](const Executable& executable) {
+           const std::string& counterpart = match_by_name(base, head)
+                                                ? base.environment.executables.front().name
+                                                : executable.name;
+           return toolchain_differences(base, counterpart, head, executable.name).empty();
+         });
+}
+
+bool match_by_name(const RunHeader& base, const RunHeader& head) {
+  return base.environment.executables.size() == 1 && head.environment.executables.size() == 1;
+}
+
+}  // namespace benched

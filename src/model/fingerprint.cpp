@@ -1,0 +1,125 @@
+#include "benched/model/fingerprint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "benched/base/hash.h"
+
+namespace benched {
+namespace {
+
+constexpr std::array generating_globs{
+    "-O*",        "-m*",       "-f*",       "-std=*",       "-stdlib=*",   "-pg",
+    "--coverage", "--param=*", "-DNDEBUG*", "-D_GLIBCXX_*", "-D_LIBCPP_*", "-D_FORTIFY_SOURCE*"};
+constexpr std::array cosmetic_globs{"-f*diagnostics*", "-f*-prefix-map=*", "-fmessage-length=*",
+                                    "-fmax-errors=*",  "-f*-limit=*",      "-f*-depth=*",
+                                    "-f*debug*",       "-f*record-*",      "-fansi-escape-codes",
+                                    "-ftime-*",        "-frandom-seed=*",  "-fopt-info*"};
+
+bool matches_any(const auto& globs, const std::string& flag) {
+  return std::ranges::any_of(globs, [&](const char* glob) { return glob_match(glob, flag); });
+}
+
+/// Flags with the same key override each other.
+std::string setting_key(const std::string& flag) {
+  if (flag.starts_with("-O")) return "-O";
+  if (has_substring(flag, "sanitize") || flag.starts_with("--param")) return flag;
+  return replace_all(replace_all(split(flag, '=').front(), "-fno-", "-f"), "-mno-", "-m");
+}
+
+std::string half_gibibytes(std::int64_t bytes) {
+  return fmt::format("{} GiB", std::round(static_cast<double>(bytes) / (1 << 29)) / 2);
+}
+
+std::string leading_numbers(const std::string& version, std::size_t count) {
+  Strings parts = split(version.substr(0, version.find_first_not_of("0123456789.")), '.');
+  parts.resize(std::min(count, parts.size()));
+  return join(parts, ".");
+}
+
+}  // namespace
+
+Traits traits_of(const Machine& machine) {
+  // Where the hardware is known, a limit that is absent is known to be absent.
+  const std::string no_limit = machine.memory_bytes ? "none" : "";
+  return {
+      {"cpu_model", machine.cpu_model},
+      {"cores", machine.cores ? std::to_string(*machine.cores) : ""},
+      {"caches", machine.caches},
+      {"architecture", machine.architecture},
+      {"os", machine.os},
+      {"distribution", split(machine.distribution, '.').front()},
+      {"kernel", leading_numbers(machine.kernel, 2)},
+      {"memory", machine.memory_bytes ? half_gibibytes(*machine.memory_bytes) : ""},
+      {"cpu_limit", machine.cpu_limit ? fmt::format("{}", *machine.cpu_limit) : no_limit},
+      {"memory_limit",
+       machine.memory_limit_bytes ? half_gibibytes(*machine.memory_limit_bytes) : no_limit},
+  };
+}
+
+Traits traits_of(const Executable& executable) {
+  const auto listed = [](const Strings& words) {
+    return words.empty() ? "none" : join(words, " ");
+  };
+  return {
+      {"compiler", toolchain_name(executable)},
+      {"build_type", to_lower(executable.build_type)},
+      {"flags", executable.flags ? listed(code_generation_flags(*executable.flags)) : ""},
+      {"sanitizers", executable.compiler.empty() ? "" : listed(executable.sanitizers)},
+  };
+}
+
+std::string fingerprint(const Traits& traits) {
+  std::string text;
+  for (const Trait& trait : traits) {
+    if (!trait.value.empty()) text += fmt::format("{}={}\n", trait.field, trait.value);
+  }
+  return sha256(text).substr(0, 16);
+}
+
+std::string fingerprint(const Environment& environment) {
+  std::set<std::string> different;
+  for (const Executable& executable : environment.executables) {
+    different.insert(fingerprint(traits_of(executable)));
+  }
+  if (different.size() == 1) return *different.begin();
+  return fingerprint({{"executables", join({different.begin(), different.end()}, " ")}});
+}
+
+std::string toolchain_name(const Executable& executable) {
+  return trim(executable.compiler + " " + leading_numbers(executable.compiler_version, 1));
+}
+
+Strings toolchain_names(const Environment& environment) {
+  Strings names;
+  for (const Executable& executable : environment.executables) {
+    const std::string name = trim(toolchain_name(executable) + " " + executable.build_type);
+    if (!name.empty() && !contains(names, name)) names.push_back(name);
+  }
+  return names;
+}
+
+Strings code_generation_flags(const Strings& flags) {
+  std::map<std::string, std::string> settings;
+  for (const std::string& flag : flags) {
+    if (matches_any(generating_globs, flag) && !matches_any(cosmetic_globs, flag)) {
+      settings[setting_key(flag)] = flag;
+    }
+    if (flag.starts_with("-U")) settings.erase("-D" + flag.substr(2));
+  }
+  Strings kept;
+  for (const auto& [key, flag] : settings) kept.push_back(flag);
+  return kept;
+}
+
+std::optional<bool> is_optimized(const Executable& executable) {
+  if (!executable.flags) return std::nullopt;
+  return std::ranges::any_of(code_generation_flags(*executable.flags), [](const std::string& flag) {
+    return flag.starts_with("-O") && flag != "-O0" && flag != "-Og";
+  });
+}
+
+}  // namespace benched

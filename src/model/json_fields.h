@@ -1,0 +1,186 @@
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "benched/model/fingerprint.h"
+#include "benched/model/run.h"
+
+/// The keys of the run document, listed once for both reading and writing. `required` must be there
+/// when reading, `always` is written even when empty, `if_set` is written only when it is not, and
+/// `derived` is written for other tools and never read.
+namespace benched {
+
+template <class Object, class Type>
+concept Either = std::same_as<std::remove_const_t<Object>, Type>;
+
+void fields(auto& key, Either<Bounds> auto& bounds) {
+  key.always("lower", bounds.lower);
+  key.always("upper", bounds.upper);
+}
+
+void fields(auto& key, Either<Measure> auto& measure) {
+  key.required("unit", measure.unit);
+  key.always("better", measure.better);
+  key.required("samples", measure.samples);
+  key.required("stats", measure.stats);
+  key.if_set("bounds", measure.bounds);
+}
+
+void fields(auto& key, Either<Complexity> auto& complexity) {
+  key.required("big_o", complexity.big_o);
+  key.required("real_coefficient", complexity.real_coefficient);
+  key.required("cpu_coefficient", complexity.cpu_coefficient);
+  key.always("rms", complexity.rms);
+}
+
+void fields(auto& key, Either<Measurement> auto& measurement) {
+  key.required("id", measurement.id);
+  key.required("name", measurement.name);
+  key.required("family", measurement.family);
+  key.required("group", measurement.group);
+  key.required("parameters", measurement.parameters);
+  key.required("status", measurement.status);
+  key.if_set("message", measurement.message);
+  key.if_set("label", measurement.label);
+  key.always("threads", measurement.threads);
+  key.always("repetitions", measurement.repetitions);
+  key.always("iterations", measurement.iterations);
+  key.if_set("complexity", measurement.complexity);
+  key.required("measures", measurement.measures);
+}
+
+void fields(auto& key, Either<Timeline> auto& timeline) {
+  key.required("measurement", timeline.measurement);
+  key.required("name", timeline.name);
+  key.required("unit", timeline.unit);
+  key.required("seconds", timeline.seconds);
+  key.required("values", timeline.values);
+}
+
+void fields(auto& key, Either<Identity> auto& identity) {
+  key.always("name", identity.name);
+  key.always("repository", identity.repository);
+  key.always("version", identity.version);
+  key.always("revision", identity.revision);
+  key.always("branch", identity.branch);
+  key.always("dirty", identity.dirty);
+  key.always("commit_date", identity.commit_date);
+  key.always("commit_subject", identity.commit_subject);
+  key.always("labels", identity.labels);
+}
+
+void fields(auto& key, Either<Machine> auto& machine) {
+  key.always("id", machine.id);
+  key.always("named", machine.named);
+  key.always("fingerprint", machine.fingerprint);
+  key.always("cpu_model", machine.cpu_model);
+  key.always("cores", machine.cores);
+  key.always("architecture", machine.architecture);
+  key.always("os", machine.os);
+  key.always("distribution", machine.distribution);
+  key.always("kernel", machine.kernel);
+  key.always("memory_bytes", machine.memory_bytes);
+  key.always("cpu_limit", machine.cpu_limit);
+  key.always("memory_limit_bytes", machine.memory_limit_bytes);
+  key.if_set("caches", machine.caches);
+}
+
+void fields(auto& key, Either<Executable> auto& executable) {
+  key.required("name", executable.name);
+  key.always("path", executable.path);
+  key.derived("fingerprint", [&] { return fingerprint(traits_of(executable)); });
+  key.always("compiler", executable.compiler);
+  key.always("compiler_version", executable.compiler_version);
+  key.always("build_type", executable.build_type);
+  key.always("flags", executable.flags);
+  key.always("sanitizers", executable.sanitizers);
+  key.always("library_version", executable.library_version);
+  key.always("library_build_type", executable.library_build_type);
+  key.always("isolation", executable.isolation);
+  key.if_set("filter", executable.filter);
+  key.if_set("exclude", executable.excluded_globs);
+}
+
+void fields(auto& key, Either<Environment> auto& environment) {
+  key.derived("fingerprint", [&] { return fingerprint(environment); });
+  key.always("executables", environment.executables);
+}
+
+void fields(auto& key, Either<Mode> auto& mode) {
+  key.always("quick", mode.quick);
+  key.always("dry_run", mode.dry_run);
+  key.always("rounds", mode.rounds);
+  key.always("min_time", mode.min_time);
+  key.always("isolation", mode.isolation);
+}
+
+void fields(auto& key, Either<Selection> auto& selection) {
+  key.if_set("ids", selection.ids);
+  key.if_set("benchmarks", selection.globs);
+  key.if_set("substrings", selection.substrings);
+  key.if_set("exclude", selection.excluded_globs);
+  key.if_set("groups", selection.groups);
+  key.if_set("parameters", selection.parameters);
+}
+
+void fields(auto& key, Either<Batch> auto& batch) {
+  key.required("id", batch.id);
+  key.required("shard", batch.shard);
+  key.required("shard_count", batch.shard_count);
+  key.required("attempt", batch.attempt);
+}
+
+void fields(auto& key, Either<Counts> auto& counts) {
+  key.required("benchmarks", counts.benchmarks);
+  key.required("failed", counts.failed);
+  key.required("skipped", counts.skipped);
+}
+
+void fields(auto& key, Either<Provenance> auto& provenance) {
+  key.always("benched_version", provenance.benched_version);
+  key.if_set("host_name", provenance.host_name);
+  key.if_set("source", provenance.source);
+  key.if_set("source_sha256", provenance.source_sha256);
+  key.if_set("load_average", provenance.load_average);
+  key.if_set("context", provenance.context);
+}
+
+void fields(auto& key, Either<RunHeader> auto& header) {
+  key.required("schema_version", header.schema_version);
+  key.required("run_id", header.run_id);
+  key.required("started_at", header.started_at);
+  key.required("ended_at", header.ended_at);
+  key.required("status", header.status);
+  key.always("kind", header.kind);
+  key.always("origin", header.origin);
+  key.always("problems", header.problems);
+  key.always("counts", header.counts);
+  key.always("mode", header.mode);
+  key.always("selection", header.selection);
+  key.if_set("left_out_executables", header.left_out_executables);
+  key.if_set("batch", header.batch);
+  key.required("suite", header.suite);
+  key.required("subject", header.subject);
+  key.required("machine", header.machine);
+  key.required("environment", header.environment);
+  key.required("provenance", header.provenance);
+}
+
+void fields(auto& key, Either<Run> auto& run) {
+  fields(key, run.header);
+  key.required("measurements", run.measurements);
+  key.if_set("timelines", run.timelines);
+}
+
+template <class Type>
+concept Optional = requires(Type value) { value.has_value(); };
+
+/// Anything that JSON writes as an object with keys of the user's choosing.
+template <class Type>
+concept Keyed = requires { typename Type::value_type::second_type; };
+
+template <class Type>
+concept List = !Keyed<Type> && std::same_as<Type, std::vector<typename Type::value_type>>;
+
+}  // namespace benched

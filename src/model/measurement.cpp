@@ -1,0 +1,100 @@
+#include "benched/model/measurement.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "benched/stats/summary.h"
+
+namespace benched {
+namespace {
+
+/// Aggregates without their samples cannot be pooled exactly, so they are averaged.
+void average_stats(Measure& total, double total_weight, const Measure& round, double weight) {
+  for (const auto& [name, value] : round.stats) {
+    const auto [entry, is_new] = total.stats.emplace(name, value);
+    if (is_new) continue;
+    entry->second = std::lerp(entry->second, value, weight / std::max(1.0, total_weight + weight));
+  }
+}
+
+}  // namespace
+
+std::string Measurement::local_id() const {
+  const std::string prefix = group + "::";
+  return id.starts_with(prefix) ? id.substr(prefix.size()) : id;
+}
+
+const Value* Measurement::parameter(const std::string& key) const {
+  const auto found = std::ranges::find(parameters, key, &Parameters::value_type::first);
+  return found != parameters.end() ? &found->second : nullptr;
+}
+
+std::string registration_of(const Measurement& measurement) {
+  std::string name = measurement.family;
+  if (const Value* type = measurement.parameter("type")) name += "<" + to_text(*type) + ">";
+  if (const Value* variant = measurement.parameter("variant")) name += "/" + to_text(*variant);
+  return name;
+}
+
+Value parse_value(const std::string& text) {
+  if (const auto integer = parse_integer(text)) return *integer;
+  if (const auto number = parse_number(text)) return *number;
+  return text;
+}
+
+std::string to_text(const Value& value) {
+  return std::visit(
+      []<class Held>(const Held& held) -> std::string {
+        if constexpr (std::is_same_v<Held, std::monostate>) {
+          return "null";
+        } else {
+          return fmt::format("{}", held);
+        }
+      },
+      value);
+}
+
+bool value_matches(const Value& value, const std::string& text) {
+  return to_text(value) == text || to_text(value) == to_text(parse_value(text));
+}
+
+void summarize(Measure& measure) {
+  if (measure.samples.empty()) return;
+  std::vector<double> finite = measure.samples;
+  std::erase_if(finite, [](double sample) { return !std::isfinite(sample); });
+  measure.stats["median"] = stats::median(finite);
+  measure.stats["mean"] = stats::mean(finite);
+  measure.stats["min"] = stats::quantile(finite, 0);
+  measure.stats["max"] = stats::quantile(finite, 1);
+  measure.stats["p95"] = stats::quantile(finite, 0.95);
+  if (finite.size() > 1) measure.stats["stddev"] = stats::standard_deviation(finite);
+  measure.stats.erase("cv");
+}
+
+void add_round(Measurement& total, const Measurement& round) {
+  if (total.ok()) {
+    total.status = round.status;
+    total.message = round.message;
+  }
+  if (!round.label.empty()) total.label = round.label;
+  if (round.complexity) total.complexity = round.complexity;
+  if (round.repetitions > 0) {
+    total.threads = round.threads;
+    total.parameters = round.parameters;
+  }
+  for (const auto& [name, measure] : round.measures) {
+    const auto [entry, is_new] = total.measures.emplace(name, measure);
+    if (is_new) continue;
+    Measure& pooled = entry->second;
+    average_stats(pooled, static_cast<double>(total.repetitions), measure,
+                  static_cast<double>(round.repetitions));
+    pooled.samples.insert(pooled.samples.end(), measure.samples.begin(), measure.samples.end());
+    summarize(pooled);
+  }
+  total.iterations.insert(total.iterations.end(), round.iterations.begin(), round.iterations.end());
+  total.repetitions += round.repetitions;
+}
+
+}  // namespace benched

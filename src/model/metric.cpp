@@ -1,0 +1,49 @@
+#include "benched/model/metric.h"
+
+#include <cmath>
+
+#include "benched/base/error.h"
+
+namespace benched {
+
+Metric parse_metric(const std::string& text, const MeasureCatalog& catalog) {
+  Metric metric{.name = trim(text)};
+  const std::size_t dot = metric.name.rfind('.');
+  const auto statistic = find_enum<Statistic>(metric.name.substr(dot + 1));
+  if (!statistic || dot != std::string::npos) {
+    metric.measure = statistic ? metric.name.substr(0, dot) : metric.name;
+  }
+  if (metric.measure.empty()) {
+    throw input_error("'{}' is not a metric; write one such as median, cpu_time or cpu_time.min",
+                      text);
+  }
+  const auto found = catalog.find(metric.measure);
+  const MeasureTraits traits = found != catalog.end() ? found->second : MeasureTraits{};
+  metric.statistic = statistic.value_or(traits.aggregate);
+  metric.better = traits.better;
+  metric.unit = traits.unit;
+  return metric;
+}
+
+std::optional<Reading> read_metric(const Measurement& measurement, const Metric& metric) {
+  const auto found = measurement.measures.find(metric.measure);
+  if (found == measurement.measures.end()) return std::nullopt;
+  const Measure& measure = found->second;
+  const std::string unit = metric.unit.value_or(measure.unit);
+  const auto stat = [&](Statistic statistic) -> double {
+    const auto entry = measure.stats.find(name_of(statistic));
+    return entry != measure.stats.end() ? entry->second : NAN;
+  };
+  if (metric.statistic == Statistic::ops) {
+    const double mean = stat(Statistic::mean);
+    return Reading{mean != 0 ? 1 / mean : NAN, unit == "s" ? "ops/s" : "", Better::higher};
+  }
+  return Reading{stat(metric.statistic), unit, metric.better ? metric.better : measure.better};
+}
+
+bool is_reserved_name(const std::string& name) {
+  return name == time_measure || name == cpu_time_measure || name == peak_memory_measure ||
+         find_enum<Statistic>(name);
+}
+
+}  // namespace benched

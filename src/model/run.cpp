@@ -1,0 +1,64 @@
+#include "benched/model/run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace benched {
+
+std::string RunHeader::title() const {
+  return provenance.source.empty() ? short_id() : provenance.source;
+}
+
+Timestamp RunHeader::order_time() const {
+  return origin == Origin::backfilled ? subject.commit_date.value_or(started_at) : started_at;
+}
+
+bool RunHeader::is_partial() const {
+  return !selection.takes_everything() || !left_out_executables.empty() ||
+         std::ranges::any_of(environment.executables, [](const Executable& executable) {
+           return !executable.filter.empty() || !executable.excluded_globs.empty();
+         });
+}
+
+bool RunHeader::left_out(const Measurement& measurement) const {
+  if (!selection.includes(measurement)) return true;
+  const Executable* executable = environment.find(measurement.group);
+  if (executable == nullptr) return contains(left_out_executables, measurement.group);
+  return any_glob_matches(executable->excluded_globs, measurement) ||
+         !library_filter_accepts(executable->filter, measurement.name);
+}
+
+void conclude(Run& run) {
+  RunHeader& header = run.header;
+  header.counts = {
+      .benchmarks = std::ssize(run.measurements),
+      .failed = std::ranges::count_if(run.measurements, &Measurement::failed),
+      .skipped =
+          std::ranges::count(run.measurements, MeasurementStatus::skipped, &Measurement::status),
+  };
+  const bool unsound = header.counts.failed > 0 || !header.problems.empty() || header.mode.dry_run;
+  if (header.status == RunStatus::success && unsound) header.status = RunStatus::failed;
+}
+
+std::string failure_summary(const Run& run) {
+  if (run.header.status == RunStatus::interrupted) return "it was interrupted";
+  Strings causes;
+  if (run.header.mode.dry_run) causes.emplace_back("it is a dry run of one iteration");
+  for (const std::string& problem : run.header.problems) {
+    causes.push_back(split(problem, '\n').front());
+  }
+  for (const Measurement& measurement : run.measurements) {
+    if (!measurement.failed()) continue;
+    causes.push_back(fmt::format("{} ({})", measurement.id, name_of(measurement.status)));
+  }
+  return causes.empty() ? "it is marked as failed" : join_some(causes);
+}
+
+Run narrowed(Run run, const Selection& selection) {
+  std::erase_if(run.measurements,
+                [&](const Measurement& measurement) { return !selection.includes(measurement); });
+  return run;
+}
+
+}  // namespace benched

@@ -1,0 +1,65 @@
+#include "benched/model/selection.h"
+
+#include <regex.h>
+
+#include <algorithm>
+
+#include "benched/base/error.h"
+
+namespace benched {
+namespace {
+
+bool has_parameters(const Strings& assignments, const Measurement& measurement) {
+  std::map<std::string, bool> matched;
+  for (const std::string& assignment : assignments) {
+    const auto [key, text] = split_assignment(assignment);
+    const Value* value = measurement.parameter(key);
+    matched[key] |= value != nullptr && value_matches(*value, text);
+  }
+  return std::ranges::all_of(matched, [](const auto& entry) { return entry.second; });
+}
+
+}  // namespace
+
+bool Selection::takes_everything() const {
+  return ids.empty() && globs.empty() && substrings.empty() && excluded_globs.empty() &&
+         groups.empty() && parameters.empty();
+}
+
+bool Selection::includes(const Measurement& measurement) const {
+  const auto in_id = [&](const std::string& part) { return has_substring(measurement.id, part); };
+  return (ids.empty() || contains(ids, measurement.id)) &&
+         (globs.empty() || any_glob_matches(globs, measurement)) &&
+         none_or_any(substrings, in_id) && !any_glob_matches(excluded_globs, measurement) &&
+         may_include_group(measurement.group) && has_parameters(parameters, measurement);
+}
+
+bool Selection::may_include_group(const std::string& group) const {
+  return none_or_any(groups, [&](const std::string& glob) { return glob_match(glob, group); }) &&
+         none_or_any(ids, [&](const std::string& id) { return id.starts_with(group + "::"); });
+}
+
+bool glob_matches_benchmark(const std::string& glob, const Measurement& measurement) {
+  return glob_match(glob, measurement.id) || glob_match(glob, measurement.name) ||
+         glob_match(glob, measurement.family) ||
+         glob_match(glob, measurement.group + "::" + measurement.family);
+}
+
+bool any_glob_matches(const Strings& globs, const Measurement& measurement) {
+  return std::ranges::any_of(
+      globs, [&](const std::string& glob) { return glob_matches_benchmark(glob, measurement); });
+}
+
+bool library_filter_accepts(const std::string& filter, const std::string& name) {
+  if (filter.empty() || filter == "all") return true;
+  const bool negated = filter.starts_with('-');
+  regex_t pattern;
+  if (regcomp(&pattern, filter.substr(negated ? 1 : 0).c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
+    throw input_error("'{}' is not a POSIX extended regular expression", filter);
+  }
+  const bool found = regexec(&pattern, name.c_str(), 0, nullptr, 0) == 0;
+  regfree(&pattern);
+  return found != negated;
+}
+
+}  // namespace benched

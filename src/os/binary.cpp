@@ -1,0 +1,123 @@
+#include "benched/os/binary.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <fcntl.h>
+#include <gelf.h>
+
+namespace benched::os {
+namespace {
+
+/// Calls `visit(header, data)` for each section that `wanted(header)` accepts.
+template <class Wanted, class Visit>
+void for_each_section(Elf* elf, Wanted wanted, Visit visit) {
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) == nullptr || !wanted(header)) continue;
+    Elf_Data* data = elf_getdata(section, nullptr);
+    if (data != nullptr && data->d_buf != nullptr) visit(header, data);
+  }
+}
+
+auto of_type(GElf_Word type) {
+  return [type](const GElf_Shdr& header) { return header.sh_type == type; };
+}
+
+std::string_view string_at(Elf* elf, std::size_t table, std::size_t offset) {
+  const char* text = elf_strptr(elf, table, offset);
+  return text != nullptr ? text : "";
+}
+
+/// The dynamic table is searched for imports, the full one for definitions.
+Binary::Symbols symbols_in(Elf* elf, GElf_Word table) {
+  Binary::Symbols names;
+  for_each_section(elf, of_type(table), [&](const GElf_Shdr& header, Elf_Data* data) {
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+      if ((symbol.st_shndx == SHN_UNDEF) == (table == SHT_DYNSYM)) {
+        names.push_back(string_at(elf, header.sh_link, symbol.st_name));
+      }
+    }
+  });
+  return names;
+}
+
+template <class Visit>
+void for_each_dynamic_entry(Elf* elf, Visit visit) {
+  for_each_section(elf, of_type(SHT_DYNAMIC), [&](const GElf_Shdr& header, Elf_Data* data) {
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(data, i, &entry) != nullptr; ++i) visit(header, entry);
+  });
+}
+
+}  // namespace
+
+std::unique_ptr<Binary> Binary::open(const fs::path& path) {
+  elf_version(EV_CURRENT);
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Elf* elf = elf_begin(file.get(), ELF_C_READ_MMAP, nullptr);
+  auto binary = std::make_unique<Binary>(std::move(file), elf);
+  GElf_Ehdr header;
+  if (gelf_getehdr(elf, &header) == nullptr) return nullptr;
+  bool is_program = header.e_type == ET_EXEC || !binary->interpreter().empty();
+  for_each_dynamic_entry(elf, [&](const GElf_Shdr&, const GElf_Dyn& entry) {
+    is_program = is_program || (entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_PIE) != 0);
+  });
+  return is_program ? std::move(binary) : nullptr;
+}
+
+Binary::~Binary() { elf_end(elf_); }
+
+Binary::Symbols Binary::imported_symbols() const { return symbols_in(elf_, SHT_DYNSYM); }
+
+Binary::Symbols Binary::defined_symbols() const { return symbols_in(elf_, SHT_SYMTAB); }
+
+Strings Binary::needed_libraries() const {
+  Strings names;
+  for_each_dynamic_entry(elf_, [&](const GElf_Shdr& header, const GElf_Dyn& entry) {
+    if (entry.d_tag != DT_NEEDED) return;
+    names.emplace_back(string_at(elf_, header.sh_link, entry.d_un.d_val));
+  });
+  return names;
+}
+
+std::string_view Binary::section(std::string_view name) const {
+  std::size_t names = 0;
+  elf_getshdrstrndx(elf_, &names);
+  std::string_view content;
+  for_each_section(
+      elf_, [&](const GElf_Shdr& header) { return string_at(elf_, names, header.sh_name) == name; },
+      [&](const GElf_Shdr&, const Elf_Data* data) {
+        content = {static_cast<const char*>(data->d_buf), data->d_size};
+      });
+  return content;
+}
+
+std::string Binary::producer() const {
+  const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf(dwarf_begin(file_.get(), DWARF_C_READ),
+                                                      dwarf_end);
+  Dwarf_Die entry;
+  for (Dwarf_CU* unit = nullptr;
+       dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &entry, nullptr) == 0;) {
+    const int language = dwarf_srclang(&entry);
+    Dwarf_Attribute attribute;
+    const char* text = dwarf_formstring(dwarf_attr(&entry, DW_AT_producer, &attribute));
+    if (text != nullptr && (language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_11 ||
+                            language == DW_LANG_C_plus_plus_14)) {
+      return text;
+    }
+  }
+  return {};
+}
+
+std::string Binary::interpreter() const {
+  const std::string_view path = section(".interp");
+  return std::string(path.substr(0, path.find('\0')));
+}
+
+bool has_symbol(const Binary::Symbols& symbols, std::string_view part) {
+  return std::ranges::any_of(symbols,
+                             [&](std::string_view name) { return has_substring(name, part); });
+}
+
+}  // namespace benched::os

@@ -1,0 +1,177 @@
+#include "benched/os/files.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include "benched/base/error.h"
+#include "benched/base/hash.h"
+
+namespace benched::os {
+namespace {
+
+constexpr std::size_t input_limit = std::size_t{512} << 20;
+
+Descriptor open_for_writing(const fs::path& path, int flags) {
+  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666));
+}
+
+/// Some file systems have only one of the two ways to name a file without replacing another.
+bool name_without_replacing(const fs::path& from, const fs::path& to) {
+  return link(from.c_str(), to.c_str()) == 0 ||
+         (errno != EEXIST &&
+          renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0);
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+  }
+  return true;
+}
+
+bool read_exactly(int descriptor, void* buffer, std::size_t size) {
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t count =
+        TEMP_FAILURE_RETRY(read(descriptor, static_cast<char*>(buffer) + done, size - done));
+    if (count <= 0) return false;
+    done += count;
+  }
+  return true;
+}
+
+std::string read_file(const fs::path& path) {
+  const auto unreadable = [&] {
+    const std::string reason = last_error();
+    return input_error("cannot read {}: {}", display_path(path), reason);
+  };
+  const auto check_size = [&](std::size_t size) {
+    if (size <= input_limit) return;
+    throw input_error("{} is larger than the limit of 512 MiB for one input", display_path(path));
+  };
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) throw unreadable();
+  check_size(status.st_size);
+  std::string content;
+  content.reserve(status.st_size);
+  std::array<char, 65536> buffer;
+  while (const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), buffer.data(), buffer.size()))) {
+    if (count < 0) throw unreadable();
+    check_size(content.size() + count);
+    content.append(buffer.data(), count);
+  }
+  return content;
+}
+
+std::optional<std::string> try_read_file(const fs::path& path) {
+  try {
+    return read_file(path);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  const Descriptor file = open_for_writing(path, O_TRUNC);
+  if (!file || !write_all(file.get(), content)) {
+    throw system_error("cannot write {}: {}", path.string(), last_error());
+  }
+}
+
+void publish_file(const fs::path& path, std::string_view content) {
+  const fs::path temporary = path.parent_path() / fmt::format(".{}.tmp", random_id());
+  const Descriptor file = open_for_writing(temporary, O_EXCL);
+  const bool published = file && write_all(file.get(), content) && fsync(file.get()) == 0 &&
+                         name_without_replacing(temporary, path);
+  const std::string reason = last_error();
+  unlink(temporary.c_str());
+  if (!published) throw system_error("cannot write {}: {}", display_path(path), reason);
+  const Descriptor folder(open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder) fsync(folder.get());
+}
+
+void create_folders(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw system_error("cannot create {}: {}", display_path(path), error.message());
+}
+
+bool exists(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
+
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+bool is_executable_file(const fs::path& path) {
+  std::error_code ignored;
+  return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path, ignored);
+}
+
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  const fs::path best = error ? fs::absolute(path).lexically_normal() : real;
+  return best.has_filename() ? best : best.parent_path();
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
+}
+
+std::string relative_if_within(const fs::path& path, const fs::path& folder) {
+  return is_within(path, folder) ? path.lexically_relative(folder) : path;
+}
+
+std::string display_path(const fs::path& path) {
+  return relative_if_within(path, fs::current_path());
+}
+
+std::vector<fs::path> ancestors(const fs::path& folder) {
+  std::vector<fs::path> folders{folder};
+  while (folders.back().has_relative_path()) folders.push_back(folders.back().parent_path());
+  return folders;
+}
+
+std::vector<fs::path> expand_glob(const fs::path& pattern) {
+  glob_t found{};
+  glob(pattern.c_str(), 0, nullptr, &found);
+  std::vector<fs::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  return paths;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = fs::absolute(fs::temp_directory_path()) / "benched-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw system_error("cannot create {}: {}; set TMPDIR to a writable folder", name, last_error());
+  }
+  path_ = real_path(name);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace benched::os

@@ -1,0 +1,26 @@
+#include "benched/os/libraries.h"
+
+#include "benched/os/binary.h"
+
+namespace benched::os {
+
+std::vector<fs::path> loaded_libraries(Launcher& launcher, const Process& process) {
+  const fs::path program = real_path(process.arguments.at(0));
+  const auto binary = Binary::open(program);
+  if (!binary || binary->interpreter().empty()) return {};
+  Process loader = process;
+  loader.arguments = {binary->interpreter(), "--list", program};
+  loader.output = Output::capture;
+  std::vector<fs::path> libraries;
+  // "\tNAME => PATH (ADDRESS)", or "\tPATH (ADDRESS)" for one that was asked for by its path.
+  for (const std::string& line : split_lines(launcher.run(loader).output)) {
+    const std::size_t arrow = line.find(" => ");
+    const std::size_t start = arrow == std::string::npos ? 0 : arrow + 4;
+    const fs::path path =
+        process.working_directory / trim(line.substr(start, line.rfind(" (0x") - start));
+    if (os::exists(path)) libraries.push_back(real_path(path));
+  }
+  return libraries;
+}
+
+}  // namespace benched::os

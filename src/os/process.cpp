@@ -1,0 +1,163 @@
+#include "benched/os/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+
+#include "benched/base/error.h"
+#include "benched/os/interrupt.h"
+#include "benched/os/supervisor.h"
+
+namespace benched::os {
+namespace {
+
+constexpr std::size_t output_limit = std::size_t{64} << 20;
+constexpr std::size_t tail_limit = 4096;
+constexpr int heartbeat_milliseconds = 100;
+
+struct Ends {
+  Descriptor ours;
+  Descriptor theirs;
+};
+
+Ends open_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw system_error("no pipe: {}", last_error());
+  fcntl(ends[0], F_SETFL, O_NONBLOCK);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Ends open_channel() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw system_error("no socket pair: {}", last_error());
+  }
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Error supervisor_lost() {
+  return system_error("the process that supervises benchmarks was killed; is memory short?");
+}
+
+}  // namespace
+
+std::string Outcome::describe() const {
+  switch (ending) {
+    case Ending::exited:
+      return fmt::format("exited with code {}", code);
+    case Ending::signalled: {
+      const char* name = sigabbrev_np(code);
+      return fmt::format("killed by SIG{} ({})", name != nullptr ? name : "RT", strsignal(code));
+    }
+    case Ending::timed_out:
+      return "timed out";
+    case Ending::interrupted:
+      break;
+  }
+  return "interrupted";
+}
+
+Launcher::Launcher() {
+  Ends channel = open_channel();
+  Ends output = open_pipe();
+  Ends errors = open_pipe();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, channel.theirs.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output.theirs.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors.theirs.get(), STDERR_FILENO);
+  // In a group of its own, the supervisor outlives a signal to benched's group, and can clean up.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  std::string name(supervisor_name);
+  const std::array<char*, 2> arguments{name.data(), nullptr};
+  errno =
+      posix_spawn(&supervisor_, "/proc/self/exe", &actions, &attributes, arguments.data(), environ);
+  const bool started = errno == 0;
+  const std::string reason = last_error();
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (!started) throw system_error("cannot start /proc/self/exe: {}", reason);
+  channel_ = std::move(channel.ours);
+  output_ = std::move(output.ours);
+  errors_ = std::move(errors.ours);
+}
+
+Launcher::~Launcher() {
+  shutdown(channel_.get(), SHUT_RDWR);
+  TEMP_FAILURE_RETRY(waitpid(supervisor_, nullptr, 0));
+}
+
+Outcome Launcher::run(const Process& process, const Heartbeat& heartbeat) {
+  if (interrupt_signal() != 0) return {.ending = Ending::interrupted};
+  start(process);
+  return wait(heartbeat);
+}
+
+void Launcher::start(const Process& process) {
+  timeout_seconds_ = process.timeout_seconds;
+  send(encode_start(process));
+}
+
+Outcome Launcher::wait(const Heartbeat& heartbeat) {
+  Outcome outcome;
+  std::optional<Ending> stopped;
+  Stopwatch since_progress;
+  Stopwatch since_heartbeat;
+  std::array<pollfd, 3> sources{
+      {{channel_.get(), POLLIN, 0}, {output_.get(), POLLIN, 0}, {errors_.get(), POLLIN, 0}}};
+  while (poll(sources.data(), sources.size(), heartbeat_milliseconds) <= 0 ||
+         sources[0].revents == 0) {
+    collect(outcome);
+    if (stopped) continue;
+    if (heartbeat && since_heartbeat.seconds() * 1000 >= heartbeat_milliseconds) {
+      since_heartbeat = {};
+      if (heartbeat()) since_progress = {};
+    }
+    if (timeout_seconds_ && since_progress.seconds() > *timeout_seconds_) {
+      stopped = Ending::timed_out;
+    }
+    if (interrupt_signal() != 0) stopped = Ending::interrupted;
+    if (stopped) send(encode_stop());
+  }
+  Report report;
+  if (!read_exactly(channel_.get(), &report, sizeof report)) throw supervisor_lost();
+  while (collect(outcome)) {
+  }
+  const bool exited = WIFEXITED(report.wait_status);
+  outcome.code = exited ? WEXITSTATUS(report.wait_status) : WTERMSIG(report.wait_status);
+  outcome.ending = exited ? Ending::exited : stopped.value_or(Ending::signalled);
+  // A CI runner that cancels a job signals the benchmark too, which is no fault of the benchmark.
+  if (interrupt_signal() != 0 && !outcome.succeeded()) outcome.ending = Ending::interrupted;
+  outcome.wall_seconds = report.wall_seconds;
+  outcome.peak_memory_bytes = report.peak_memory_bytes;
+  return outcome;
+}
+
+/// Takes one buffer from each pipe, and says whether there was anything to take.
+bool Launcher::collect(Outcome& outcome) {
+  std::array<char, 65536> buffer;
+  const ssize_t printed = read(output_.get(), buffer.data(), buffer.size());
+  if (printed > 0 && outcome.output.size() < output_limit) {
+    outcome.output.append(buffer.data(), printed);
+  }
+  const ssize_t complained = read(errors_.get(), buffer.data(), buffer.size());
+  if (complained > 0) {
+    std::string& tail = outcome.error_tail.append(buffer.data(), complained);
+    if (tail.size() > tail_limit) tail.erase(0, tail.size() - tail_limit);
+  }
+  return printed > 0 || complained > 0;
+}
+
+void Launcher::send(const std::string& message) {
+  if (!write_all(channel_.get(), message)) throw supervisor_lost();
+}
+
+}  // namespace benched::os

@@ -1,0 +1,156 @@
+#include "benched/os/supervisor.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+namespace benched::os {
+namespace {
+
+constexpr int channel = STDIN_FILENO;
+
+/// Followed by `size` bytes: the working directory, arguments and variables, each ending in NUL.
+/// A request without arguments means "stop".
+struct RequestHeader {
+  std::uint32_t size = 0;
+  std::uint32_t argument_count = 0;
+  Output output = Output::discard;
+};
+
+struct Request {
+  RequestHeader header;
+  std::string words;
+};
+
+std::string encode(const RequestHeader& header, const std::string& words) {
+  return std::string(reinterpret_cast<const char*>(&header), sizeof header) + words;
+}
+
+/// Nothing once benched is gone.
+std::optional<Request> receive() {
+  Request request;
+  if (!read_exactly(channel, &request.header, sizeof request.header)) return std::nullopt;
+  request.words.resize(request.header.size);
+  if (!read_exactly(channel, request.words.data(), request.words.size())) return std::nullopt;
+  return request;
+}
+
+[[noreturn]] void become(Request& request) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGPIPE, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  dup2(nothing, STDIN_FILENO);
+  if (request.header.output == Output::discard) dup2(nothing, STDOUT_FILENO);
+
+  std::vector<char*> words;
+  for (std::size_t at = 0; at < request.words.size(); at += std::strlen(words.back()) + 1) {
+    words.push_back(&request.words[at]);
+  }
+  const char* folder = words[0];
+  words.insert(words.begin() + 1 + request.header.argument_count, nullptr);
+  words.push_back(nullptr);
+  const bool entered = *folder == '\0' || chdir(folder) == 0;
+  if (entered) execve(words[1], &words[1], &words[2 + request.header.argument_count]);
+  write_all(STDERR_FILENO, fmt::format("cannot {} {}: {}\n", entered ? "execute" : "enter",
+                                       entered ? words[1] : folder, last_error()));
+  _exit(127);
+}
+
+void kill_children() {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator("/proc", ignored)) {
+    const auto process = parse_integer(entry.path().filename().native());
+    if (!process) continue;
+    // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
+    const std::string status = try_read_file(entry.path() / "stat").value_or("");
+    const Strings fields = split_words(status.substr(status.rfind(')') + 1));
+    if (fields.size() > 1 && parse_integer(fields[1]) == getpid()) {
+      kill(static_cast<pid_t>(*process), SIGKILL);
+    }
+  }
+}
+
+/// Each generation that is killed leaves its own children to this process.
+void end_descendants() {
+  for (pid_t reaped = 0; (reaped = waitpid(-1, nullptr, WNOHANG)) >= 0;) {
+    if (reaped != 0) continue;
+    kill_children();
+    usleep(1000);
+  }
+}
+
+Report run(Request& request, int child_signals) {
+  const Stopwatch stopwatch;
+  const pid_t child = fork();
+  if (child == 0) become(request);
+  if (child < 0) {
+    write_all(STDERR_FILENO, fmt::format("cannot fork: {}\n", last_error()));
+    return {.wait_status = W_EXITCODE(127, 0)};
+  }
+  int status = 0;
+  rusage usage{};
+  std::array<pollfd, 2> sources{{{channel, POLLIN, 0}, {child_signals, POLLIN, 0}}};
+  for (pid_t ended = 0; (ended = wait4(-1, &status, WNOHANG, &usage)) != child;) {
+    if (ended != 0 || poll(sources.data(), sources.size(), -1) <= 0) continue;
+    signalfd_siginfo signal{};
+    if (sources[1].revents != 0) read_exactly(child_signals, &signal, sizeof signal);
+    // A stop request or a closed channel. It stays unread for the main loop.
+    if (sources[0].revents != 0) {
+      kill(child, SIGKILL);
+      sources[0] = {-1, 0, 0};
+    }
+  }
+  const Report report{status, usage.ru_maxrss * 1024, stopwatch.seconds()};
+  end_descendants();
+  return report;
+}
+
+}  // namespace
+
+std::string encode_start(const Process& process) {
+  std::string words;
+  const auto add = [&](const std::string& word) { words.append(word.c_str()).push_back('\0'); };
+  add(process.working_directory);
+  for (const std::string& argument : process.arguments) add(argument);
+  for (const auto& [name, value] : process.variables) add(fmt::format("{}={}", name, value));
+  return encode({static_cast<std::uint32_t>(words.size()),
+                 static_cast<std::uint32_t>(process.arguments.size()), process.output},
+                words);
+}
+
+std::string encode_stop() { return encode({}, ""); }
+
+int supervise() {
+  prctl(PR_SET_NAME, supervisor_name.data());
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  std::signal(SIGCHLD, SIG_DFL);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  const Descriptor child_signals(signalfd(-1, &signals, SFD_CLOEXEC));
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) sigaddset(&signals, signal);
+  sigprocmask(SIG_BLOCK, &signals, nullptr);
+
+  while (auto request = receive()) {
+    if (request->header.argument_count == 0) continue;
+    const Report report = run(*request, child_signals.get());
+    write_all(channel, {reinterpret_cast<const char*>(&report), sizeof report});
+  }
+  return 0;
+}
+
+}  // namespace benched::os

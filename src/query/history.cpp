@@ -1,0 +1,64 @@
+#include "benched/query/history.h"
+
+#include <algorithm>
+
+#include "benched/base/error.h"
+
+namespace benched {
+
+History::History(const Store& store, Filter filter, Sink& sink)
+    : folder_(store.folder()),
+      filter_(std::move(filter)),
+      sink_(&sink),
+      entries_(store.entries(sink)) {
+  store_is_empty_ = entries_.empty();
+  std::erase_if(entries_, [&](const StoreEntry& entry) {
+    return (filter_.since && entry.key.order_time < *filter_.since) ||
+           (!filter_.statuses.empty() && !contains(filter_.statuses, entry.key.status));
+  });
+}
+
+bool History::accepts(const StoreEntry& entry) {
+  if (!filter_.accepts(header(entry))) return false;
+  const Selection& wanted = filter_.benchmarks;
+  return wanted.takes_everything() ||
+         std::ranges::any_of(read_document(entry.file).measurements,
+                             [&](const Measurement& found) { return wanted.includes(found); });
+}
+
+const RunHeader& History::header(const StoreEntry& entry) {
+  const auto found = headers_.find(entry.key.run_id);
+  if (found != headers_.end()) return found->second;
+  return headers_.emplace(entry.key.run_id, read_document_header(entry.file)).first->second;
+}
+
+const Run& History::load(const StoreEntry& entry) {
+  const auto found = runs_.find(entry.key.run_id);
+  if (found != runs_.end()) return found->second;
+  return runs_.emplace(entry.key.run_id, read_document(entry.file)).first->second;
+}
+
+std::vector<RunHeader> History::newest_headers(std::size_t limit) {
+  std::vector<RunHeader> headers;
+  for (const StoreEntry& entry : entries_) {
+    if (headers.size() == limit) break;
+    try {
+      if (accepts(entry)) headers.push_back(header(entry));
+    } catch (const Error& error) {
+      sink_->warn(error.what());
+    }
+  }
+  std::ranges::reverse(headers);
+  return headers;
+}
+
+std::string History::advice() const {
+  if (store_is_empty_) {
+    return fmt::format("there are no runs in {} yet; `benched run` makes one",
+                       os::display_path(folder_));
+  }
+  return filter_.is_empty() ? "`benched history` lists the runs"
+                            : "`benched history` without the filters lists the runs";
+}
+
+}  // namespace benched

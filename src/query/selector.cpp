@@ -1,0 +1,215 @@
+#include "benched/query/selector.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base_choice.h"
+#include "benched/base/error.h"
+#include "meanings.h"
+
+namespace benched {
+namespace {
+
+using Entries = std::vector<const StoreEntry*>;
+
+/// One meaning of a selector, with its runs newest first.
+struct Match {
+  std::string kind;
+  std::string spelling;
+  Entries entries;
+  Pick pick;
+  std::string reason;
+};
+
+bool is_current(const StoreEntry& entry) {
+  return entry.key.kind == RunKind::ordinary && entry.key.origin != Origin::backfilled;
+}
+
+/// Successful runs count, unless the user asked for others by their status.
+bool counts(const History& history, const StoreEntry& entry) {
+  return entry.key.status == RunStatus::success || !history.filter().statuses.empty();
+}
+
+/// The runs that `latest` and `previous` count through.
+Candidates current_runs(History& history) {
+  return [&history, next = history.entries().begin()]() mutable -> const StoreEntry* {
+    while (next != history.entries().end()) {
+      const StoreEntry& entry = *next++;
+      if (is_current(entry) && counts(history, entry) && history.accepts(entry)) return &entry;
+    }
+    return nullptr;
+  };
+}
+
+Candidates each_of(const Entries& entries) {
+  return [entries, next = std::size_t{0}]() mutable {
+    return next < entries.size() ? entries[next++] : nullptr;
+  };
+}
+
+std::vector<Match> match_run_id(History& history, const std::string& text) {
+  const bool is_explicit = text.starts_with("id=");
+  const std::string prefix = is_explicit ? text.substr(3) : text;
+  if (prefix.size() < (is_explicit ? 1 : shortest_prefix)) return {};
+  std::vector<Match> matches;
+  for (const StoreEntry& entry : history.entries()) {
+    if (entry.key.run_id.starts_with(prefix) && history.accepts(entry)) {
+      matches.push_back({"run id", "id=" + entry.key.run_id, {&entry}});
+    }
+  }
+  return matches;
+}
+
+/// A revision's prefix, or a value of several labels, gives a match for each thing that it fits.
+void match_meaning(History& history, const Meaning& meaning, const Entries& readable,
+                   std::vector<Match>& matches) {
+  std::map<std::string, Entries> by_thing;
+  for (const StoreEntry* entry : readable) {
+    const std::string thing = meaning.match(history.header(*entry));
+    if (!thing.empty() && history.accepts(*entry)) by_thing[thing].push_back(entry);
+  }
+  for (auto& [thing, entries] : by_thing) {
+    std::string spelling = meaning.spelling;
+    if (meaning.kind == "revision") spelling = "revision=" + thing;
+    if (meaning.kind == "label") spelling = "label." + thing;
+    matches.push_back({meaning.kind, spelling, std::move(entries)});
+  }
+}
+
+void choose(History& history, const Run* head, Match& match) {
+  Entries candidates = match.entries;
+  if (head != nullptr && match.kind != "run id") {
+    std::erase_if(candidates, [&](const StoreEntry* entry) {
+      return entry->key.run_id == head->header.run_id;
+    });
+  }
+  if (candidates.empty()) return;
+  // Where none succeeded the newest stands, so that the caller can say how it failed.
+  match.pick.entry = candidates.front();
+  std::erase_if(candidates, [&](const StoreEntry* entry) { return !counts(history, *entry); });
+  if (candidates.empty()) return;
+  if (match.pick.entry != candidates.front()) match.pick.newer_failure = match.pick.entry;
+  match.pick.entry = candidates.front();
+  if (head == nullptr || candidates.size() == 1) return;
+  const BaseChoice choice = choose_base(history, each_of(candidates), *head);
+  match.pick.entry = choice.entry;
+  match.reason = choice.reason;
+}
+
+void require_one_run(const std::string& text, const std::vector<Match>& matches) {
+  std::set<const StoreEntry*> picked;
+  Strings lines;
+  for (const Match& match : matches) {
+    const RunKey& key = match.pick.entry->key;
+    picked.insert(match.pick.entry);
+    lines.push_back(fmt::format("as a {} it is run {} of {}: write {}", match.kind,
+                                key.run_id.substr(0, 8), format_minute(key.order_time),
+                                match.spelling));
+  }
+  if (picked.size() > 1) throw input_error("'{}' is ambiguous:\n{}", text, join(lines, "\n"));
+}
+
+void say_choice(Sink& sink, const std::string& text, const StoreEntry* entry,
+                const std::string& reason) {
+  if (reason.empty()) return;
+  sink.note(
+      fmt::format("'{}' is run {}, because {}", text, entry->key.run_id.substr(0, 8), reason));
+}
+
+}  // namespace
+
+Pick Selector::pick(const std::string& text) {
+  const Pick found = find(text, nullptr);
+  if (found.entry == nullptr) throw input_error("{}", no_match(text, nullptr));
+  return found;
+}
+
+const StoreEntry* Selector::pick_base(const std::string& text, const Run& head) {
+  return find(text, &head).entry;
+}
+
+std::string Selector::no_match(const std::string& text, const Run* head) {
+  if (text == "latest") return "there is no successful run; " + history_->advice();
+  if (text == "previous") return "there is no previous successful run; " + history_->advice();
+  if (head != nullptr && find(text, nullptr).entry != nullptr) {
+    return fmt::format("'{}' matches only head, and a run is not compared against itself", text);
+  }
+  const std::string hint = did_you_mean(text, {"latest", "previous"});
+  return fmt::format("no run matches '{}'{}", text,
+                     hint.empty() ? "; " + history_->advice() : hint);
+}
+
+Pick Selector::find_by_position(const std::string& text, const Run* head) {
+  const Candidates next = current_runs(*history_);
+  const StoreEntry* latest = next();
+  if (latest == nullptr) return {};
+  if (text == "latest") {
+    for (const StoreEntry* entry = history_->entries().data(); entry != latest; ++entry) {
+      if (!is_current(*entry) || !history_->filter().accepts(history_->header(*entry))) continue;
+      if (!counts(*history_, *entry)) return {latest, entry};
+      sink_->warn(
+          fmt::format("'latest' passes over the newer run {}, which has none of the "
+                      "selected benchmarks",
+                      entry->key.run_id.substr(0, 8)));
+    }
+    return {latest};
+  }
+  if (head == nullptr) return {next()};
+  const auto other_than_head = [&] {
+    const StoreEntry* entry = next();
+    return entry != nullptr && entry->key.run_id == head->header.run_id ? next() : entry;
+  };
+  const BaseChoice choice = choose_base(*history_, other_than_head, *head);
+  say_choice(*sink_, text, choice.entry, choice.reason);
+  return {choice.entry};
+}
+
+Pick Selector::find(const std::string& text, const Run* head) {
+  if (text.empty()) throw input_error("a selector is empty; is a variable unset?");
+  if (text == "latest" || text == "previous") return find_by_position(text, head);
+
+  Entries readable;
+  std::vector<std::pair<const StoreEntry*, std::string>> unreadable;
+  std::vector<Match> matches = match_run_id(*history_, text);
+  // Eight digits of a run id will not also be something else by chance.
+  const bool is_run_id = matches.size() == 1 && text.size() >= 8;
+  for (const StoreEntry& entry : history_->entries()) {
+    if (is_run_id || entry.key.kind != RunKind::ordinary) continue;
+    try {
+      history_->header(entry);
+      readable.push_back(&entry);
+    } catch (const Error& error) {
+      unreadable.emplace_back(&entry, error.what());
+    }
+  }
+  if (!readable.empty()) {
+    for (const Meaning& meaning : meanings_of(text, checkouts_)) {
+      if (!meaning.is_fallback || matches.empty()) {
+        match_meaning(*history_, meaning, readable, matches);
+      }
+    }
+  }
+  for (Match& match : matches) choose(*history_, head, match);
+  std::erase_if(matches, [](const Match& match) { return match.pick.entry == nullptr; });
+  require_one_run(text, matches);
+
+  const Pick found = matches.empty() ? Pick{} : matches.front().pick;
+  for (const auto& [entry, cause] : unreadable) {
+    if (found.entry == nullptr || entry < found.entry) {
+      throw input_error(
+          "{}\n'{}' might mean that run; restore the file, move it away, or select a "
+          "run by its id",
+          cause, text);
+    }
+    sink_->warn(cause);
+  }
+  if (!matches.empty()) say_choice(*sink_, text, found.entry, matches.front().reason);
+  return found;
+}
+
+const StoreEntry* previous_comparable(History& history, const Run& head) {
+  const BaseChoice choice = choose_base(history, current_runs(history), head);
+  return choice.is_comparable ? choice.entry : nullptr;
+}
+
+}  // namespace benched

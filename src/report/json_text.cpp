@@ -1,0 +1,65 @@
+#include "benched/report/json_text.h"
+
+#include <nlohmann/json.hpp>
+
+#include "benched/model/json.h"
+
+namespace benched {
+namespace {
+
+std::string printed(const Json& json) { return dump_json(json, Layout::indented) + "\n"; }
+
+Json or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
+
+Json to_json(const Row& row) {
+  Json json{
+      {"id", row.id},
+      {"metric", row.metric},
+      {"unit", row.unit},
+      {"base", or_null(row.base)},
+      {"head", or_null(row.head)},
+      {"ratio", or_null(row.ratio)},
+      {"interval", row.interval ? Json{row.interval->low, row.interval->high} : Json()},
+      {"gate_failed", row.gate_failed},
+      {"verdict", name_of(row.verdict)},
+  };
+  if (!row.note.empty()) json["note"] = row.note;
+  if (!row.base_id.empty()) json.update({{"base_id", row.base_id}, {"section", row.section}});
+  return json;
+}
+
+}  // namespace
+
+std::string render_json(const Run& run) { return printed(to_json(run)); }
+
+std::string render_json(const std::vector<RunHeader>& headers) {
+  Json array = Json::array();
+  for (const RunHeader& header : headers) array.push_back(to_json(header));
+  return printed(array);
+}
+
+std::string render_json(const std::vector<Measurement>& benchmarks) {
+  Json array = Json::array();
+  for (const Measurement& benchmark : benchmarks) {
+    array.push_back({{"id", benchmark.id},
+                     {"name", benchmark.name},
+                     {"family", benchmark.family},
+                     {"group", benchmark.group},
+                     {"parameters", to_json(benchmark.parameters)}});
+  }
+  return printed(array);
+}
+
+std::string render_json(const Comparison& comparison) {
+  Json json{{"base", comparison.base ? Json(comparison.base->run_id) : Json()},
+            {"head", comparison.head.run_id},
+            {"judged", comparison.count_benchmarks(&Row::judged)},
+            {"geometric_mean", Json::object()},
+            {"rows", Json::array()}};
+  for (const GeometricMean& mean : comparison.means)
+    json["geometric_mean"][mean.metric] = mean.ratio;
+  for (const Row& row : comparison.rows) json["rows"].push_back(to_json(row));
+  return printed(json);
+}
+
+}  // namespace benched

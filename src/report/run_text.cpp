@@ -1,0 +1,220 @@
+#include "benched/report/run_text.h"
+
+#include <cmath>
+#include <set>
+
+#include "benched/base/units.h"
+#include "benched/model/fingerprint.h"
+#include "benched/report/comparison_text.h"
+#include "benched/report/table.h"
+
+namespace benched {
+namespace {
+
+std::string join_known(Strings parts, std::string_view separator) {
+  std::erase(parts, "");
+  return join(parts, separator);
+}
+
+std::string short_revision(const Identity& identity) {
+  const bool is_hash = identity.revision.size() >= 40;
+  return identity.revision.substr(0, is_hash ? 8 : std::string::npos) +
+         (identity.dirty == true ? "+dirty" : "");
+}
+
+std::string describe_labels(const Labels& labels) {
+  Strings parts;
+  for (const auto& [key, value] : labels) parts.push_back(fmt::format("{}={}", key, value));
+  return join(parts, " ");
+}
+
+std::string describe_identity(const Identity& identity) {
+  return join_known({identity.name, identity.version,
+                     join_known({identity.branch, short_revision(identity)}, "@"),
+                     identity.commit_subject.empty() ? "" : '"' + identity.commit_subject + '"'},
+                    " ");
+}
+
+std::string describe_labels(const RunHeader& header) {
+  return join_known({describe_labels(header.suite.labels), describe_labels(header.subject.labels)},
+                    " ");
+}
+
+std::string describe_machine(const Machine& machine) {
+  return join_known(
+      {machine.id, machine.cpu_model, machine.cores ? count_of(*machine.cores, "core") : "",
+       machine.memory_bytes ? format_quantity(static_cast<double>(*machine.memory_bytes), "B") : "",
+       machine.distribution},
+      ", ");
+}
+
+std::string describe_mode(const RunHeader& header) {
+  if (!header.mode.rounds) return {};
+  const std::string& min_time = header.mode.min_time;
+  return fmt::format("{}{} of {}{}, a process for each {}{}", header.mode.quick ? "quick, " : "",
+                     count_of(*header.mode.rounds, "round"), min_time,
+                     min_time.ends_with('x') ? "" : " s", name_of(header.mode.isolation),
+                     header.is_partial() ? ", filtered" : "");
+}
+
+Style style_of(RunStatus status) {
+  if (status == RunStatus::success) return Style::green;
+  return status == RunStatus::failed ? Style::red : Style::yellow;
+}
+
+std::string median_of(const Measurement& measurement, const std::string& measure) {
+  const auto reading = read_metric(measurement, {.measure = measure});
+  return reading ? format_quantity(reading->value, reading->unit) : "";
+}
+
+/// The standard deviation, as a share of the mean.
+std::string spread_of(const Measurement& measurement) {
+  const auto time = measurement.measures.find(time_measure);
+  if (time == measurement.measures.end()) return {};
+  auto stats = time->second.stats;
+  if (!stats.contains("stddev") || !(stats["mean"] > 0)) return {};
+  return fmt::format("±{:.1f}%", 100 * stats["stddev"] / stats["mean"]);
+}
+
+Cell details_of(const Measurement& measurement) {
+  if (measurement.failed()) return {name_of(measurement.status), Style::red};
+  if (!measurement.ok()) return {"skipped: " + measurement.message, Style::yellow};
+  Strings parts;
+  for (const auto& [name, measure] : measurement.measures) {
+    if (is_reserved_name(name)) continue;
+    const bool unit_says_it = name == "bytes_per_second" || name == "items_per_second";
+    parts.push_back((unit_says_it ? "" : name + "=") + median_of(measurement, name));
+  }
+  parts.push_back(measurement.label);
+  return {join_known(parts, "  "), Style::dim};
+}
+
+std::string render_fits(const Run& run, const os::Terminal& terminal) {
+  std::string text;
+  std::set<std::string> shown;
+  for (const Measurement& measurement : run.measurements) {
+    if (!measurement.complexity) continue;
+    const Complexity& fit = *measurement.complexity;
+    const std::string line =
+        fmt::format("{}::{} fits {} × {}{}", measurement.group, registration_of(measurement),
+                    format_quantity(fit.real_coefficient, "s"), fit.big_o,
+                    fit.rms ? fmt::format(" (RMS {:.0f}%)", *fit.rms * 100) : "");
+    if (shown.insert(line).second) text += paragraph(line, 0, Style::plain, terminal);
+  }
+  return text.empty() ? text : "\n" + text;
+}
+
+std::string render_failures(const Run& run, const os::Terminal& terminal) {
+  std::string text;
+  for (const Measurement& measurement : run.measurements) {
+    if (!measurement.failed()) continue;
+    text += fmt::format(
+        "\n{} {}\n    {}\n", styled(name_of(measurement.status) + ":", Style::red, terminal),
+        styled(measurement.id, Style::bold, terminal), indented(measurement.message, 4));
+  }
+  for (const std::string& problem : run.header.problems) {
+    text += fmt::format("\n{} {}\n", styled("failed:", Style::red, terminal), indented(problem, 4));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string run_caption(const RunHeader& header) {
+  return join_known(
+      {header.title(), header.started_at == Timestamp{} ? "" : format_minute(header.started_at),
+       join_known({header.subject.branch, short_revision(header.subject)}, "@"),
+       header.mode.quick ? "(quick)" : ""},
+      " ");
+}
+
+std::string render_context(const RunHeader& header, const os::Terminal& terminal) {
+  std::string text;
+  const auto line = [&](const std::string& title, const std::string& value, Style style = {}) {
+    if (value.empty()) return;
+    constexpr std::size_t indent = 11;
+    text += styled(title, Style::bold, terminal) +
+            paragraph(value, indent, style, terminal).substr(title.size());
+  };
+  Strings toolchains = toolchain_names(header.environment);
+  for (const Executable& executable : header.environment.executables) {
+    const std::string library = "Google Benchmark " + executable.library_version;
+    if (!executable.library_version.empty() && !contains(toolchains, library)) {
+      toolchains.push_back(library);
+    }
+  }
+  const std::string subject = describe_identity(header.subject);
+  const std::string suite = describe_identity(header.suite);
+  line("Run", header.run_id);
+  line("Status", name_of(header.status), style_of(header.status));
+  line("Started", format_minute(header.started_at) + " UTC");
+  line("Subject", subject);
+  line("Suite", suite == subject ? "" : suite);
+  line("Labels", describe_labels(header));
+  line("Machine", describe_machine(header.machine));
+  line("Toolchain", join(toolchains, ", "));
+  line("Mode", describe_mode(header));
+  return text;
+}
+
+std::string render_results(const Run& run, const Comparison* change, const os::Terminal& terminal) {
+  std::map<std::string, Cell> changes;
+  if (change != nullptr) {
+    for (const Row& row : change->rows) {
+      changes[row.id] = row.verdict == Verdict::added ? Cell{"new", Style::dim} : change_cell(row);
+    }
+  }
+  Table table({{"Benchmark", Align::left, Squeeze::shorten},
+               {"Time", Align::right},
+               {"Change", Align::right},
+               {"Spread", Align::right, Squeeze::drop},
+               {"CPU", Align::right, Squeeze::drop},
+               {"Memory", Align::right, Squeeze::drop},
+               {"", Align::left, Squeeze::wrap}});
+  for (const Measurement& measurement : run.measurements) {
+    table.add_row({{measurement.id},
+                   {median_of(measurement, time_measure)},
+                   changes[measurement.id],
+                   {spread_of(measurement), Style::dim},
+                   {median_of(measurement, cpu_time_measure)},
+                   {median_of(measurement, peak_memory_measure)},
+                   details_of(measurement)});
+  }
+  std::string text = table.render(terminal) + render_fits(run, terminal);
+  if (change != nullptr && change->base) {
+    text += "\n" +
+            paragraph("Change is against " + run_caption(*change->base), 0, Style::dim, terminal);
+  }
+  return text + render_failures(run, terminal);
+}
+
+std::string render_history(const std::vector<RunHeader>& headers, const os::Terminal& terminal) {
+  Table table({{"Run"},
+               {"Started (UTC)"},
+               {"Status"},
+               {"Branch", Align::left, Squeeze::shorten},
+               {"Revision", Align::left, Squeeze::drop},
+               {"Benchmarks", Align::right, Squeeze::drop},
+               {"Mode", Align::left, Squeeze::drop},
+               {"Version", Align::left, Squeeze::drop},
+               {"Machine", Align::left, Squeeze::drop},
+               {"Toolchain", Align::left, Squeeze::drop},
+               {"Labels", Align::left, Squeeze::drop}});
+  for (const RunHeader& header : headers) {
+    const Identity& source = header.subject.revision.empty() ? header.suite : header.subject;
+    table.add_row({{header.short_id(), Style::bold},
+                   {format_minute(header.started_at)},
+                   {name_of(header.status), style_of(header.status)},
+                   {source.branch},
+                   {short_revision(source)},
+                   {std::to_string(header.counts.benchmarks)},
+                   {header.mode.quick ? "quick" : "full"},
+                   {header.subject.version},
+                   {header.machine.id},
+                   {join(toolchain_names(header.environment), ", ")},
+                   {describe_labels(header)}});
+  }
+  return table.render(terminal);
+}
+
+}  // namespace benched

@@ -1,0 +1,126 @@
+#include "benched/report/table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "benched/base/text.h"
+#include "benched/base/unicode.h"
+
+namespace benched {
+namespace {
+
+constexpr std::size_t gap = 2;
+constexpr std::size_t comfortable_width = 36;
+constexpr std::size_t least_width = 10;
+
+std::size_t total_width(const std::vector<std::size_t>& widths) {
+  std::size_t total = 0;
+  for (const std::size_t width : widths) total += width > 0 ? width + gap : 0;
+  return total > 0 ? total - gap : 0;
+}
+
+}  // namespace
+
+std::string styled(const std::string& text, Style style, const os::Terminal& terminal) {
+  constexpr std::array codes{0, 1, 2, 31, 32, 33};
+  if (!terminal.colour || style == Style::plain || text.empty()) return printable(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(style)),
+                     printable(text));
+}
+
+std::string indented(const std::string& text, std::size_t indent) {
+  Strings lines = split(text, '\n');
+  for (std::string& line : lines) line = printable(line);
+  return join(lines, "\n" + std::string(indent, ' '));
+}
+
+std::string paragraph(const std::string& text, std::size_t indent, Style style,
+                      const os::Terminal& terminal) {
+  Strings lines;
+  for (const std::string& word : split(printable(text), ' ')) {
+    const bool fits = !lines.empty() && indent + display_width(lines.back() + " " + word) <=
+                                            terminal.columns.value_or(SIZE_MAX);
+    if (fits) {
+      lines.back() += " " + word;
+    } else if (!word.empty()) {
+      lines.push_back(word);
+    }
+  }
+  std::string result;
+  for (const std::string& line : lines) {
+    result += std::string(indent, ' ') + styled(line, style, terminal) + "\n";
+  }
+  return result;
+}
+
+void Table::add_row(std::vector<Cell> cells) {
+  cells.resize(columns_.size());
+  for (Cell& cell : cells) cell.text = printable(cell.text);
+  lines_.push_back({std::move(cells)});
+}
+
+void Table::add_heading(const std::string& text) { lines_.push_back({{}, text}); }
+
+std::vector<std::size_t> Table::fit_widths(const os::Terminal& terminal) const {
+  std::vector<std::size_t> widths(columns_.size());
+  for (const Line& line : lines_) {
+    for (std::size_t i = 0; i < line.cells.size(); ++i) {
+      if (line.cells[i].text.empty()) continue;
+      widths[i] =
+          std::max({widths[i], display_width(line.cells[i].text), columns_[i].title.size()});
+    }
+  }
+  const auto squeeze = [&](Squeeze kind, std::size_t floor) {
+    for (std::size_t i = columns_.size(); i-- > 0;) {
+      const std::size_t total = total_width(widths);
+      const std::size_t room = terminal.columns.value_or(total);
+      if (total <= room || columns_[i].squeeze != kind || widths[i] <= floor) continue;
+      widths[i] = floor == 0 ? 0 : widths[i] - std::min(total - room, widths[i] - floor);
+    }
+  };
+  squeeze(Squeeze::wrap, 0);
+  squeeze(Squeeze::shorten, comfortable_width);
+  squeeze(Squeeze::drop, 0);
+  squeeze(Squeeze::shorten, least_width);
+  return widths;
+}
+
+std::string Table::render_cells(const std::vector<Cell>& cells,
+                                const std::vector<std::size_t>& widths,
+                                const os::Terminal& terminal) const {
+  std::string line;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (widths[i] == 0) continue;
+    const std::string text = shorten(cells[i].text, widths[i]);
+    const std::string padding(widths[i] - std::min(widths[i], display_width(text)), ' ');
+    const std::string shown = styled(text, cells[i].style, terminal);
+    line += columns_[i].align == Align::right ? padding + shown : shown + padding;
+    line.append(gap, ' ');
+  }
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line + "\n";
+}
+
+std::string Table::render(const os::Terminal& terminal) const {
+  if (lines_.empty()) return {};
+  const std::vector<std::size_t> widths = fit_widths(terminal);
+  std::vector<Cell> titles;
+  for (const Column& column : columns_) titles.push_back({column.title, Style::bold});
+  std::string text = render_cells(titles, widths, terminal);
+  for (const Line& line : lines_) {
+    if (line.cells.empty()) {
+      text += paragraph(line.heading, 0, Style::bold, terminal);
+      continue;
+    }
+    text += render_cells(line.cells, widths, terminal);
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (widths[i] > 0 || columns_[i].squeeze != Squeeze::wrap) continue;
+      text += paragraph(line.cells[i].text, 2 * gap, line.cells[i].style, terminal);
+    }
+  }
+  return text;
+}
+
+}  // namespace benched

@@ -1,0 +1,40 @@
+#include "benched/stats/summary.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace benched::stats {
+
+double mean(std::span<const double> values) {
+  if (values.empty()) return NAN;
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double standard_deviation(std::span<const double> values) {
+  if (values.size() < 2) return NAN;
+  const double centre = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  return std::sqrt(squares / static_cast<double>(values.size() - 1));
+}
+
+double quantile(std::vector<double> values, double probability) {
+  if (values.empty()) return NAN;
+  std::ranges::sort(values);
+  const double rank = probability * static_cast<double>(values.size() - 1);
+  const double below = std::floor(rank);
+  return std::lerp(values[static_cast<std::size_t>(below)],
+                   values[static_cast<std::size_t>(std::ceil(rank))], rank - below);
+}
+
+double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
+
+double geometric_mean(std::span<const double> values) {
+  std::vector<double> logarithms;
+  for (const double value : values) logarithms.push_back(std::log(value));
+  return std::exp(mean(logarithms));
+}
+
+}  // namespace benched::stats

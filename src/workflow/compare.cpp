@@ -1,0 +1,148 @@
+#include "benched/workflow/compare.h"
+
+#include "benched/formats/google_benchmark.h"
+#include "benched/query/selector.h"
+
+namespace benched {
+namespace {
+
+/// A program or a folder that shares a branch's name is not meant.
+bool names_file(const std::string& text) {
+  if (text.ends_with(".json")) return true;
+  if (!os::exists(text) || os::is_folder(text)) return false;
+  return !os::is_executable_file(text) && text != "latest" && text != "previous";
+}
+
+/// Either Google Benchmark's JSON or a run document.
+Run read_run_file(const fs::path& file, Sink& sink) {
+  const std::string text = os::read_file(file);
+  const bool is_document = has_substring(text, "\"run_id\"") &&
+                           has_substring(text, "\"measurements\"") &&
+                           has_substring(text, "\"schema_version\"");
+  return is_document ? parse_document(text, file) : read_benchmark_run(text, file, sink);
+}
+
+/// Where the sides of a comparison come from. The store is not touched until a selector needs it.
+class Sources {
+ public:
+  Sources(const Config& config, Filter filter, Sink& sink)
+      : config_(&config), filter_(std::move(filter)), sink_(&sink) {}
+
+  Run find(const std::string& text) {
+    if (names_file(text)) return narrow(read_run_file(text, *sink_), text);
+    const Pick pick = selector().pick(text);
+    if (pick.newer_failure != nullptr) {
+      const RunKey& key = pick.newer_failure->key;
+      const std::string id = key.run_id.substr(0, 8);
+      stale_ = fmt::format("'{}' is run {}, but the newer run {} is {}; see `benched show {}`",
+                           text, pick.entry->key.run_id.substr(0, 8), id, name_of(key.status), id);
+    }
+    return narrow(history().load(*pick.entry), text);
+  }
+
+  /// Says why in `absence` when there is none.
+  std::optional<Run> find_base(const std::string& text, const Run& head, std::string& absence) {
+    if (names_file(text)) {
+      absence = fmt::format("the file {} does not exist", text);
+      if (!os::exists(text)) return std::nullopt;
+      return narrowed(read_run_file(text, *sink_), filter_.benchmarks);
+    }
+    if (const StoreEntry* entry = selector().pick_base(text, head)) {
+      return narrowed(history().load(*entry), filter_.benchmarks);
+    }
+    absence = selector().no_match(text, &head);
+    return std::nullopt;
+  }
+
+  /// Set once `find` has passed over a newer run that did not succeed.
+  [[nodiscard]] const std::string& stale() const { return stale_; }
+
+ private:
+  History& history() {
+    if (!history_) history_.emplace(Store(config_->results_dir), filter_, *sink_);
+    return *history_;
+  }
+
+  Selector selector() {
+    std::vector<fs::path> checkouts{config_->root};
+    for (const fs::path& path : {config_->subject.path, config_->suite.path}) {
+      if (!path.empty()) checkouts.push_back(path);
+    }
+    return {history(), checkouts, *sink_};
+  }
+
+  [[nodiscard]] Run narrow(Run run, const std::string& text) const {
+    run = narrowed(std::move(run), filter_.benchmarks);
+    if (run.measurements.empty() && !filter_.benchmarks.takes_everything()) {
+      throw input_error("no benchmark in {} matches the filters", text);
+    }
+    return run;
+  }
+
+  const Config* config_;
+  Filter filter_;
+  Sink* sink_;
+  std::optional<History> history_;
+  std::string stale_;
+};
+
+bool is_against_itself(const CompareRequest& request, const Run& base, const Run& head,
+                       Sink& sink) {
+  if (base.header.run_id != head.header.run_id) return false;
+  if (base.header.provenance.source.empty() || !names_file(request.base) ||
+      !names_file(request.head) || os::real_path(request.base) == os::real_path(request.head)) {
+    return true;
+  }
+  // Generated files, such as code sizes, may be equal for good reason.
+  sink.warn(fmt::format("{} and {} hold the same bytes; is one a copy of the other?", request.base,
+                        request.head));
+  return false;
+}
+
+Comparison compare_sides(Sources& sources, const CompareRequest& request, const Run& head,
+                         Sink& sink) {
+  std::string absence;
+  const std::optional<Run> base =
+      request.base == request.head ? head : sources.find_base(request.base, head, absence);
+  if (!base) {
+    if (request.if_no_baseline == IfNoBaseline::fail) {
+      throw input_error("{}\n--if-no-baseline pass lets a pipeline's first run through", absence);
+    }
+    sink.warn("no baseline, so nothing is judged: " + absence);
+    return compare_without_base(head, request.policy);
+  }
+  if (is_against_itself(request, *base, head, sink)) {
+    const std::string message =
+        fmt::format("'{}' and '{}' are the same run, {}, compared against itself", request.base,
+                    request.head, head.header.title());
+    if (request.policy.is_gate()) throw input_error("{}; a gate needs two runs", message);
+    sink.warn(message);
+  }
+  return compare_runs(*base, head, request.policy, sink);
+}
+
+}  // namespace
+
+Comparison compare(const Config& config, const CompareRequest& request, Sink& sink) {
+  Sources sources(config, request.filter, sink);
+  const Run head = sources.find(request.head);
+  Comparison comparison = request.baseline
+                              ? compare_variants(head, *request.baseline, request.policy, sink)
+                              : compare_sides(sources, request, head, sink);
+  if (sources.stale().empty()) return comparison;
+  if (comparison.is_gate) {
+    comparison.failures.emplace_back(ErrorKind::benchmark, sources.stale());
+  } else {
+    sink.warn(sources.stale());
+  }
+  return comparison;
+}
+
+Run find_run(const Config& config, const std::string& text, const Filter& filter, Sink& sink) {
+  Sources sources(config, filter, sink);
+  Run run = sources.find(text);
+  if (!sources.stale().empty()) sink.warn(sources.stale());
+  return run;
+}
+
+}  // namespace benched

@@ -1,0 +1,86 @@
+#include "benched/workflow/record.h"
+
+#include <algorithm>
+
+#include "benched/base/hash.h"
+#include "benched/base/version.h"
+#include "benched/measure/conditions.h"
+#include "benched/measure/identity.h"
+#include "benched/measure/runner.h"
+#include "benched/os/host.h"
+#include "benched/os/interrupt.h"
+#include "benched/query/selector.h"
+
+namespace benched {
+namespace {
+
+Schedule make_schedule(const RunRequest& request) {
+  return {.rounds = request.rounds.value_or(request.quick ? 1 : 5),
+          .min_time = request.min_time.value_or(request.quick ? "0.05" : "0.1"),
+          .rounds_are_default = !request.rounds};
+}
+
+}  // namespace
+
+Run measure_suite(const Config& config, const RunRequest& request, Sink& sink) {
+  Run run;
+  RunHeader& header = run.header;
+  header.run_id = random_id();
+  header.started_at = now();
+  header.provenance = {.benched_version = program_version(), .load_average = os::load_average()};
+  header.machine = describe_machine(config.machine);
+  header.selection = request.suite.selection;
+
+  Harness harness(sink);
+  Toolchains toolchains;
+  Suite suite = load_suite(config, request.suite, toolchains, harness.launcher(), sink);
+  header.problems = suite.problems;
+  header.left_out_executables = suite.left_out;
+  const Identities identities = identify_project(
+      config, toolchains.tree_of(suite.targets.front().file), harness.launcher(), sink);
+  header.suite = identities.suite;
+  header.subject = identities.subject;
+
+  const Schedule schedule = make_schedule(request);
+  const Target& first = suite.targets.front();
+  header.mode = {.quick = request.quick,
+                 .min_time = first.flags.min_time.value_or(schedule.min_time),
+                 .isolation = request.suite.overrides.isolation.value_or(first.facts.isolation)};
+  for (Target& target : suite.targets) {
+    target.facts.library_version = toolchains.library_version(harness.launcher(), target.process);
+  }
+  warn_of_poor_conditions(suite.targets, sink);
+  run_benchmarks(harness, suite.targets, schedule, run, sink);
+
+  for (const Target& target : suite.targets) header.environment.executables.push_back(target.facts);
+  if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
+  header.ended_at = now();
+  conclude(run);
+  return run;
+}
+
+void save_run(const Config& config, const Run& run) {
+  const bool is_first_use =
+      config.results_dir == config.own_folder() / "results" && !os::exists(config.own_folder());
+  Store(config.results_dir).add(run);
+  // Otherwise `git add -A` would commit the history, and the next checkout would take it away.
+  if (is_first_use) {
+    os::write_file(config.own_folder() / ".gitignore",
+                   "# Delete this file to keep benched's results in git.\n*\n");
+  }
+}
+
+std::optional<Comparison> change_since_previous(const Config& config, const Run& run, Sink& sink) {
+  try {
+    History history(Store(config.results_dir), {}, sink);
+    const StoreEntry* previous = previous_comparable(history, run);
+    if (previous == nullptr) return std::nullopt;
+    SilentSink silent;
+    return compare_runs(history.load(*previous), run, {}, silent);
+  } catch (const Error& error) {
+    sink.warn(fmt::format("no change can be shown: {}", error.what()));
+    return std::nullopt;
+  }
+}
+
+}  // namespace benched
