@@ -50,7 +50,8 @@ class Repairer {
   bool replace_non_finite() {
     for (const std::string_view word :
          {"NaN", "-NaN", "nan", "-nan", "Infinity", "-Infinity", "inf", "-inf"}) {
-      if (text_[at_] != word[0] || !text_.substr(at_).starts_with(word)) continue;
+      // The text may end inside the word.
+      if (text_[at_] != word[0] || !word.starts_with(text_.substr(at_, word.size()))) continue;
       json_ += "null";
       at_ += word.size();
       return true;

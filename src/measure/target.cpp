@@ -101,7 +101,8 @@ std::string with_stderr(const std::string& message, const os::Outcome& outcome) 
   // The library says this of the bare number that benched gives it.
   constexpr std::string_view noise =
       "Value passed to --benchmark_min_time should have a suffix. Eg., `30s` for 30-seconds.";
-  Strings lines = split_lines(trim(replace_all(outcome.error_tail, noise, "")));
+  Strings lines =
+      split_lines(trim(replace_all(replace_all(outcome.error_tail, "-- LOG(0): ", ""), noise, "")));
   const auto excess = std::ssize(lines) - static_cast<std::ptrdiff_t>(stderr_lines_kept);
   if (excess > 0) lines.erase(lines.begin(), lines.begin() + excess);
   lines.insert(lines.begin(), message);

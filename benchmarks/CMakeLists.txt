@@ -1,0 +1,16 @@
+add_custom_target(benchmarks)
+
+function(add_benchmark_program name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  add_dependencies(benchmarks ${name})
+endfunction()
+
+# benched's own suite.
+add_benchmark_program(bench_benched benched_analysis benchmark::benchmark_main)
+
+# The measurements behind docs/performance.md, and what they measure.
+add_benchmark_program(workloads benchmark::benchmark)
+add_benchmark_program(overhead benched_store)
+target_compile_definitions(overhead PRIVATE
+  BENCHED_PROGRAM="$<TARGET_FILE:benched>" WORKLOADS_PROGRAM="$<TARGET_FILE:workloads>")

@@ -1,0 +1,101 @@
+// A gate never passes by accident.
+#include "support/project.h"
+
+namespace benched::test {
+
+TEST_CASE("a gate fails when nothing was compared") {
+  Project project;
+  project.record({"old"});
+  project.record({"new"});
+  const Result result = project.benched("compare --fail-if 5%", 2);
+  CHECK_THAT(result.err, has("nothing was compared"));
+  CHECK_THAT(result.out, has("0 benchmarks judged"));
+}
+
+TEST_CASE("a gate refuses a run against itself") {
+  Project project;
+  project.commit("First");
+  const std::string only = project.record({"a"});
+  project.write("a.json", os::read_file(sample("repetitions-1.7.1.json")));
+  for (const std::string& sides :
+       Strings{"latest latest", only + " latest", "main latest", "main main", "a.json ./a.json"}) {
+    CHECK_THAT(project.benched("compare --fail-if 5% " + sides, 2).err, has("against itself"));
+  }
+}
+
+TEST_CASE("a gate refuses a metric that no benchmark has") {
+  Project project;
+  project.record({"a"});
+  project.record({"a"});
+  CHECK_THAT(project.benched("compare --fail-if 5% --fail-if medain:5%", 2).err,
+             has("did you mean 'median'"));
+  project.write("benched.toml",
+                "[gate]\nfail_if = ['5%']\n[[gate.rules]]\nbenchmark = 'a'\nfail_if = ['5%', "
+                "'peak_memroy:5%']");
+  CHECK_THAT(project.benched("compare", 2).err, has("did you mean 'peak_memory'"));
+}
+
+TEST_CASE("a gate does not judge an older run in place of one that failed") {
+  Project project;
+  project.commit("First");
+  const std::string base = project.record({"a"});
+  project.record({"a"});
+  const std::string failed = project.record({"a", "b crash"}, "", 4);
+  for (const char* head : {"latest", "main"}) {
+    CHECK_THAT(project.benched(fmt::format("compare {} {} --fail-if 5%", base, head), 4).err,
+               has(failed.substr(0, 8)));
+  }
+  project.benched("compare absent latest --fail-if 5% --if-no-baseline pass", 4);
+  CHECK_THAT(project.benched("compare previous latest").err,
+             has("warning") && has(failed.substr(0, 8)));
+  CHECK_THAT(project.benched("compare previous " + failed, 4).err, has("crashed"));
+  project.benched("compare " + failed + " " + base, 4);
+}
+
+TEST_CASE("a gate notices an executable that head lost") {
+  Project project;
+  project.script({"b"}, "build/other");
+  const std::string base = project.record({"a"});
+  for (const char* loss : {": > build/other.script", "rm build/other"}) {
+    project.shell(loss);
+    project.record({"a"}, "build/bench build");
+    const std::string gate = "compare " + base + " latest --fail-if 5%";
+    CHECK_THAT(project.benched(gate, 3).err, has("the executable other") && has("--allow-missing"));
+    project.benched(gate + " --allow-missing");
+  }
+}
+
+TEST_CASE("a gate notices a measure that head lost") {
+  Project project;
+  project.record({"a rate 5", "b rate 5"});
+  project.record({"a rate 5", "b"});
+  CHECK_THAT(project.benched("compare --fail-if items_per_second:5%", 3).err,
+             has("items_per_second of bench::b"));
+  project.benched("compare --fail-if items_per_second:5% --allow-missing");
+  project.benched("compare --fail-if median:5%");
+}
+
+TEST_CASE("a first run passes only when that is allowed") {
+  Project project;
+  project.benched("compare --fail-if 5% --if-no-baseline pass", 2);
+  const std::string first = project.record({"a"});
+  CHECK_THAT(project.benched("compare --fail-if 5%", 2).err, has("--if-no-baseline pass"));
+  for (const std::string base : {"previous", "main", "absent.json"}) {
+    const Result result = project.benched(
+        "compare " + base + " latest --fail-if 5% --if-no-baseline pass --format json");
+    CHECK_THAT(result.err, has("warning: no baseline") && has("0 benchmarks judged"));
+    CHECK(result.json()["base"].is_null());
+    CHECK(result.json()["head"] == first);
+  }
+  project.benched("compare --fail-if medain:5% --if-no-baseline pass", 2);
+}
+
+TEST_CASE("a closed pipe does not change a gate's exit code") {
+  Project project;
+  project.record({"a time 100"});
+  project.record({"a time 200"});
+  project.shell("mkfifo pipe && exec 3<>pipe 4>pipe 3<&- && exec benched compare --fail-if 5% >&4",
+                1);
+}
+
+}  // namespace benched::test

@@ -1,0 +1,79 @@
+#include "benched/store/document.h"
+
+#include <cmath>
+
+#include "benched/store/store.h"
+#include "support/project.h"
+
+namespace benched::test {
+namespace {
+
+Run unusual_run() {
+  Run run;
+  run.header.run_id = std::string(32, 'a');
+  run.header.started_at = run.header.ended_at = Timestamp(std::chrono::seconds(1'800'000'000));
+  run.header.origin = Origin::backfilled;
+  run.header.subject.commit_date = Timestamp(std::chrono::seconds(1'700'000'000));
+  run.header.batch = Batch{"nightly", 2, 4, 3};
+  run.timelines = {{"g::n", "rss", "B", {0, 1}, {10, 20}}};
+  run.measurements = {
+      {.id = "g::n",
+       .name = "n",
+       .family = "n",
+       .group = "g",
+       .parameters =
+           {{"z", std::monostate()}, {"b", true}, {"i", INT64_MAX}, {"f", 0.1}, {"s", "8"}},
+       .measures = {
+           {"m", {.samples = {1, NAN}, .stats = {{"median", 1}}, .bounds = Bounds{0.5, {}}}}}}};
+  return run;
+}
+
+}  // namespace
+
+TEST_CASE("a document keeps everything and fits the schema") {
+  const std::string text = document_text(unusual_run());
+  CHECK(document_text(parse_document(text, "file")) == text);
+  CHECK_THAT(text,
+             has(R"("parameters":{"z":null,"b":true,"i":9223372036854775807,"f":0.1,"s":"8"})"));
+  CHECK_THAT(text, has(R"("samples":[1.0,null])"));
+  Json document = Json::parse(text);
+  CHECK(schema_errors(document).empty());
+  document["measurements"][0]["status"] = "fine";
+  CHECK_THAT(schema_errors(document), has("status"));
+}
+
+TEST_CASE("a backfilled run is filed under its commit's date") {
+  const os::TemporaryFolder folder;
+  const Store store(folder.path());
+  store.add(unusual_run());
+  RecordingSink sink;
+  const auto entries = store.entries(sink);
+  REQUIRE(entries.size() == 1);
+  CHECK(entries[0].file.filename() ==
+        "2023-11-14T221320.000000Z_" + std::string(32, 'a') + "_ordinary_backfilled_success.json");
+  CHECK(format_minute(entries[0].key.order_time) == "2023-11-14 22:13");
+}
+
+TEST_CASE("reading a header reads no measurement") {
+  const os::TemporaryFolder folder;
+  const fs::path file = folder.path() / "run.json";
+  const std::string text = document_text(unusual_run());
+  os::write_file(file, text.substr(0, text.find("\"parameters\"")));
+  CHECK(read_document_header(file).run_id == std::string(32, 'a'));
+  CHECK_THROWS_WITH(read_document(file), has("run.json") && has("not valid JSON"));
+}
+
+TEST_CASE("a document is refused by its fault") {
+  const std::string text = document_text(unusual_run());
+  const auto parse_with = [&](const char* from, const std::string& to) {
+    return parse_document(replace_all(text, from, to), "file");
+  };
+  CHECK_THROWS_WITH(parse_with("\"schema_version\":1", "\"schema_version\":2"),
+                    has("upgrade benched"));
+  CHECK_THROWS_WITH(parse_with("\"samples\":[1.0", "\"samples\":[\"1\""),
+                    has("samples: it is not a number"));
+  CHECK_THROWS_WITH(parse_with("\"run_id\"", "\"id\""), has("'run_id' is missing"));
+  CHECK_THROWS_WITH(parse_with("[1.0", std::string(200, '[')), has("128 levels"));
+}
+
+}  // namespace benched::test
