@@ -41,9 +41,10 @@ class RunComparer {
     for (const auto& [id, before] : unmatched) add_removed(*before);
 
     report_differences();
-    report_losses();
+    add_skipped_executables();
+    report_losses(comparison_, losses_, *policy_, *sink_);
     warn_of_unequal_methods();
-    conclude(comparison_, *sink_);
+    conclude(comparison_, *policy_, *sink_);
     return std::move(comparison_);
   }
 
@@ -63,11 +64,14 @@ class RunComparer {
 
   std::vector<Row> judge_pair(const Measurement& before, const Measurement& after) {
     std::vector<Row> rows = judge(&before, &after, *policy_);
+    if (before.ok())
+      skips_all_.emplace(after.group, true).first->second &=
+          after.status == MeasurementStatus::skipped;
     for (const Row& row : rows) {
       if (row.verdict == Verdict::incompatible) {
         add_once(differences_, Difference{"unit of " + row.metric, row.note, row.unit});
       }
-      if (lost_value(row, after) && is_gated(after, row.metric)) {
+      if (lost_gated_value(row, after)) {
         losses_.push_back(fmt::format("{} of {}", row.metric, row.id));
       }
     }
@@ -79,14 +83,6 @@ class RunComparer {
     }
     check_threaded(before, after, rows);
     return rows;
-  }
-
-  [[nodiscard]] bool is_gated(const Measurement& measurement, const std::string& name) const {
-    const std::vector<Metric> metrics = policy_->metrics_for(measurement);
-    const Metric& metric = *std::ranges::find(metrics, name, &Metric::name);
-    return std::ranges::any_of(
-        policy_->thresholds_for(measurement),
-        [&](const Threshold& threshold) { return threshold.metric.same_quantity(metric); });
   }
 
   /// The same threaded work reads N times slower or faster across some releases of the library.
@@ -111,16 +107,15 @@ class RunComparer {
     const Measurement missing = as_in_head(before);
     if (head_->header.left_out(missing)) return;
     append(judge(&before, nullptr, *policy_));
-    if (head_lost(missing.group)) add_once(losses_, "the executable " + missing.group);
+    const Executable* executable = head_->header.environment.find(missing.group);
+    if (executable == nullptr || executable->listed == 0)
+      add_once(losses_, "the executable " + missing.group);
   }
 
-  /// Gone, or there with no benchmark left in it. Under a filter the latter proves nothing.
-  [[nodiscard]] bool head_lost(const std::string& group) const {
-    const RunHeader& header = head_->header;
-    if (header.environment.find(group) == nullptr) return true;
-    const bool is_filtered =
-        header.is_partial() || header.counts.benchmarks > std::ssize(head_->measurements);
-    return !is_filtered && std::ranges::count(head_->measurements, group, &Measurement::group) == 0;
+  void add_skipped_executables() {
+    for (const auto& [group, skips_all] : skips_all_) {
+      if (skips_all) losses_.push_back("the executable " + group + ", which skips everything");
+    }
   }
 
   void report_differences() {
@@ -131,17 +126,6 @@ class RunComparer {
     } else {
       comparison_.failures.emplace_back(ErrorKind::incompatible,
                                         message + "\n--allow-mismatch compares them anyway");
-    }
-  }
-
-  void report_losses() {
-    if (losses_.empty()) return;
-    const std::string message = "head is missing " + join_some(losses_);
-    if (!comparison_.is_gate || policy_->allow_missing) {
-      sink_->warn(message);
-    } else {
-      comparison_.failures.emplace_back(ErrorKind::incompatible,
-                                        message + "\n--allow-missing accepts that");
     }
   }
 
@@ -158,11 +142,19 @@ class RunComparer {
         (before.origin == Origin::imported || after.origin == Origin::imported)) {
       sink_->warn("a result file says little of its machine and toolchain, so they may differ");
     }
+    const auto passed_over = std::ranges::count_if(
+        head_->measurements, [&](const Measurement& one) { return before.left_out(one); });
+    if (passed_over > 0 && comparison_.is_gate) {
+      sink_->warn(fmt::format("base is a filtered run that left out {} of head",
+                              count_of(passed_over, "benchmark")));
+    }
+    const bool sees_all_of_head =
+        !after.is_partial() && after.counts.benchmarks == std::ssize(head_->measurements);
     for (const GateRule& rule : policy_->rules) {
       const auto matches = [&](const Measurement& one) {
         return glob_matches_benchmark(rule.glob, one);
       };
-      if (!after.is_partial() && std::ranges::none_of(head_->measurements, matches)) {
+      if (sees_all_of_head && std::ranges::none_of(head_->measurements, matches)) {
         sink_->warn(fmt::format("the gate rule for '{}' matches no benchmark", rule.glob));
       }
     }
@@ -176,6 +168,8 @@ class RunComparer {
   Differences run_differences_;
   Differences differences_;
   Strings losses_;
+  /// For each executable, whether head skips all that worked in base.
+  std::map<std::string, bool> skips_all_;
 };
 
 }  // namespace

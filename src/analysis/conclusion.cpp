@@ -50,6 +50,7 @@ std::vector<GeometricMean> geometric_means(const std::vector<Row>& rows) {
     }
   }
   std::vector<GeometricMean> means;
+  means.reserve(ratios.size());
   for (const auto& [metric, values] : ratios) {
     means.push_back({metric, stats::geometric_mean(values), values.size()});
   }
@@ -80,13 +81,27 @@ void require_known_metrics(const std::vector<const Run*>& runs, const Policy& po
   for (const GateRule& rule : policy.rules) require_all(rule.thresholds);
 }
 
-void conclude(Comparison& comparison, Sink& sink) {
+void report_losses(Comparison& comparison, const Strings& losses, const Policy& policy,
+                   Sink& sink) {
+  if (losses.empty()) return;
+  const std::string message = "head is missing " + join_some(losses);
+  if (!comparison.is_gate || policy.allow_missing) {
+    sink.warn(message);
+  } else {
+    comparison.failures.emplace_back(ErrorKind::incompatible,
+                                     message + "\n--allow-missing accepts that");
+  }
+}
+
+void conclude(Comparison& comparison, const Policy& policy, Sink& sink) {
   sort_rows(comparison.rows);
   comparison.means = geometric_means(comparison.rows);
   if (!comparison.is_gate) return;
   Strings passed_over;
+  std::map<std::string, bool> is_judged;
   for (const Row& row : comparison.rows) {
-    if (row.verdict != Verdict::inconclusive || row.judged) continue;
+    if (row.gated) is_judged[row.metric] |= row.judged;
+    if (row.verdict != Verdict::inconclusive || row.judged || !row.gated) continue;
     passed_over.push_back(fmt::format("{} ({})", row.id, row.note));
   }
   if (!passed_over.empty()) sink.warn("not judged: " + join_some(passed_over));
@@ -94,6 +109,13 @@ void conclude(Comparison& comparison, Sink& sink) {
     comparison.failures.push_back(input_error(
         "nothing was compared, so the gate cannot pass: no benchmark that a threshold applies to "
         "has a usable value on both sides"));
+  }
+  for (const auto& [metric, judged] : is_judged) {
+    if (judged || policy.allow_missing || !comparison.failures.empty()) continue;
+    comparison.failures.push_back(
+        input_error("nothing was compared for {}: no benchmark has a usable value on both "
+                    "sides\n--allow-missing accepts that",
+                    metric));
   }
 }
 

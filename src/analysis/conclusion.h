@@ -13,7 +13,11 @@ void require_success(Comparison& comparison, const Run& run);
 /// Throws for a metric that none of the benchmarks it applies to has.
 void require_known_metrics(const std::vector<const Run*>& runs, const Policy& policy);
 
-/// Orders the rows, takes the geometric means, and fails a gate that judged nothing.
-void conclude(Comparison& comparison, Sink& sink);
+/// What head lacks fails a gate, unless that is allowed.
+void report_losses(Comparison& comparison, const Strings& losses, const Policy& policy, Sink& sink);
+
+/// Orders the rows, takes the geometric means, and fails a gate with a threshold that judged
+/// nothing.
+void conclude(Comparison& comparison, const Policy& policy, Sink& sink);
 
 }  // namespace benched

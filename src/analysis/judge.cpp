@@ -19,12 +19,14 @@ std::optional<double> finite_value(const std::optional<Reading>& reading) {
   return reading->value;
 }
 
-/// Empty when that side has a value.
 std::string why_no_value(const Measurement& measurement, const Metric& metric, const char* side) {
   if (!measurement.ok()) return fmt::format("{} in {}", name_of(measurement.status), side);
   const auto reading = read_metric(measurement, metric);
   if (!reading) return fmt::format("not measured in {}", side);
-  return finite_value(reading) ? "" : fmt::format("no finite value in {}", side);
+  if (measurement.measures.at(metric.measure).samples.empty()) {
+    return fmt::format("{} has only aggregates, and not this one", side);
+  }
+  return fmt::format("no finite value in {}", side);
 }
 
 void apply_thresholds(Row& row, const Reading& base, double worse_by,
@@ -80,19 +82,20 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
     const auto after = reading_of(head, metric);
     // One that came, went or did not run is worth a row even where it has no value to show.
     const bool is_last_chance = rows.empty() && &metric == &metrics.back();
-    if (!before && !after && !(is_last_chance && !(has_both && subject.ok()))) continue;
+    if (!before && !after && (!is_last_chance || (has_both && subject.ok()))) continue;
     Row& row = rows.emplace_back(Row{.id = subject.id,
                                      .metric = metric.name,
                                      .unit = after.value_or(before.value_or(Reading{})).unit,
                                      .base = finite_value(before),
                                      .head = finite_value(after)});
+    std::vector<Threshold> thresholds = policy.thresholds_for(subject);
+    std::erase_if(thresholds,
+                  [&](const Threshold& any) { return !any.metric.same_quantity(metric); });
+    row.gated = has_both && !thresholds.empty();
     if (!has_both) {
       row.verdict = head != nullptr ? Verdict::added : Verdict::removed;
       if (!subject.ok()) row.note = name_of(subject.status);
     } else if (before && after && row.base && row.head) {
-      std::vector<Threshold> thresholds = policy.thresholds_for(subject);
-      std::erase_if(thresholds,
-                    [&](const Threshold& any) { return !any.metric.same_quantity(metric); });
       judge_values(row, *before, *after, metric, thresholds);
     } else {
       row.note =
@@ -111,8 +114,8 @@ void mark_incompatible(std::vector<Row>& rows, const std::string& note) {
   }
 }
 
-bool lost_value(const Row& row, const Measurement& head) {
-  return head.ok() && row.base && !row.head;
+bool lost_gated_value(const Row& row, const Measurement& head) {
+  return row.gated && head.ok() && row.base && !row.head;
 }
 
 }  // namespace benched

@@ -44,6 +44,7 @@ std::vector<Metric> Policy::metrics_for(const Measurement& measurement) const {
 
 Policy make_policy(const Config& config, const Strings& metrics, const Strings& fail_if) {
   const MeasureCatalog catalog = catalog_of(config);
+  const Metric median = parse_metric("median", catalog);
   Policy policy{.metrics = {}};
   for (const std::string& text : metrics) {
     add_once(policy.metrics, at_place("--metric", [&] { return parse_metric(text, catalog); }));
@@ -57,18 +58,18 @@ Policy make_policy(const Config& config, const Strings& metrics, const Strings& 
   };
   if (!fail_if.empty()) {
     policy.thresholds =
-        parse_all("--fail-if", fail_if, policy.metrics.empty() ? Metric{} : policy.metrics.front());
+        parse_all("--fail-if", fail_if, policy.metrics.empty() ? median : policy.metrics.front());
   } else {
-    policy.thresholds = parse_all(config.place_of("gate.fail_if"), config.gate.fail_if, {});
+    policy.thresholds = parse_all(config.place_of("gate.fail_if"), config.gate.fail_if, median);
     for (const GateRuleConfig& rule : config.gate.rules) {
       policy.rules.push_back(
-          {rule.benchmark, parse_all(config.place_of("gate.rules.fail_if"), rule.fail_if, {})});
+          {rule.benchmark, parse_all(config.place_of("gate.rules.fail_if"), rule.fail_if, median)});
     }
   }
   if (policy.metrics.empty()) {
     for (const Threshold& threshold : policy.thresholds) add_once(policy.metrics, threshold.metric);
   }
-  if (policy.metrics.empty()) policy.metrics.emplace_back();
+  if (policy.metrics.empty()) policy.metrics.push_back(median);
   return policy;
 }
 

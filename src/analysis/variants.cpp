@@ -14,13 +14,12 @@ class Axis {
   Axis(const Run& run, const std::string& key)
       : key_(key),
         is_family_(key == "family" && std::ranges::none_of(run.measurements, [&](const auto& one) {
-                     return one.parameter(key) != nullptr;
+                     return one.parameter(key).has_value();
                    })) {}
 
   [[nodiscard]] std::optional<Value> value_of(const Measurement& measurement) const {
     if (is_family_) return measurement.family;
-    const Value* value = measurement.parameter(key_);
-    return value != nullptr ? std::optional(*value) : std::nullopt;
+    return measurement.parameter(key_);
   }
 
   /// All that a measurement must share with its baseline.
@@ -84,6 +83,7 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
   if (baselines.empty()) throw no_baseline(run, axis, key, text);
 
   Strings unmatched;
+  Strings losses;
   for (const Measurement* variant : variants) {
     const auto found = baselines.find(axis.section_of(*variant));
     if (found == baselines.end()) {
@@ -91,6 +91,8 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
       continue;
     }
     for (Row& row : judge(found->second, variant, policy)) {
+      if (lost_gated_value(row, *variant))
+        losses.push_back(fmt::format("{} of {}", row.metric, row.id));
       row.base_id = found->second->id;
       row.section = found->first;
       comparison.rows.push_back(std::move(row));
@@ -98,7 +100,8 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
   }
   if (!unmatched.empty())
     sink.warn(fmt::format("no {} to compare with: {}", baseline, join_some(unmatched)));
-  conclude(comparison, sink);
+  report_losses(comparison, losses, policy, sink);
+  conclude(comparison, policy, sink);
   return comparison;
 }
 

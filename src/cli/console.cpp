@@ -59,8 +59,12 @@ void Console::progress(const Progress& progress) {
 void Console::say(const std::string& prefix, Style style, const std::string& message) {
   if (!said_.insert(message).second) return;
   clear_bar();
-  *err_ << fmt::format("{} {}\n", styled(prefix, style, err_terminal_), indented(message, 2))
-        << std::flush;
+  const std::size_t first_line = std::min(message.find('\n'), message.size());
+  std::string text = paragraph(prefix + " " + message.substr(0, first_line), 2, Style::plain,
+                               err_terminal_.interactive ? err_terminal_ : os::Terminal{});
+  text = styled(prefix, style, err_terminal_) + text.substr(2 + prefix.size());
+  text.insert(text.size() - 1, indented(message.substr(first_line), 2));
+  *err_ << text << std::flush;
 }
 
 void Console::draw_bar(const Progress& progress) {

@@ -47,6 +47,21 @@ void add_option(CLI::App& app, const Option& option, const std::string& group) {
   added->group(group);
 }
 
+Error unknown_option(const Usage& usage, const std::string& typed) {
+  const std::string hint = did_you_mean(typed, flag_names(usage));
+  return input_error("`benched {}` has no option {}{}", usage.name, typed,
+                     hint.empty() ? fmt::format("; see `benched {} --help`", usage.name) : hint);
+}
+
+/// Whether the next word is this option's value. An empty one is usually an unset variable.
+bool takes_next(const Option& option, const std::string& name, const std::string& word,
+                const std::string& next) {
+  if (option.value_name.empty() || (word != name && word != name + "=")) return false;
+  if (word != name || next.empty())
+    throw input_error("{} needs a value: {}", name, option.value_name);
+  return true;
+}
+
 /// Takes out all that is not one of benched's own options, into the positional and forwarded ones.
 Strings sort_arguments(const Strings& arguments, const Usage& usage, Strings& positional) {
   Strings options;
@@ -63,18 +78,12 @@ Strings sort_arguments(const Strings& arguments, const Usage& usage, Strings& po
       usage.forwarded->push_back(*word);
     } else if (const Option* option = find_option(usage, name)) {
       options.push_back(*word);
-      if (option->value_name.empty() || (*word != name && *word != name + "=")) continue;
-      if (*word != name || word + 1 == arguments.end() || word[1].empty()) {
-        throw input_error("{} needs a value: {}", name, option->value_name);
-      }
-      options.push_back(*++word);
+      if (takes_next(*option, name, *word, word + 1 != arguments.end() ? word[1] : ""))
+        options.push_back(*++word);
     } else if (*word == "--help" || *word == "-h") {
       options.push_back(*word);
     } else {
-      const std::string typed = word->substr(0, word->find('='));
-      const std::string hint = did_you_mean(typed, flag_names(usage));
-      throw input_error("`benched {}` has no option {}{}", usage.name, typed,
-                        hint.empty() ? fmt::format("; see `benched {} --help`", usage.name) : hint);
+      throw unknown_option(usage, word->substr(0, word->find('=')));
     }
   }
   return options;

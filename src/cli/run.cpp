@@ -48,7 +48,8 @@ class RunCommand final : public Command {
                       ? render_json(run)
                       : render_results(run, change ? &*change : nullptr, console.terminal()));
     console.note(fate);
-    if (run.header.counts.failed > 0 || !run.header.problems.empty()) {
+    if (run.header.status == RunStatus::failed &&
+        (run.header.counts.failed > 0 || !run.header.problems.empty())) {
       failures.emplace_back(ErrorKind::benchmark, "the run failed: " + failure_summary(run));
     }
     return failures;

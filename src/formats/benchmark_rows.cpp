@@ -73,6 +73,10 @@ void add_readings(Row& row, Measurement& measurement, Sink& sink) {
   const double divisor = is_fraction ? 1 : units_per_second;
   const auto wall_time = take_number(row.rest, "real_time");
   if (!wall_time) throw input_error("{} has no number as its real_time", row.name);
+  if (*wall_time < 0 && row.aggregate.empty())
+    throw input_error("{} has a negative real_time", row.name);
+  if (!take_text(row.rest, "iterations").empty())
+    throw input_error("{} has text as its iterations", row.name);
   record(time_measure, {"s", Better::lower}, *wall_time / divisor);
   if (const auto cpu_time = take_number(row.rest, "cpu_time")) {
     record(cpu_time_measure, {"s", Better::lower}, *cpu_time / divisor);

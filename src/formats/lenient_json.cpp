@@ -48,15 +48,16 @@ class Repairer {
   }
 
   bool replace_non_finite() {
-    for (const std::string_view word :
-         {"NaN", "-NaN", "nan", "-nan", "Infinity", "-Infinity", "inf", "-inf"}) {
-      // The text may end inside the word.
-      if (text_[at_] != word[0] || !word.starts_with(text_.substr(at_, word.size()))) continue;
-      json_ += "null";
-      at_ += word.size();
-      return true;
-    }
-    return false;
+    static constexpr auto words = std::to_array<std::string_view>(
+        {"NaN", "-NaN", "nan", "-nan", "Infinity", "-Infinity", "inf", "-inf"});
+    // The text may end inside the word.
+    const auto* found = std::ranges::find_if(words, [&](std::string_view word) {
+      return text_[at_] == word[0] && word.starts_with(text_.substr(at_, word.size()));
+    });
+    if (found == words.end()) return false;
+    json_ += "null";
+    at_ += found->size();
+    return true;
   }
 
   void copy_structure() {

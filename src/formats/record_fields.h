@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <variant>
@@ -42,7 +43,7 @@ inline std::optional<double> take_number(Record& record, std::string_view key) {
 
 inline std::optional<std::int64_t> take_integer(Record& record, std::string_view key) {
   const auto number = take_number(record, key);
-  if (!number || !(*number > -9e18 && *number < 9e18)) return std::nullopt;
+  if (!number || !std::isfinite(*number) || std::abs(*number) > 9e18) return std::nullopt;
   return static_cast<std::int64_t>(*number);
 }
 

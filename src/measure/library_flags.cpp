@@ -33,6 +33,25 @@ bool take_flag(const std::string& name, const std::optional<std::string>& value,
 
 }  // namespace
 
+Strings library_flag_names() {
+  Strings names = split_words(
+      "filter list_tests min_time min_warmup_time repetitions dry_run enable_random_interleaving "
+      "report_aggregates_only display_aggregates_only format out out_format color counters_tabular "
+      "perf_counters context time_unit");
+  for (std::string& name : names) name.insert(0, "--benchmark_");
+  return names;
+}
+
+std::string suggest_library_flag(const Strings& arguments) {
+  const Strings known = library_flag_names();
+  for (const std::string& argument : arguments) {
+    const std::string name = argument.substr(0, argument.find('='));
+    if (name.starts_with("--benchmark_") && !contains(known, name))
+      return did_you_mean(name, known);
+  }
+  return {};
+}
+
 LibraryFlags parse_library_flags(const Strings& arguments) {
   LibraryFlags flags;
   for (const std::string& argument : arguments) {

@@ -53,8 +53,8 @@ class Lister {
   [[nodiscard]] Error failure(const os::Outcome& outcome, const os::Process& process) const {
     const std::string cause = describe_failure(outcome, process);
     if (has_substring(outcome.error_tail, "unrecognized command-line flag")) {
-      return input_error("{} does not take a flag that was forwarded to it: {}", shown_file(),
-                         cause);
+      return input_error("{} does not take a flag that was forwarded to it{}\n{}", shown_file(),
+                         suggest_library_flag(target_->flags.others), cause);
     }
     if (outcome.ending == os::Ending::exited && recognize(target_->file) == ProgramKind::other) {
       return input_error(
@@ -129,6 +129,7 @@ Strings list_benchmarks(os::Launcher& launcher, Target& target, const Selection&
     return std::ranges::none_of(named.benchmarks, &std::optional<Measurement>::has_value);
   });
   target.everything_selected = dropped == 0;
+  target.facts.listed = std::ssize(ids);
   return ids;
 }
 

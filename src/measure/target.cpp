@@ -11,34 +11,24 @@ namespace {
 
 constexpr std::size_t stderr_lines_kept = 20;
 
-/// The library takes each flag's default from one of these, with BENCHMARK_ in front.
-constexpr std::array library_variables{"FILTER",
-                                       "LIST_TESTS",
-                                       "MIN_TIME",
-                                       "MIN_WARMUP_TIME",
-                                       "REPETITIONS",
-                                       "DRY_RUN",
-                                       "ENABLE_RANDOM_INTERLEAVING",
-                                       "REPORT_AGGREGATES_ONLY",
-                                       "DISPLAY_AGGREGATES_ONLY",
-                                       "FORMAT",
-                                       "OUT",
-                                       "OUT_FORMAT",
-                                       "COLOR",
-                                       "COUNTERS_TABULAR",
-                                       "PERF_COUNTERS",
-                                       "CONTEXT",
-                                       "TIME_UNIT"};
+/// The library takes each flag's default from this.
+std::string variable_for(const std::string& flag) { return to_upper(flag.substr(2)); }
 
-bool applies_to(const ExecutableConfig& settings, const fs::path& file, const Config& config) {
-  return glob_match(settings.match, file.filename()) ||
-         glob_match(settings.match, os::relative_if_within(file, config.root));
+/// benched passes some flags itself, which would beat the variables that the config sets.
+Strings flags_from(const os::Variables& variables) {
+  Strings flags;
+  for (const std::string& flag : library_flag_names()) {
+    const auto found = variables.find(variable_for(flag));
+    if (found != variables.end() && flag != "--benchmark_context")
+      flags.push_back(fmt::format("{}={}", flag, found->second));
+  }
+  return flags;
 }
 
 os::Variables child_variables(const Config& config) {
   os::Variables variables = os::inherited_variables();
   variables.erase("V");
-  for (const char* name : library_variables) variables.erase(fmt::format("BENCHMARK_{}", name));
+  for (const std::string& flag : library_flag_names()) variables.erase(variable_for(flag));
   for (const auto& [name, value] : config.env) variables[name] = value;
   return variables;
 }
@@ -57,6 +47,11 @@ void apply(const ExecutableConfig& settings, Target& target, Strings& arguments)
 }
 
 }  // namespace
+
+bool applies_to(const ExecutableConfig& settings, const fs::path& file, const Config& config) {
+  return glob_match(settings.match, file.filename()) ||
+         glob_match(settings.match, os::relative_if_within(file, config.root));
+}
 
 bool is_excluded(const fs::path& file, const Config& config) {
   return std::ranges::any_of(config.executables, [&](const ExecutableConfig& settings) {
@@ -82,6 +77,8 @@ Target make_target(const fs::path& file, const Config& config, const TargetOverr
   if (overrides.timeout_seconds) process.timeout_seconds = overrides.timeout_seconds;
   target.facts.isolation = overrides.isolation.value_or(target.facts.isolation);
   arguments.insert(arguments.end(), overrides.forwarded.begin(), overrides.forwarded.end());
+  const Strings defaults = flags_from(process.variables);
+  arguments.insert(arguments.begin(), defaults.begin(), defaults.end());
   target.flags = parse_library_flags(arguments);
   target.facts.filter = target.flags.filter;
   // A whole path: from 1.9.3 the stock main executes argv[0] again, without searching PATH.

@@ -100,6 +100,7 @@ void fields(auto& key, Either<Executable> auto& executable) {
   key.always("isolation", executable.isolation);
   key.if_set("filter", executable.filter);
   key.if_set("exclude", executable.excluded_globs);
+  key.if_set("listed", executable.listed);
 }
 
 void fields(auto& key, Either<Environment> auto& environment) {

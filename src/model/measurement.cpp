@@ -26,15 +26,16 @@ std::string Measurement::local_id() const {
   return id.starts_with(prefix) ? id.substr(prefix.size()) : id;
 }
 
-const Value* Measurement::parameter(const std::string& key) const {
+std::optional<Value> Measurement::parameter(const std::string& key) const {
   const auto found = std::ranges::find(parameters, key, &Parameters::value_type::first);
-  return found != parameters.end() ? &found->second : nullptr;
+  if (found != parameters.end()) return found->second;
+  return key == "threads" ? std::optional<Value>(threads) : std::nullopt;
 }
 
 std::string registration_of(const Measurement& measurement) {
   std::string name = measurement.family;
-  if (const Value* type = measurement.parameter("type")) name += "<" + to_text(*type) + ">";
-  if (const Value* variant = measurement.parameter("variant")) name += "/" + to_text(*variant);
+  if (const auto type = measurement.parameter("type")) name += "<" + to_text(*type) + ">";
+  if (const auto variant = measurement.parameter("variant")) name += "/" + to_text(*variant);
   return name;
 }
 

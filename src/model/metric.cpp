@@ -30,6 +30,12 @@ std::optional<Reading> read_metric(const Measurement& measurement, const Metric&
   if (found == measurement.measures.end()) return std::nullopt;
   const Measure& measure = found->second;
   const std::string unit = metric.unit.value_or(measure.unit);
+  if (!measure.unit.empty() && unit != measure.unit) {
+    throw input_error(
+        "measures.{}.unit cannot be '{}': its readings are in {}, and unit only names what has "
+        "none",
+        metric.measure, unit, measure.unit);
+  }
   const auto stat = [&](Statistic statistic) -> double {
     const auto entry = measure.stats.find(name_of(statistic));
     return entry != measure.stats.end() ? entry->second : NAN;

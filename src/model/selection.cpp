@@ -13,8 +13,8 @@ bool has_parameters(const Strings& assignments, const Measurement& measurement) 
   std::map<std::string, bool> matched;
   for (const std::string& assignment : assignments) {
     const auto [key, text] = split_assignment(assignment);
-    const Value* value = measurement.parameter(key);
-    matched[key] |= value != nullptr && value_matches(*value, text);
+    const auto value = measurement.parameter(key);
+    matched[key] |= value && value_matches(*value, text);
   }
   return std::ranges::all_of(matched, [](const auto& entry) { return entry.second; });
 }
@@ -48,6 +48,16 @@ bool glob_matches_benchmark(const std::string& glob, const Measurement& measurem
 bool any_glob_matches(const Strings& globs, const Measurement& measurement) {
   return std::ranges::any_of(
       globs, [&](const std::string& glob) { return glob_matches_benchmark(glob, measurement); });
+}
+
+void warn_of_idle_globs(const Selection& selection, const std::vector<Measurement>& selected,
+                        Sink& sink) {
+  for (const std::string& glob : selection.globs) {
+    if (std::ranges::none_of(
+            selected, [&](const Measurement& one) { return glob_matches_benchmark(glob, one); })) {
+      sink.warn(fmt::format("--benchmark '{}' selects nothing", glob));
+    }
+  }
 }
 
 bool library_filter_accepts(const std::string& filter, const std::string& name) {

@@ -28,7 +28,7 @@ std::optional<std::string> variable(const std::string& name) {
 
 std::optional<fs::path> find_program(const std::string& name) {
   for (const std::string& folder : split(variable("PATH").value_or("/usr/bin:/bin"), ':')) {
-    const fs::path program = fs::absolute(fs::path(folder) / name);
+    fs::path program = fs::absolute(fs::path(folder) / name);
     if (is_executable_file(program)) return program;
   }
   return std::nullopt;

@@ -135,8 +135,7 @@ fs::path real_path(const fs::path& path) {
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 std::string relative_if_within(const fs::path& path, const fs::path& folder) {

@@ -123,7 +123,9 @@ Report run(Request& request, int child_signals) {
 
 std::string encode_start(const Process& process) {
   std::string words;
-  const auto add = [&](const std::string& word) { words.append(word.c_str()).push_back('\0'); };
+  const auto add = [&](const std::string& word) {
+    words.append(word, 0, word.find('\0')).push_back('\0');
+  };
   add(process.working_directory);
   for (const std::string& argument : process.arguments) add(argument);
   for (const auto& [name, value] : process.variables) add(fmt::format("{}={}", name, value));
@@ -135,7 +137,7 @@ std::string encode_start(const Process& process) {
 std::string encode_stop() { return encode({}, ""); }
 
 int supervise() {
-  prctl(PR_SET_NAME, supervisor_name.data());
+  prctl(PR_SET_NAME, std::string(supervisor_name).c_str());
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGCHLD, SIG_DFL);
   sigset_t signals;

@@ -13,8 +13,7 @@ History::History(const Store& store, Filter filter, Sink& sink)
       entries_(store.entries(sink)) {
   store_is_empty_ = entries_.empty();
   std::erase_if(entries_, [&](const StoreEntry& entry) {
-    return (filter_.since && entry.key.order_time < *filter_.since) ||
-           (!filter_.statuses.empty() && !contains(filter_.statuses, entry.key.status));
+    return filter_.since && entry.key.order_time < *filter_.since;
   });
 }
 
@@ -42,6 +41,7 @@ std::vector<RunHeader> History::newest_headers(std::size_t limit) {
   std::vector<RunHeader> headers;
   for (const StoreEntry& entry : entries_) {
     if (headers.size() == limit) break;
+    if (!filter_.statuses.empty() && !contains(filter_.statuses, entry.key.status)) continue;
     try {
       if (accepts(entry)) headers.push_back(header(entry));
     } catch (const Error& error) {

@@ -36,7 +36,7 @@ Meaning label_equals(const std::string& key, const std::string& value) {
   const std::string spelling = fmt::format("label.{}={}", key.empty() ? "KEY" : key, value);
   return of_either_identity("label", spelling, [key, value](const Identity& identity) {
     for (const auto& [name, text] : identity.labels) {
-      if (text == value && (key.empty() || name == key)) return name + "=" + text;
+      if (text == value && (key.empty() || name == key)) return fmt::format("{}={}", name, text);
     }
     return std::string();
   });

@@ -27,7 +27,9 @@ bool is_current(const StoreEntry& entry) {
 
 /// Successful runs count, unless the user asked for others by their status.
 bool counts(const History& history, const StoreEntry& entry) {
-  return entry.key.status == RunStatus::success || !history.filter().statuses.empty();
+  const auto& wanted = history.filter().statuses;
+  return wanted.empty() ? entry.key.status == RunStatus::success
+                        : contains(wanted, entry.key.status);
 }
 
 /// The runs that `latest` and `previous` count through.
@@ -66,7 +68,9 @@ void match_meaning(History& history, const Meaning& meaning, const Entries& read
   std::map<std::string, Entries> by_thing;
   for (const StoreEntry* entry : readable) {
     const std::string thing = meaning.match(history.header(*entry));
-    if (!thing.empty() && history.accepts(*entry)) by_thing[thing].push_back(entry);
+    // A failure stays in view whatever --status says, or a gate could pass over it.
+    const bool in_view = entry->key.status != RunStatus::success || counts(history, *entry);
+    if (!thing.empty() && in_view && history.accepts(*entry)) by_thing[thing].push_back(entry);
   }
   for (auto& [thing, entries] : by_thing) {
     std::string spelling = meaning.spelling;
@@ -129,8 +133,11 @@ const StoreEntry* Selector::pick_base(const std::string& text, const Run& head) 
 }
 
 std::string Selector::no_match(const std::string& text, const Run* head) {
-  if (text == "latest") return "there is no successful run; " + history_->advice();
-  if (text == "previous") return "there is no previous successful run; " + history_->advice();
+  const char* kind =
+      history_->filter().statuses.empty() ? "successful run" : "run with that status";
+  if (text == "latest" || text == "previous") {
+    return fmt::format("there is no {} {}; {}", text, kind, history_->advice());
+  }
   if (head != nullptr && find(text, nullptr).entry != nullptr) {
     return fmt::format("'{}' matches only head, and a run is not compared against itself", text);
   }
@@ -146,7 +153,8 @@ Pick Selector::find_by_position(const std::string& text, const Run* head) {
   if (text == "latest") {
     for (const StoreEntry* entry = history_->entries().data(); entry != latest; ++entry) {
       if (!is_current(*entry) || !history_->filter().accepts(history_->header(*entry))) continue;
-      if (!counts(*history_, *entry)) return {latest, entry};
+      if (entry->key.status != RunStatus::success) return {latest, entry};
+      if (!counts(*history_, *entry)) continue;
       sink_->warn(
           fmt::format("'latest' passes over the newer run {}, which has none of the "
                       "selected benchmarks",
@@ -205,6 +213,11 @@ Pick Selector::find(const std::string& text, const Run* head) {
   }
   if (!matches.empty()) say_choice(*sink_, text, found.entry, matches.front().reason);
   return found;
+}
+
+bool is_mistyped_keyword(const std::string& text) {
+  const Strings keywords{"latest", "previous"};
+  return text.size() >= 6 && !contains(keywords, text) && !did_you_mean(text, keywords).empty();
 }
 
 const StoreEntry* previous_comparable(History& history, const Run& head) {

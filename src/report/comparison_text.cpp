@@ -43,7 +43,7 @@ std::string render_rows(const std::vector<Row>& rows, const os::Terminal& termin
       std::ranges::all_of(rows, [&](const Row& row) { return row.metric == rows.front().metric; });
   Table table({{"Benchmark", Align::left, Squeeze::shorten},
                {"Metric", Align::left, Squeeze::shorten},
-               {"Base", Align::right, Squeeze::drop},
+               {"Base", Align::right, Squeeze::drop_first},
                {"Head", Align::right, Squeeze::drop},
                {"Change", Align::right},
                {"Verdict"},

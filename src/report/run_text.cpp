@@ -181,7 +181,7 @@ std::string render_results(const Run& run, const Comparison* change, const os::T
                    details_of(measurement)});
   }
   std::string text = table.render(terminal) + render_fits(run, terminal);
-  if (change != nullptr && change->base) {
+  if (change != nullptr && change->base && !change->means.empty()) {
     text += "\n" +
             paragraph("Change is against " + run_caption(*change->base), 0, Style::dim, terminal);
   }

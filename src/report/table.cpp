@@ -12,8 +12,8 @@ namespace benched {
 namespace {
 
 constexpr std::size_t gap = 2;
-constexpr std::size_t comfortable_width = 36;
-constexpr std::size_t least_width = 10;
+constexpr std::size_t comfortable_width = 30;
+constexpr std::size_t least_width = 8;
 
 std::size_t total_width(const std::vector<std::size_t>& widths) {
   std::size_t total = 0;
@@ -82,6 +82,7 @@ std::vector<std::size_t> Table::fit_widths(const os::Terminal& terminal) const {
   };
   squeeze(Squeeze::wrap, 0);
   squeeze(Squeeze::shorten, comfortable_width);
+  squeeze(Squeeze::drop_first, 0);
   squeeze(Squeeze::drop, 0);
   squeeze(Squeeze::shorten, least_width);
   return widths;
@@ -107,6 +108,7 @@ std::string Table::render(const os::Terminal& terminal) const {
   if (lines_.empty()) return {};
   const std::vector<std::size_t> widths = fit_widths(terminal);
   std::vector<Cell> titles;
+  titles.reserve(columns_.size());
   for (const Column& column : columns_) titles.push_back({column.title, Style::bold});
   std::string text = render_cells(titles, widths, terminal);
   for (const Line& line : lines_) {

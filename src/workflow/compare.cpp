@@ -51,6 +51,8 @@ class Sources {
       return narrowed(history().load(*entry), filter_.benchmarks);
     }
     absence = selector().no_match(text, &head);
+    // With --if-no-baseline pass, a mistyped keyword would pass for ever.
+    if (is_mistyped_keyword(text)) throw input_error("{}", absence);
     return std::nullopt;
   }
 
@@ -76,6 +78,7 @@ class Sources {
     if (run.measurements.empty() && !filter_.benchmarks.takes_everything()) {
       throw input_error("no benchmark in {} matches the filters", text);
     }
+    warn_of_idle_globs(filter_.benchmarks, run.measurements, *sink_);
     return run;
   }
 

@@ -27,6 +27,16 @@ std::vector<fs::path> configured_executables(const Config& config) {
   }
 }
 
+void warn_of_idle_settings(const Config& config, const std::vector<fs::path>& found, Sink& sink) {
+  for (const ExecutableConfig& settings : config.executables) {
+    if (std::ranges::none_of(
+            found, [&](const fs::path& file) { return applies_to(settings, file, config); })) {
+      sink.warn(fmt::format("{} '{}' matches no executable", config.place_of("executables.match"),
+                            settings.match));
+    }
+  }
+}
+
 void require_selection(const Suite& suite, const SuiteRequest& request, const Strings& listed_ids) {
   for (const std::string& id : request.selection.ids) {
     if (contains(listed_ids, id)) continue;
@@ -69,6 +79,7 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
         "say where they are with an argument or benchmark_paths in benched.toml",
         join(display_paths(paths), ", "));
   }
+  if (request.paths.empty()) warn_of_idle_settings(config, found, sink);
   std::vector<fs::path> wanted = found;
   std::erase_if(wanted, [&](const fs::path& file) {
     return is_excluded(file, config) || !request.selection.may_include_group(file.filename());
@@ -89,6 +100,7 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
     }
   }
   if (suite.problems.empty()) require_selection(suite, request, listed_ids);
+  warn_of_idle_globs(request.selection, suite.benchmarks(), sink);
 
   std::vector<fs::path> known = request.paths.empty() ? found : configured_executables(config);
   known.insert(known.end(), found.begin(), found.end());

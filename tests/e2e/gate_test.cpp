@@ -45,6 +45,7 @@ TEST_CASE("a gate does not judge an older run in place of one that failed") {
     CHECK_THAT(project.benched(fmt::format("compare {} {} --fail-if 5%", base, head), 4).err,
                has(failed.substr(0, 8)));
   }
+  project.benched("compare --fail-if 5% --status success", 4);
   project.benched("compare absent latest --fail-if 5% --if-no-baseline pass", 4);
   CHECK_THAT(project.benched("compare previous latest").err,
              has("warning") && has(failed.substr(0, 8)));
@@ -58,7 +59,7 @@ TEST_CASE("a gate notices an executable that head lost") {
   const std::string base = project.record({"a"});
   for (const char* loss : {": > build/other.script", "rm build/other"}) {
     project.shell(loss);
-    project.record({"a"}, "build/bench build");
+    project.record({"a"}, "build/bench build --exclude slow");
     const std::string gate = "compare " + base + " latest --fail-if 5%";
     CHECK_THAT(project.benched(gate, 3).err, has("the executable other") && has("--allow-missing"));
     project.benched(gate + " --allow-missing");
@@ -73,6 +74,31 @@ TEST_CASE("a gate notices a measure that head lost") {
              has("items_per_second of bench::b"));
   project.benched("compare --fail-if items_per_second:5% --allow-missing");
   project.benched("compare --fail-if median:5%");
+
+  project.record({"s/algo=std rate 5", "s/algo=a rate 5", "s/algo=b"});
+  project.benched("compare latest --baseline algo=std --fail-if items_per_second:5%", 3);
+}
+
+TEST_CASE("a gate fails when one of its thresholds judged nothing") {
+  Project project;
+  project.record({"a"}, "--isolation executable");
+  project.record({"a"});
+  const std::string gate = "compare --fail-if peak_memory:5% --fail-if median:5%";
+  CHECK_THAT(project.benched(gate, 2).err, has("nothing was compared for peak_memory"));
+  project.benched(gate + " --allow-missing");
+  project.write("benched.toml", "measures.time.unit = 'ms'");
+  CHECK_THAT(project.benched("compare --fail-if 50ns", 2).err, has("measures.time.unit"));
+}
+
+TEST_CASE("a gate notices an executable that skips everything") {
+  Project project;
+  project.script({"b"}, "build/other");
+  project.record({"a"});
+  const std::string head = project.record({"a"});
+  Json measurements = project.json("show")["measurements"];
+  measurements[1]["status"] = "skipped";
+  project.patch(head, {{"measurements", measurements}});
+  CHECK_THAT(project.benched("compare --fail-if 5%", 3).err, has("the executable other"));
 }
 
 TEST_CASE("a first run passes only when that is allowed") {
@@ -88,6 +114,7 @@ TEST_CASE("a first run passes only when that is allowed") {
     CHECK(result.json()["head"] == first);
   }
   project.benched("compare --fail-if medain:5% --if-no-baseline pass", 2);
+  project.benched("compare previuos latest --fail-if 5% --if-no-baseline pass", 2);
 }
 
 TEST_CASE("a closed pipe does not change a gate's exit code") {

@@ -118,7 +118,8 @@ TEST_CASE("forwarded flags are honoured") {
   CHECK(project.json(
             "run --rounds 2 --benchmark_repetitions=3")["measurements"][0]["repetitions"] == 6);
 
-  CHECK_THAT(project.benched("run --benchmark_colour=no", 2).err, has("--benchmark_colour"));
+  CHECK_THAT(project.benched("run --benchmark_colour=no", 2).err,
+             has("did you mean '--benchmark_color'"));
   CHECK_THAT(project.benched("run --benchmark_min_time=abc", 2).err, has("--benchmark_min_time"));
   CHECK_THAT(project.benched("run '--benchmark_filter=('", 2).err, has("regular expression"));
   CHECK_THAT(project.benched("run --benchmark_out=x.json", 2).err, has("--format json"));
@@ -133,6 +134,8 @@ TEST_CASE("the library's variables in the environment change nothing") {
   const Json run = project.json("run --quick");
   CHECK(run["measurements"][1]["repetitions"] == 1);
   CHECK_THAT(run.dump(), !has("hunter2"));
+  project.write("benched.toml", "env.BENCHMARK_FILTER = '^b'");
+  CHECK(listed(project, "--parameter threads=1") == "bench::b");
 }
 
 TEST_CASE("what a program prints at start-up is not a benchmark") {

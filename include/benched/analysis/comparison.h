@@ -36,7 +36,8 @@ struct Row {
   /// The relative change, positive in the bad direction. It orders the rows.
   std::optional<double> worsening;
   Verdict verdict = Verdict::inconclusive;
-  /// Whether a threshold was applied.
+  /// Whether a threshold applies to it, and whether that could be applied.
+  bool gated = false;
   bool judged = false;
   bool gate_failed = false;
   std::string note;

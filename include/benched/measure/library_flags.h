@@ -18,6 +18,12 @@ struct LibraryFlags {
   bool interleaved = false;
 };
 
+/// The names of the library's flags, such as "--benchmark_filter".
+Strings library_flag_names();
+
+/// "; did you mean '...'?" for the first of `arguments` that is nearly one of those.
+std::string suggest_library_flag(const Strings& arguments);
+
 /// Throws for a value that the library would misread, and for a flag that benched needs for itself.
 LibraryFlags parse_library_flags(const Strings& arguments);
 

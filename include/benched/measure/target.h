@@ -41,6 +41,8 @@ struct Target {
   double startup_seconds = 0;
 };
 
+bool applies_to(const ExecutableConfig& settings, const fs::path& file, const Config& config);
+
 /// Whether `exclude = true` in the config applies to it.
 bool is_excluded(const fs::path& file, const Config& config);
 

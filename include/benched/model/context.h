@@ -66,6 +66,8 @@ struct Executable {
   /// The --benchmark_filter that it was given.
   std::string filter;
   Strings excluded_globs;
+  /// How many benchmarks it listed under that filter, selected or not.
+  std::optional<std::int64_t> listed;
 };
 
 struct Environment {

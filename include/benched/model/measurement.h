@@ -75,7 +75,8 @@ struct Measurement {
   [[nodiscard]] bool failed() const { return !ok() && status != MeasurementStatus::skipped; }
   /// The name with its suffix for repeats, which is unique within the group.
   [[nodiscard]] std::string local_id() const;
-  [[nodiscard]] const Value* parameter(const std::string& key) const;
+  /// Every benchmark has `threads`, though only those that ask for it list it.
+  [[nodiscard]] std::optional<Value> parameter(const std::string& key) const;
 };
 
 /// The family with its template arguments and capture: what one call registered, and one fit spans.

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "benched/base/sink.h"
 #include "benched/model/measurement.h"
 
 namespace benched {
@@ -26,6 +27,10 @@ struct Selection {
 
 bool glob_matches_benchmark(const std::string& glob, const Measurement& measurement);
 bool any_glob_matches(const Strings& globs, const Measurement& measurement);
+
+/// Beside globs that do match, a mistyped one would go unnoticed.
+void warn_of_idle_globs(const Selection& selection, const std::vector<Measurement>& selected,
+                        Sink& sink);
 
 /// Whether Google Benchmark's --benchmark_filter accepts a name. Throws when it does not compile.
 bool library_filter_accepts(const std::string& filter, const std::string& name);

@@ -17,7 +17,7 @@ class History {
  public:
   History(const Store& store, Filter filter, Sink& sink);
 
-  /// Newest first, and only those whose names pass the filter: `accepts` has the last word.
+  /// Newest first, back to the filter's `since`. `accepts` checks the rest, except the status.
   [[nodiscard]] const std::vector<StoreEntry>& entries() const { return entries_; }
   [[nodiscard]] const Filter& filter() const { return filter_; }
 

@@ -42,6 +42,9 @@ class Selector {
   Sink* sink_;
 };
 
+/// Whether the text is nearly `latest` or `previous`, and too long to be so by chance.
+bool is_mistyped_keyword(const std::string& text);
+
 /// The newest successful ordinary run that is comparable with `head`, preferring one that covers
 /// its benchmarks. Null when there is none.
 const StoreEntry* previous_comparable(History& history, const Run& head);

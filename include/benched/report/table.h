@@ -29,6 +29,8 @@ enum class Squeeze {
   shorten,
   /// The rightmost of these goes first.
   drop,
+  /// Goes before any column that is marked `drop`.
+  drop_first,
   /// Moved to lines of its own under each row.
   wrap,
 };
