@@ -14,3 +14,15 @@ add_benchmark_program(workloads benchmark::benchmark)
 add_benchmark_program(overhead benched_store)
 target_compile_definitions(overhead PRIVATE
   BENCHED_PROGRAM="$<TARGET_FILE:benched>" WORKLOADS_PROGRAM="$<TARGET_FILE:workloads>")
+
+# The measurement behind docs/accuracy.md.
+add_benchmark_program(kernels benchmark::benchmark)
+add_executable(moved_kernels kernels.cpp)
+target_link_libraries(moved_kernels PRIVATE benchmark::benchmark)
+target_compile_definitions(moved_kernels PRIVATE MOVED_LAYOUT)
+add_dependencies(benchmarks moved_kernels)
+add_benchmark_program(accuracy benched_store benched_formats)
+target_sources(accuracy PRIVATE trial.cpp)
+target_compile_definitions(accuracy PRIVATE
+  BENCHED_PROGRAM="$<TARGET_FILE:benched>" KERNELS_PROGRAM="$<TARGET_FILE:kernels>"
+  MOVED_KERNELS_PROGRAM="$<TARGET_FILE:moved_kernels>")

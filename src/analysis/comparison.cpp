@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "benched/analysis/paired.h"
 #include "benched/formats/google_benchmark.h"
 #include "benched/model/comparability.h"
 #include "conclusion.h"
 #include "judge.h"
+#include "unpaired.h"
 
 namespace benched {
 namespace {
@@ -17,18 +19,24 @@ void add_once(auto& items, const auto& item) {
 
 class RunComparer {
  public:
-  RunComparer(const Run& base, const Run& head, const Policy& policy, Sink& sink)
+  RunComparer(const Run& base, const Run& head, const Policy& policy, Estimator estimator,
+              Sink& sink)
       : base_(&base),
         head_(&head),
         policy_(&policy),
+        estimator_(std::move(estimator)),
         sink_(&sink),
         comparison_{.base = base.header, .head = head.header, .is_gate = policy.is_gate()},
         run_differences_(run_differences(base.header, head.header)),
         differences_(run_differences_) {}
 
   Comparison compare() {
-    require_success(comparison_, *base_);
-    if (base_->header.run_id != head_->header.run_id) require_success(comparison_, *head_);
+    if (are_paired(base_->header, head_->header)) {
+      require_no_new_failure(comparison_, *base_, *head_, *sink_);
+    } else {
+      require_success(comparison_, *base_);
+      if (base_->header.run_id != head_->header.run_id) require_success(comparison_, *head_);
+    }
     require_known_metrics({base_, head_}, *policy_);
 
     std::map<std::string, const Measurement*> unmatched;
@@ -36,7 +44,7 @@ class RunComparer {
       unmatched[as_in_head(before).id] = &before;
     for (const Measurement& after : head_->measurements) {
       const auto before = unmatched.extract(after.id);
-      append(before ? judge_pair(*before.mapped(), after) : judge(nullptr, &after, *policy_));
+      append(before ? judge_pair(*before.mapped(), after) : judge(nullptr, &after, *policy_, {}));
     }
     for (const auto& [id, before] : unmatched) add_removed(*before);
 
@@ -63,7 +71,7 @@ class RunComparer {
   }
 
   std::vector<Row> judge_pair(const Measurement& before, const Measurement& after) {
-    std::vector<Row> rows = judge(&before, &after, *policy_);
+    std::vector<Row> rows = judge(&before, &after, *policy_, estimator_);
     if (before.ok())
       skips_all_.emplace(after.group, true).first->second &=
           after.status == MeasurementStatus::skipped;
@@ -106,7 +114,7 @@ class RunComparer {
   void add_removed(const Measurement& before) {
     const Measurement missing = as_in_head(before);
     if (head_->header.left_out(missing)) return;
-    append(judge(&before, nullptr, *policy_));
+    append(judge(&before, nullptr, *policy_, {}));
     const Executable* executable = head_->header.environment.find(missing.group);
     if (executable == nullptr || executable->listed == 0)
       add_once(losses_, "the executable " + missing.group);
@@ -163,6 +171,7 @@ class RunComparer {
   const Run* base_;
   const Run* head_;
   const Policy* policy_;
+  Estimator estimator_;
   Sink* sink_;
   Comparison comparison_;
   Differences run_differences_;
@@ -174,8 +183,16 @@ class RunComparer {
 
 }  // namespace
 
-Comparison compare_runs(const Run& base, const Run& head, const Policy& policy, Sink& sink) {
-  return RunComparer(base, head, policy, sink).compare();
+Comparison compare_runs(const Run& base, const Run& head, const std::vector<const Run*>& earlier,
+                        Policy policy, Sink& sink) {
+  if (!are_paired(base.header, head.header)) {
+    return RunComparer(base, head, policy, unpaired_estimator(head, earlier, policy), sink)
+        .compare();
+  }
+  policy.significant = true;
+  // Comparing two sets of compiler flags is a fair use of a pair.
+  policy.allow_mismatch = true;
+  return RunComparer(base, head, policy, paired_estimator(base, head, policy), sink).compare();
 }
 
 Comparison compare_without_base(const Run& head, const Policy& policy) {
@@ -183,7 +200,8 @@ Comparison compare_without_base(const Run& head, const Policy& policy) {
   require_success(comparison, head);
   require_known_metrics({&head}, policy);
   for (const Measurement& measurement : head.measurements) {
-    std::ranges::move(judge(nullptr, &measurement, policy), std::back_inserter(comparison.rows));
+    std::ranges::move(judge(nullptr, &measurement, policy, {}),
+                      std::back_inserter(comparison.rows));
   }
   return comparison;
 }

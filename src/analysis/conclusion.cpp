@@ -66,6 +66,26 @@ void require_success(Comparison& comparison, const Run& run) {
       fmt::format("the run {} is not a success: {}", run.header.title(), failure_summary(run)));
 }
 
+void require_no_new_failure(Comparison& comparison, const Run& base, const Run& head, Sink& sink) {
+  if (head.header.status == RunStatus::interrupted || head.header.mode.dry_run) {
+    require_success(comparison, head);
+    return;
+  }
+  std::set<std::string> failed_before;
+  for (const Measurement& measurement : base.measurements) {
+    if (measurement.failed()) failed_before.insert(measurement.id);
+  }
+  if (base.header.status != RunStatus::success)
+    sink.warn("base has failures: " + failure_summary(base));
+  Strings causes = head.header.problems;
+  for (const Measurement& measurement : head.measurements) {
+    if (!measurement.failed() || failed_before.contains(measurement.id)) continue;
+    causes.push_back(fmt::format("{} fails only in head: {}", measurement.id, measurement.message));
+  }
+  for (const std::string& cause : causes)
+    comparison.failures.emplace_back(ErrorKind::benchmark, cause);
+}
+
 void require_known_metrics(const std::vector<const Run*>& runs, const Policy& policy) {
   for (const Metric& metric : policy.metrics) {
     require_metric(metric, runs, [](const Measurement&) { return true; });
@@ -96,6 +116,17 @@ void report_losses(Comparison& comparison, const Strings& losses, const Policy& 
 void conclude(Comparison& comparison, const Policy& policy, Sink& sink) {
   sort_rows(comparison.rows);
   comparison.means = geometric_means(comparison.rows);
+  comparison.confidence = policy.confidence;
+  const auto is_plain = [](const Row& row) {
+    return row.ratio && !row.evidence && row.verdict != Verdict::incompatible;
+  };
+  if (const auto count = std::ranges::count_if(comparison.rows, is_plain);
+      count > 0 && policy.significant) {
+    sink.warn(
+        fmt::format("too little data to know the noise in {}, so the plain threshold decides "
+                    "there; that takes 5 earlier runs, or 3 samples a side",
+                    count_of(count, "row")));
+  }
   if (!comparison.is_gate) return;
   Strings passed_over;
   std::map<std::string, bool> is_judged;

@@ -10,6 +10,9 @@ namespace benched {
 /// Adds a failure for a run that is not a success.
 void require_success(Comparison& comparison, const Run& run);
 
+/// For a pair: what fails in base too is not this change's fault, and only gets a warning.
+void require_no_new_failure(Comparison& comparison, const Run& base, const Run& head, Sink& sink);
+
 /// Throws for a metric that none of the benchmarks it applies to has.
 void require_known_metrics(const std::vector<const Run*>& runs, const Policy& policy);
 

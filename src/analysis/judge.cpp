@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "benched/base/units.h"
+
 namespace benched {
 namespace {
-
-/// What counts as a change where no threshold says so.
-const Threshold usual_threshold{.text = "2%", .amount = 2, .unit = "%"};
 
 std::optional<Reading> reading_of(const Measurement* measurement, const Metric& metric) {
   return measurement != nullptr && measurement->ok() ? read_metric(*measurement, metric)
@@ -21,58 +20,89 @@ std::optional<double> finite_value(const std::optional<Reading>& reading) {
 
 std::string why_no_value(const Measurement& measurement, const Metric& metric, const char* side) {
   if (!measurement.ok()) return fmt::format("{} in {}", name_of(measurement.status), side);
-  const auto reading = read_metric(measurement, metric);
-  if (!reading) return fmt::format("not measured in {}", side);
+  if (!read_metric(measurement, metric)) return fmt::format("not measured in {}", side);
   if (measurement.measures.at(metric.measure).samples.empty()) {
     return fmt::format("{} has only aggregates, and not this one", side);
   }
   return fmt::format("no finite value in {}", side);
 }
 
-void apply_thresholds(Row& row, const Reading& base, double worse_by,
-                      const std::vector<Threshold>& thresholds) {
-  const bool gated = !thresholds.empty();
-  std::vector<Threshold> usable = gated ? thresholds : std::vector{usual_threshold};
-  if (base.value == 0 && worse_by != 0) {
-    row.note = "the base is zero";
-    std::erase_if(usable, [](const Threshold& threshold) { return threshold.is_relative(); });
-    if (usable.empty()) return;
-  }
-  row.judged = gated;
-  row.verdict = Verdict::unchanged;
-  for (const Threshold& threshold : usable) {
-    if (threshold.is_exceeded(base, -worse_by)) row.verdict = Verdict::improved;
-    if (!threshold.is_exceeded(base, worse_by)) continue;
+void record_estimate(Row& row, const Question& question, const Estimate& estimate) {
+  const double base = question.base_reading.value;
+  row.evidence = estimate.evidence;
+  row.pairs = estimate.pairs;
+  row.within_noise = !estimate.excludes_zero();
+  // Pairs cancel the machine's mood, which each side's own median still carries.
+  if (estimate.pairs > 0) row.head = base + estimate.change;
+  if (base == 0 || !estimate.is_bounded()) return;
+  const auto [low, high] = std::minmax({1 + estimate.low / base, 1 + estimate.high / base});
+  row.interval = Interval{low, high};
+}
+
+/// `worse` has the bad direction positive. Under the plain rule its interval is a point.
+void give_verdict(Row& row, const Question& question, const Estimate& worse) {
+  const Reading& base = question.base_reading;
+  const auto exceeded_by = [&](double change) -> const Threshold* {
+    const auto found = std::ranges::find_if(
+        question.thresholds, [&](const Threshold& one) { return one.is_exceeded(base, change); });
+    return found != question.thresholds.end() ? &*found : nullptr;
+  };
+  const Threshold* broken = exceeded_by(worse.change);
+  if (broken != nullptr && worse.low > 0) {
     row.verdict = Verdict::regressed;
-    row.gate_failed = gated;
-    if (gated) row.note = "fails " + threshold.text;
+    row.gate_failed = row.gated;
+    if (row.gated) row.note = "fails " + broken->text;
+  } else if (exceeded_by(-worse.change) != nullptr && worse.high < 0) {
+    row.verdict = Verdict::improved;
+  } else if (exceeded_by(std::max(-worse.low, worse.high)) == nullptr) {
+    row.verdict = Verdict::unchanged;
+  } else if (worse.is_bounded() && base.value != 0) {
+    row.detectable =
+        std::max(worse.change - worse.low, question.allowance()) / std::abs(base.value);
+    row.note =
+        "could detect " + format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
+  } else if (!worse.is_bounded()) {
+    row.note = "too few pairs to detect anything";
   }
 }
 
-void judge_values(Row& row, const Reading& base, const Reading& head, const Metric& metric,
-                  const std::vector<Threshold>& thresholds) {
-  if (base.unit != head.unit) {
-    row.verdict = Verdict::incompatible;
-    row.note = fmt::format("the unit was '{}'", base.unit);
+void judge_values(Row& row, Question question, const Policy& policy, const Estimator& estimator) {
+  const Reading base = question.base_reading;
+  const auto estimate = estimator(question);
+  if (estimate) record_estimate(row, question, *estimate);
+  const double head = row.head.value_or(0);
+  if (base.value != 0) row.ratio = head / base.value;
+  if (!base.better) {
+    row.note = "unknown direction";
+    if (row.gated) throw unknown_direction(question.metric);
     return;
   }
-  if (base.value != 0) row.ratio = head.value / base.value;
-  if (!head.better) {
-    row.note = "unknown direction";
-    if (thresholds.empty()) return;
-    throw input_error(
-        "cannot gate on '{}' without knowing which way is better; in benched.toml "
-        "write [measures.\"{}\"] and then better = \"lower\" or \"higher\"",
-        metric.name, metric.measure);
+  const double change = head - base.value;
+  const Estimate plain{.change = change, .low = change, .high = change};
+  const Estimate worse =
+      (policy.significant && estimate ? *estimate : plain).toward_worse(*base.better);
+  if (base.value != 0) {
+    row.worsening = worse.change / std::abs(base.value);
+  } else if (change != 0) {
+    row.note = "the base is zero";
+    std::erase_if(question.thresholds, [](const Threshold& one) { return one.is_relative(); });
+    if (question.thresholds.empty()) return;
   }
-  const double worse_by = (head.value - base.value) * (*head.better == Better::lower ? 1 : -1);
-  if (base.value != 0) row.worsening = worse_by / std::abs(base.value);
-  apply_thresholds(row, base, worse_by, thresholds);
+  row.judged = row.gated && worse.is_bounded();
+  give_verdict(row, question, worse);
+
+  if (row.verdict == Verdict::inconclusive) row.gate_failed = row.gated && policy.fail_inconclusive;
+  if (row.gate_failed && any_glob_matches(policy.accepted, *question.head)) {
+    row.gate_failed = false;
+    row.accepted = true;
+    row.note = "accepted";
+  }
 }
 
 }  // namespace
 
-std::vector<Row> judge(const Measurement* base, const Measurement* head, const Policy& policy) {
+std::vector<Row> judge(const Measurement* base, const Measurement* head, const Policy& policy,
+                       const Estimator& estimator) {
   const Measurement& subject = head != nullptr ? *head : *base;
   const bool has_both = base != nullptr && head != nullptr;
   const std::vector<Metric> metrics = policy.metrics_for(subject);
@@ -87,19 +117,20 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
                                      .metric = metric.name,
                                      .unit = after.value_or(before.value_or(Reading{})).unit,
                                      .base = finite_value(before),
-                                     .head = finite_value(after)});
-    std::vector<Threshold> thresholds = policy.thresholds_for(subject);
-    std::erase_if(thresholds,
-                  [&](const Threshold& any) { return !any.metric.same_quantity(metric); });
-    row.gated = has_both && !thresholds.empty();
+                                     .head = finite_value(after),
+                                     .gated = has_both && policy.gates(subject, metric)});
     if (!has_both) {
       row.verdict = head != nullptr ? Verdict::added : Verdict::removed;
       if (!subject.ok()) row.note = name_of(subject.status);
-    } else if (before && after && row.base && row.head) {
-      judge_values(row, *before, *after, metric, thresholds);
-    } else {
+    } else if (!before || !row.base || !row.head) {
       row.note =
           row.head ? why_no_value(*base, metric, "base") : why_no_value(*head, metric, "head");
+    } else if (before->unit != row.unit) {
+      row.verdict = Verdict::incompatible;
+      row.note = fmt::format("the unit was '{}'", before->unit);
+    } else {
+      judge_values(row, {base, head, metric, *before, policy.limits_for(subject, metric)}, policy,
+                   estimator);
     }
   }
   return rows;
@@ -107,9 +138,8 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
 
 void mark_incompatible(std::vector<Row>& rows, const std::string& note) {
   for (Row& row : rows) {
+    row = {row.id, row.metric, row.unit, row.base, row.head, row.ratio};
     row.verdict = Verdict::incompatible;
-    row.judged = row.gate_failed = false;
-    row.worsening.reset();
     row.note = note;
   }
 }

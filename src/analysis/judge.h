@@ -7,7 +7,8 @@
 namespace benched {
 
 /// The rows for one benchmark. Either side may be null, for one that was added or removed.
-std::vector<Row> judge(const Measurement* base, const Measurement* head, const Policy& policy);
+std::vector<Row> judge(const Measurement* base, const Measurement* head, const Policy& policy,
+                       const Estimator& estimator);
 
 /// Withdraws the verdicts of rows whose numbers cannot be compared.
 void mark_incompatible(std::vector<Row>& rows, const std::string& note);

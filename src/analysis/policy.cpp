@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "benched/base/error.h"
-#include "benched/model/selection.h"
+#include "benched/base/units.h"
 
 namespace benched {
 namespace {
+
+constexpr const char* usual_threshold = "2%";
 
 MeasureCatalog catalog_of(const Config& config) {
   MeasureCatalog catalog;
@@ -20,6 +21,18 @@ MeasureCatalog catalog_of(const Config& config) {
 void add_once(std::vector<Metric>& metrics, const Metric& metric) {
   const auto is_same = [&](const Metric& known) { return known.same_quantity(metric); };
   if (std::ranges::none_of(metrics, is_same)) metrics.push_back(metric);
+}
+
+GateSettings configured_settings(const Config& config) {
+  GateSettings settings{.fail_if = config.gate.fail_if};
+  for (const GateRuleConfig& rule : config.gate.rules) {
+    settings.rules.push_back({rule.benchmark, rule.fail_if});
+  }
+  if (!config.gate.confidence.empty()) {
+    settings.confidence = at_place(config.place_of("gate.confidence"),
+                                   [&] { return parse_confidence(config.gate.confidence); });
+  }
+  return settings;
 }
 
 }  // namespace
@@ -42,35 +55,93 @@ std::vector<Metric> Policy::metrics_for(const Measurement& measurement) const {
   return all;
 }
 
-Policy make_policy(const Config& config, const Strings& metrics, const Strings& fail_if) {
+bool Policy::gates(const Measurement& measurement, const Metric& metric) const {
+  return std::ranges::any_of(thresholds_for(measurement), [&](const Threshold& one) {
+    return one.metric.same_quantity(metric);
+  });
+}
+
+std::vector<Threshold> Policy::limits_for(const Measurement& measurement,
+                                          const Metric& metric) const {
+  std::vector<Threshold> limits = thresholds_for(measurement);
+  std::erase_if(limits, [&](const Threshold& one) { return !one.metric.same_quantity(metric); });
+  if (limits.empty()) limits.push_back(parse_threshold(usual_threshold, metric, {}));
+  return limits;
+}
+
+GateSettings gate_settings(const Config& config, const GateFlags& flags,
+                           const GateSettings* stored) {
+  GateSettings settings = stored != nullptr ? *stored : configured_settings(config);
+  if (!flags.metrics.empty()) settings.metrics = flags.metrics;
+  settings.fail_inconclusive |= flags.fail_inconclusive;
+  settings.allow_missing |= flags.allow_missing;
+  Strings fail_if = flags.fail_if;
+  if (fail_if.empty() && settings.fail_inconclusive && settings.fail_if.empty() &&
+      settings.rules.empty()) {
+    fail_if = {usual_threshold};
+  }
+  if (!fail_if.empty()) {
+    settings.rules.clear();
+    settings.fail_if = fail_if;
+    for (std::string& text : settings.fail_if) {
+      if (!has_substring(text, ":") && !flags.metrics.empty())
+        text.insert(0, flags.metrics.front() + ":");
+    }
+  }
+  settings.accept.insert(settings.accept.end(), flags.accept.begin(), flags.accept.end());
+  settings.confidence = flags.confidence.value_or(settings.confidence);
+  return settings;
+}
+
+Policy make_policy(const Config& config, const GateFlags& flags, const GateSettings* stored) {
+  const GateSettings settings = gate_settings(config, flags, stored);
   const MeasureCatalog catalog = catalog_of(config);
   const Metric median = parse_metric("median", catalog);
-  Policy policy{.metrics = {}};
-  for (const std::string& text : metrics) {
+  Policy policy{.metrics = {},
+                .accepted = settings.accept,
+                .confidence = settings.confidence,
+                .significant = flags.significant || config.gate.significant == true,
+                .fail_inconclusive = settings.fail_inconclusive,
+                .allow_mismatch = flags.allow_mismatch,
+                .allow_missing = settings.allow_missing};
+  for (const std::string& text : settings.metrics) {
     add_once(policy.metrics, at_place("--metric", [&] { return parse_metric(text, catalog); }));
   }
-  const auto parse_all = [&](const std::string& place, const Strings& texts, const Metric& usual) {
+  const auto parse_all = [&](const std::string& place, const Strings& texts) {
     std::vector<Threshold> thresholds;
     for (const std::string& text : texts) {
-      thresholds.push_back(at_place(place, [&] { return parse_threshold(text, usual, catalog); }));
+      thresholds.push_back(at_place(place, [&] { return parse_threshold(text, median, catalog); }));
     }
     return thresholds;
   };
-  if (!fail_if.empty()) {
-    policy.thresholds =
-        parse_all("--fail-if", fail_if, policy.metrics.empty() ? median : policy.metrics.front());
-  } else {
-    policy.thresholds = parse_all(config.place_of("gate.fail_if"), config.gate.fail_if, median);
-    for (const GateRuleConfig& rule : config.gate.rules) {
-      policy.rules.push_back(
-          {rule.benchmark, parse_all(config.place_of("gate.rules.fail_if"), rule.fail_if, median)});
-    }
+  policy.thresholds = parse_all(
+      flags.fail_if.empty() ? config.place_of("gate.fail_if") : "--fail-if", settings.fail_if);
+  for (const GateSettings::Rule& rule : settings.rules) {
+    policy.rules.push_back(
+        {rule.benchmark, parse_all(config.place_of("gate.rules.fail_if"), rule.fail_if)});
   }
   if (policy.metrics.empty()) {
     for (const Threshold& threshold : policy.thresholds) add_once(policy.metrics, threshold.metric);
   }
   if (policy.metrics.empty()) policy.metrics.push_back(median);
   return policy;
+}
+
+double parse_confidence(const std::string& text) {
+  const Quantity written = parse_quantity(text).value_or(Quantity{});
+  const double confidence =
+      written.unit == "%" || written.value > 1 ? written.value / 100 : written.value;
+  if (confidence < 0.5 || confidence >= 1 || (!written.unit.empty() && written.unit != "%")) {
+    throw input_error("'{}' is not a confidence from 50% to below 100%, such as 0.99 or 99%", text);
+  }
+  return confidence;
+}
+
+Error unknown_direction(const Metric& metric) {
+  return input_error(
+      "cannot gate on '{}' without knowing which way is better; in benched.toml write "
+      "[measures.\"{}\"] and then better = \"lower\" or \"higher\"",
+      metric.name, metric.measure);
 }
 
 }  // namespace benched

@@ -4,6 +4,7 @@
 #include "benched/analysis/comparison.h"
 #include "conclusion.h"
 #include "judge.h"
+#include "unpaired.h"
 
 namespace benched {
 namespace {
@@ -82,6 +83,7 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
   }
   if (baselines.empty()) throw no_baseline(run, axis, key, text);
 
+  const Estimator estimator = unpaired_estimator(run, {}, policy);
   Strings unmatched;
   Strings losses;
   for (const Measurement* variant : variants) {
@@ -90,7 +92,7 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
       unmatched.push_back(variant->id);
       continue;
     }
-    for (Row& row : judge(found->second, variant, policy)) {
+    for (Row& row : judge(found->second, variant, policy, estimator)) {
       if (lost_gated_value(row, *variant))
         losses.push_back(fmt::format("{} of {}", row.metric, row.id));
       row.base_id = found->second->id;

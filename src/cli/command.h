@@ -57,5 +57,6 @@ std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> history_command();
 std::unique_ptr<Command> show_command();
 std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> ab_command();
 
 }  // namespace benched::cli

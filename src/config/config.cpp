@@ -1,5 +1,7 @@
 #include "benched/config/config.h"
 
+#include <array>
+
 #include "benched/base/error.h"
 #include "benched/os/git.h"
 #include "config_file.h"
@@ -53,12 +55,22 @@ void apply_variables(Config& config) {
   if (const auto folder = os::variable("BENCHED_RESULTS_DIR")) {
     config.results_dir = os::real_path(*folder);
   }
+  if (const auto folder = os::variable("BENCHED_CACHE_DIR"))
+    config.cache_dir = os::real_path(*folder);
   config.machine = os::variable("BENCHED_MACHINE").value_or(config.machine);
   apply_variables(config.suite, "BENCHED_SUITE_");
   apply_variables(config.subject, "BENCHED_SUBJECT_");
 }
 
 }  // namespace
+
+bool Config::is_own_file(const fs::path& path) const {
+  return std::ranges::any_of(std::array{own_folder(), results_dir, cache_dir},
+                             [&](const fs::path& folder) {
+                               // A folder that holds the project itself cannot be all benched's.
+                               return os::is_within(path, folder) && !os::is_within(root, folder);
+                             });
+}
 
 std::string Config::place_of(const std::string& key) const {
   return fmt::format("{}: {}", os::display_path(file), key);
@@ -72,6 +84,9 @@ Config load_config(const std::optional<std::string>& file) {
                                     : os::real_path(config.file.parent_path());
   config.benchmark_paths = {config.root / "build"};
   config.results_dir = config.own_folder() / "results";
+  const fs::path home = os::variable("HOME").value_or(config.own_folder());
+  config.cache_dir =
+      os::real_path(fs::path(os::variable("XDG_CACHE_HOME").value_or(home / ".cache")) / "benched");
   if (!config.file.empty()) read_config_file(config);
   apply_variables(config);
   return config;

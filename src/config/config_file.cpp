@@ -70,6 +70,8 @@ void read_measure(TableReader& table, MeasureConfig& measure) {
 
 void read_gate(TableReader& table, GateConfig& gate) {
   table.texts("fail_if", gate.fail_if);
+  table.flag("significant", gate.significant);
+  table.quantity("confidence", gate.confidence);
   table.each_table("rules", [&](TableReader& entry) {
     GateRuleConfig& rule = gate.rules.emplace_back();
     entry.require("benchmark");
@@ -86,6 +88,8 @@ void read_top(TableReader& top, Config& config) {
   config.benchmark_paths.clear();
   for (const std::string& path : paths) config.benchmark_paths.push_back(resolve(root, path));
   read_folder(top, "results_dir", root, config.results_dir);
+  read_folder(top, "cache_dir", root, config.cache_dir);
+  top.table("build", [&](TableReader& table) { table.text("command", config.build_command); });
   top.text("machine", config.machine);
   top.table("suite", [&](TableReader& table) { read_identity(table, root, config.suite); });
   top.table("subject", [&](TableReader& table) { read_identity(table, root, config.subject); });

@@ -38,12 +38,18 @@ void TableReader::flag(const std::string& key, std::optional<bool>& setting) {
   if (!setting) throw input_error("{} must be true or false, without quotes", place(*node, key));
 }
 
-void TableReader::duration(const std::string& key, std::optional<double>& setting) {
+void TableReader::quantity(const std::string& key, std::string& setting) {
   const toml::node* node = take(key);
   if (node == nullptr) return;
-  const std::string written =
+  setting =
       node->is_floating_point() ? fmt::format("{}", node->value_or(0.0)) : text_of(*node, key);
-  setting = at_place(place(*node, key), [&] { return parse_duration(written); });
+}
+
+void TableReader::duration(const std::string& key, std::optional<double>& setting) {
+  std::string written;
+  quantity(key, written);
+  if (has(key))
+    setting = at_place(place(*table_->get(key), key), [&] { return parse_duration(written); });
 }
 
 void TableReader::texts(const std::string& key, Strings& setting) {

@@ -25,6 +25,8 @@ class TableReader {
   void text(const std::string& key, std::string& setting);
   void choice(const std::string& key, const Strings& choices, std::string& setting);
   void flag(const std::string& key, std::optional<bool>& setting);
+  /// A number, or text such as "99%".
+  void quantity(const std::string& key, std::string& setting);
   void duration(const std::string& key, std::optional<double>& setting);
   /// A lone string counts as a list of one.
   void texts(const std::string& key, Strings& setting);

@@ -10,6 +10,7 @@ namespace benched {
 namespace {
 
 constexpr double default_timeout_seconds = 600;
+constexpr const char* output_name = "results.json";
 
 /// std::regex compiles by recursion, and gives up on long patterns.
 constexpr std::size_t filter_size_limit = 16000;
@@ -62,38 +63,63 @@ void Attempt::blame(Measurement& measurement) const {
   }
 }
 
+Measure Attempt::peak_memory() const {
+  Measure memory{"B", Better::lower, {static_cast<double>(outcome.peak_memory_bytes)}};
+  summarize(memory);
+  return memory;
+}
+
 Attempt Harness::attempt(const Target& target, const AttemptPlan& plan) {
-  const fs::path file = scratch_.path() / "results.json";
+  start(target, plan);
+  return finish();
+}
+
+void Harness::start(const Target& target, const AttemptPlan& plan) {
+  const fs::path file = scratch_.path() / output_name;
   fs::remove(file);
-  Attempt attempt{.process = target.process};
-  os::Process& process = attempt.process;
-  process.timeout_seconds = process.timeout_seconds.value_or(default_timeout_seconds);
-  Strings& arguments = process.arguments;
+  plan_ = plan;
+  group_ = target.facts.name;
+  process_ = target.process;
+  process_.timeout_seconds = process_.timeout_seconds.value_or(default_timeout_seconds);
+  process_.cpu = plan.cpu;
+  Strings& arguments = process_.arguments;
   // The console report has a header on stderr, which would push a crash's own words out of view.
   arguments.insert(arguments.end(),
                    {"--benchmark_filter=" + plan.filter, "--benchmark_min_time=" + plan.min_time,
                     "--benchmark_format=json", "--benchmark_out_format=json",
                     "--benchmark_out=" + file.string()});
   arguments.insert(arguments.end(), plan.extra_arguments.begin(), plan.extra_arguments.end());
+  launcher_.start(process_);
+}
 
+Attempt Harness::finish() {
+  const fs::path file = scratch_.path() / output_name;
   OutputWatcher watcher(file);
-  attempt.outcome = launcher_.run(process, [&] {
+  Attempt attempt{.process = process_};
+  attempt.outcome = launcher_.wait([&] {
     const bool advanced = watcher.advance();
-    if (plan.on_progress) plan.on_progress(watcher.finished());
-    return advanced;
+    if (plan_.on_progress) plan_.on_progress(watcher.finished());
+    if (plan_.give_up && plan_.give_up()) return os::Pulse::give_up;
+    return advanced ? os::Pulse::advanced : os::Pulse::waiting;
   });
-  if (plan.min_time.ends_with('x') &&
+  if (plan_.min_time.ends_with('x') &&
       has_substring(attempt.outcome.error_tail, "expected to be a")) {
     throw input_error("{} cannot take a minimum time of {}: that needs Google Benchmark 1.8",
-                      target.facts.name, plan.min_time);
+                      group_, plan_.min_time);
   }
   try {
     const std::string text = os::exists(file) ? os::read_file(file) : "";
-    attempt.output = read_benchmark_output(text, target.facts.name, *sink_);
+    attempt.output = read_benchmark_output(text, group_, *sink_);
   } catch (const Error& error) {
     attempt.unreadable = error.what();
   }
   return attempt;
+}
+
+void learn_library(Target& target, const BenchmarkOutput& output) {
+  const Executable& told = output.executable;
+  if (!told.library_version.empty()) target.facts.library_version = told.library_version;
+  if (!told.library_build_type.empty()) target.facts.library_build_type = told.library_build_type;
 }
 
 std::size_t names_per_filter(const Strings& names) {

@@ -6,6 +6,7 @@
 
 #include "benched/measure/recognize.h"
 #include "benched/model/metric.h"
+#include "benched/os/interrupt.h"
 
 namespace benched {
 namespace {
@@ -41,7 +42,7 @@ std::vector<Family> unfitted_families(Target& target) {
 std::map<std::string, Complexity> run_for_fits(Harness& harness, const Target& target,
                                                Strings names, const std::string& min_time) {
   std::map<std::string, Complexity> fits;
-  while (!names.empty()) {
+  while (!names.empty() && os::interrupt_signal() == 0) {
     // An even count keeps the two members that probe a family together.
     const std::size_t count = std::max<std::size_t>(names_per_filter(names) / 2 * 2, 2);
     const auto end =

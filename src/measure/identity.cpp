@@ -29,11 +29,7 @@ std::string branch_from_ci() {
 
 /// Of untracked files only sources outside build trees count: logs and results change no build.
 bool makes_dirty(const os::ChangedFile& file, const fs::path& checkout, const Config& config) {
-  const bool results_are_apart = !os::is_within(checkout, config.results_dir);
-  if (os::is_within(file.path, config.own_folder()) ||
-      (results_are_apart && os::is_within(file.path, config.results_dir))) {
-    return false;
-  }
+  if (config.is_own_file(file.path)) return false;
   if (!file.is_untracked) return true;
   const auto build_tree = CMakeTree::folder_above(file.path);
   return contains(source_extensions, to_lower(file.path.extension())) &&

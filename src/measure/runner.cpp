@@ -34,11 +34,7 @@ bool keep_results(const Target& target, const Attempt& attempt, NamedBenchmarks&
     Measurement& result = results[i];
     if (target.facts.isolation == Isolation::benchmark) {
       if (result.failed()) result.message = with_stderr(result.message, attempt.outcome);
-      if (result.repetitions > 0) {
-        Measure& memory = result.measures[peak_memory_measure];
-        memory = {"B", Better::lower, {static_cast<double>(attempt.outcome.peak_memory_bytes)}};
-        summarize(memory);
-      }
+      if (result.repetitions > 0) result.measures[peak_memory_measure] = attempt.peak_memory();
     }
     add_round(*total, result);
   }
@@ -156,10 +152,7 @@ class Runner {
   void learn_context(Target& target, const Attempt& attempt) {
     const BenchmarkOutput& output = attempt.output;
     if (output.measurements.empty()) return;
-    if (!output.executable.library_version.empty()) {
-      target.facts.library_version = output.executable.library_version;
-    }
-    target.facts.library_build_type = output.executable.library_build_type;
+    learn_library(target, output);
     header_->mode.dry_run = header_->mode.dry_run || output.dry_run;
     header_->provenance.context.insert(output.provenance.context.begin(),
                                        output.provenance.context.end());
@@ -201,14 +194,7 @@ class Runner {
 void run_benchmarks(Harness& harness, std::vector<Target>& targets, const Schedule& schedule,
                     Run& run, Sink& sink) {
   Runner(harness, schedule, run.header, sink).run(targets);
-  for (const Target& target : targets) {
-    for (const NamedBenchmarks& named : target.names) {
-      for (const std::optional<Measurement>& total : named.benchmarks) {
-        const bool reached = total && (!total->ok() || !total->measures.empty());
-        if (reached) run.measurements.push_back(*total);
-      }
-    }
-  }
+  run.measurements = measured_benchmarks(targets);
 }
 
 }  // namespace benched

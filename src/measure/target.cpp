@@ -59,16 +59,17 @@ bool is_excluded(const fs::path& file, const Config& config) {
   });
 }
 
-Target make_target(const fs::path& file, const Config& config, const TargetOverrides& overrides,
-                   Toolchains& toolchains) {
+Target make_target(const fs::path& file, const fs::path& place, const Config& config,
+                   const TargetOverrides& overrides, Toolchains& toolchains) {
   Target target{.file = file, .facts = toolchains.describe(file)};
+  target.facts.name = valid_utf8(place.filename().native());
   target.facts.path = os::relative_if_within(file, config.root);
   os::Process& process = target.process;
   process.variables = child_variables(config);
   process.working_directory = config.root;
   Strings arguments;
   for (const ExecutableConfig& settings : config.executables) {
-    if (applies_to(settings, file, config)) apply(settings, target, arguments);
+    if (applies_to(settings, place, config)) apply(settings, target, arguments);
   }
   if (!os::is_folder(process.working_directory)) {
     throw input_error("{}: {} is not a folder", config.place_of("executables.working_directory"),
@@ -85,6 +86,24 @@ Target make_target(const fs::path& file, const Config& config, const TargetOverr
   process.arguments = target.flags.others;
   process.arguments.insert(process.arguments.begin(), file);
   return target;
+}
+
+std::vector<Measurement> selected_benchmarks(const std::vector<Target>& targets) {
+  std::vector<Measurement> selected;
+  for (const Target& target : targets) {
+    for (const NamedBenchmarks& named : target.names) {
+      for (const std::optional<Measurement>& benchmark : named.benchmarks) {
+        if (benchmark) selected.push_back(*benchmark);
+      }
+    }
+  }
+  return selected;
+}
+
+std::vector<Measurement> measured_benchmarks(const std::vector<Target>& targets) {
+  std::vector<Measurement> measured = selected_benchmarks(targets);
+  std::erase_if(measured, [](const Measurement& one) { return one.ok() && one.measures.empty(); });
+  return measured;
 }
 
 std::string describe_failure(const os::Outcome& outcome, const os::Process& process) {

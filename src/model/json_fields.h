@@ -19,12 +19,19 @@ void fields(auto& key, Either<Bounds> auto& bounds) {
   key.always("upper", bounds.upper);
 }
 
+void fields(auto& key, Either<Pairing> auto& pairing) {
+  key.required("schedule", pairing.schedule);
+  key.required("indexes", pairing.indexes);
+  key.required("stages", pairing.stages);
+}
+
 void fields(auto& key, Either<Measure> auto& measure) {
   key.required("unit", measure.unit);
   key.always("better", measure.better);
   key.required("samples", measure.samples);
   key.required("stats", measure.stats);
   key.if_set("bounds", measure.bounds);
+  key.if_set("pairing", measure.pairing);
 }
 
 void fields(auto& key, Either<Complexity> auto& complexity) {
@@ -101,6 +108,8 @@ void fields(auto& key, Either<Executable> auto& executable) {
   key.if_set("filter", executable.filter);
   key.if_set("exclude", executable.excluded_globs);
   key.if_set("listed", executable.listed);
+  key.if_set("sha256", executable.sha256);
+  key.if_set("libraries", executable.libraries);
 }
 
 void fields(auto& key, Either<Environment> auto& environment) {
@@ -123,6 +132,30 @@ void fields(auto& key, Either<Selection> auto& selection) {
   key.if_set("exclude", selection.excluded_globs);
   key.if_set("groups", selection.groups);
   key.if_set("parameters", selection.parameters);
+}
+
+void fields(auto& key, Either<GateSettings::Rule> auto& rule) {
+  key.required("benchmark", rule.benchmark);
+  key.required("fail_if", rule.fail_if);
+}
+
+void fields(auto& key, Either<GateSettings> auto& gate) {
+  key.always("metrics", gate.metrics);
+  key.required("fail_if", gate.fail_if);
+  key.always("rules", gate.rules);
+  key.always("accept", gate.accept);
+  key.required("confidence", gate.confidence);
+  key.always("fail_inconclusive", gate.fail_inconclusive);
+  key.always("allow_missing", gate.allow_missing);
+}
+
+void fields(auto& key, Either<Pair> auto& pair) {
+  key.required("id", pair.id);
+  key.required("side", pair.side);
+  key.required("title", pair.title);
+  key.required("partner", pair.partner);
+  key.required("intervals", pair.intervals);
+  key.required("gate", pair.gate);
 }
 
 void fields(auto& key, Either<Batch> auto& batch) {
@@ -160,6 +193,7 @@ void fields(auto& key, Either<RunHeader> auto& header) {
   key.always("mode", header.mode);
   key.always("selection", header.selection);
   key.if_set("left_out_executables", header.left_out_executables);
+  key.if_set("pair", header.pair);
   key.if_set("batch", header.batch);
   key.required("suite", header.suite);
   key.required("subject", header.subject);

@@ -65,6 +65,7 @@ void summarize(Measure& measure) {
   if (measure.samples.empty()) return;
   std::vector<double> finite = measure.samples;
   std::erase_if(finite, [](double sample) { return !std::isfinite(sample); });
+  std::ranges::sort(finite);
   measure.stats["median"] = stats::median(finite);
   measure.stats["mean"] = stats::mean(finite);
   measure.stats["min"] = stats::quantile(finite, 0);

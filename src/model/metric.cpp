@@ -49,7 +49,7 @@ std::optional<Reading> read_metric(const Measurement& measurement, const Metric&
 
 bool is_reserved_name(const std::string& name) {
   return name == time_measure || name == cpu_time_measure || name == peak_memory_measure ||
-         find_enum<Statistic>(name);
+         name == shared_cpu_time_measure || find_enum<Statistic>(name);
 }
 
 }  // namespace benched

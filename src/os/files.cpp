@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +16,7 @@
 
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
+#include "benched/os/interrupt.h"
 
 namespace benched::os {
 namespace {
@@ -22,6 +25,13 @@ constexpr std::size_t input_limit = std::size_t{512} << 20;
 
 Descriptor open_for_writing(const fs::path& path, int flags) {
   return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666));
+}
+
+void write_with(int flags, const fs::path& path, std::string_view content) {
+  const Descriptor file = open_for_writing(path, flags);
+  if (!file || !write_all(file.get(), content)) {
+    throw system_error("cannot write {}: {}", path.string(), last_error());
+  }
 }
 
 /// Some file systems have only one of the two ways to name a file without replacing another.
@@ -91,10 +101,33 @@ std::optional<std::string> try_read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-  const Descriptor file = open_for_writing(path, O_TRUNC);
-  if (!file || !write_all(file.get(), content)) {
-    throw system_error("cannot write {}: {}", path.string(), last_error());
+  write_with(O_TRUNC, path, content);
+}
+
+void append_file(const fs::path& path, std::string_view content) {
+  write_with(O_APPEND, path, content);
+}
+
+std::string hash_file(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const std::size_t size = fs::file_size(path);
+  if (size == 0) return sha256("");
+  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (bytes == MAP_FAILED) throw system_error("cannot read {}: {}", path.string(), last_error());
+  std::string hash = sha256({static_cast<const char*>(bytes), size});
+  munmap(bytes, size);
+  return hash;
+}
+
+Descriptor lock_file(const fs::path& path, const std::function<void()>& on_wait) {
+  Descriptor file = open_for_writing(path, 0);
+  while (!file || flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK || interrupt_signal() != 0)
+      throw system_error("cannot lock {}: {}", path.string(), last_error());
+    on_wait();
+    usleep(100'000);
   }
+  return file;
 }
 
 void publish_file(const fs::path& path, std::string_view content) {

@@ -6,25 +6,10 @@
 
 #include "benched/base/error.h"
 #include "benched/base/text.h"
+#include "git_handles.h"
 
 namespace benched::os {
 namespace {
-
-/// Calls a libgit2 function that hands out an object through its first argument. Null on failure.
-template <class Object, class... Parameters, class... Arguments>
-std::shared_ptr<Object> acquire(int (*function)(Object**, Parameters...), void (*release)(Object*),
-                                Arguments... arguments) {
-  Object* object = nullptr;
-  if (function(&object, arguments...) != 0) return nullptr;
-  return {object, release};
-}
-
-std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
-
-std::string last_git_error() {
-  const git_error* error = git_error_last();
-  return error != nullptr ? error->message : "unknown error";
-}
 
 /// Done on first use, because loading the certificate store takes longer than a whole query.
 void initialize_library() {
@@ -43,13 +28,21 @@ void initialize_library() {
 std::optional<Repository> Repository::discover(const fs::path& folder) {
   const auto root = checkout_root(folder);
   if (!root) return std::nullopt;
+  Repository found = open(*root);
+  if (git_repository_is_bare(found.handle()) != 0) return std::nullopt;
+  return found;
+}
+
+Repository Repository::open(const fs::path& path) {
   initialize_library();
   Repository found;
-  found.repository_ = acquire(git_repository_open, git_repository_free, root->c_str());
-  if (!found.repository_ || git_repository_is_bare(found.repository_.get()) != 0) {
-    throw input_error("cannot read the git repository in {}: {}", root->string(), last_git_error());
-  }
-  return found;
+  found.repository_ = acquire(git_repository_open, git_repository_free, path.c_str());
+  if (found.repository_) return found;
+  throw input_error("cannot read the git repository in {}: {}", path.string(), last_git_error());
+}
+
+bool Repository::is_shallow() const {
+  return os::exists(fs::path(git_repository_commondir(handle())) / "shallow");
 }
 
 fs::path Repository::working_tree() const {

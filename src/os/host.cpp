@@ -1,6 +1,7 @@
 #include "benched/os/host.h"
 
 #include <fmt/core.h>
+#include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -100,6 +101,17 @@ Host describe_host() {
   if (host.limits.cpus >= static_cast<double>(host.cores)) host.limits.cpus.reset();
   if (host.limits.memory_bytes >= host.memory_bytes) host.limits.memory_bytes.reset();
   return host;
+}
+
+std::vector<int> allowed_cpus() {
+  cpu_set_t allowed;
+  CPU_ZERO(&allowed);
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::vector<int> cpus;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &allowed)) cpus.push_back(cpu);
+  }
+  return cpus;
 }
 
 double load_average() {

@@ -95,10 +95,10 @@ Launcher::~Launcher() {
   TEMP_FAILURE_RETRY(waitpid(supervisor_, nullptr, 0));
 }
 
-Outcome Launcher::run(const Process& process, const Heartbeat& heartbeat) {
+Outcome Launcher::run(const Process& process) {
   if (interrupt_signal() != 0) return {.ending = Ending::interrupted};
   start(process);
-  return wait(heartbeat);
+  return wait({});
 }
 
 void Launcher::start(const Process& process) {
@@ -119,7 +119,9 @@ Outcome Launcher::wait(const Heartbeat& heartbeat) {
     if (stopped) continue;
     if (heartbeat && since_heartbeat.seconds() * 1000 >= heartbeat_milliseconds) {
       since_heartbeat = {};
-      if (heartbeat()) since_progress = {};
+      const Pulse pulse = heartbeat();
+      if (pulse == Pulse::advanced) since_progress = {};
+      if (pulse == Pulse::give_up) stopped = Ending::interrupted;
     }
     if (timeout_seconds_ && since_progress.seconds() > *timeout_seconds_) {
       stopped = Ending::timed_out;
@@ -137,6 +139,8 @@ Outcome Launcher::wait(const Heartbeat& heartbeat) {
   // A CI runner that cancels a job signals the benchmark too, which is no fault of the benchmark.
   if (interrupt_signal() != 0 && !outcome.succeeded()) outcome.ending = Ending::interrupted;
   outcome.wall_seconds = report.wall_seconds;
+  outcome.cpu_seconds = report.cpu_seconds;
+  outcome.waits = report.waits;
   outcome.peak_memory_bytes = report.peak_memory_bytes;
   return outcome;
 }

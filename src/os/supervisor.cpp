@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -25,6 +26,8 @@ struct RequestHeader {
   std::uint32_t size = 0;
   std::uint32_t argument_count = 0;
   Output output = Output::discard;
+  /// Negative for any.
+  int cpu = -1;
 };
 
 struct Request {
@@ -48,6 +51,12 @@ std::optional<Request> receive() {
 [[noreturn]] void become(Request& request) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (request.header.cpu >= 0) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(request.header.cpu, &one);
+    sched_setaffinity(0, sizeof one, &one);
+  }
   std::signal(SIGPIPE, SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
@@ -93,6 +102,10 @@ void end_descendants() {
   }
 }
 
+double seconds_in(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
+
 Report run(Request& request, int child_signals) {
   const Stopwatch stopwatch;
   const pid_t child = fork();
@@ -114,7 +127,8 @@ Report run(Request& request, int child_signals) {
       sources[0] = {-1, 0, 0};
     }
   }
-  const Report report{status, usage.ru_maxrss * 1024, stopwatch.seconds()};
+  const Report report{status, usage.ru_maxrss * 1024, stopwatch.seconds(),
+                      seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime), usage.ru_nvcsw};
   end_descendants();
   return report;
 }
@@ -130,7 +144,8 @@ std::string encode_start(const Process& process) {
   for (const std::string& argument : process.arguments) add(argument);
   for (const auto& [name, value] : process.variables) add(fmt::format("{}={}", name, value));
   return encode({static_cast<std::uint32_t>(words.size()),
-                 static_cast<std::uint32_t>(process.arguments.size()), process.output},
+                 static_cast<std::uint32_t>(process.arguments.size()), process.output,
+                 process.cpu.value_or(-1)},
                 words);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "benched/base/error.h"
+#include "benched/model/comparability.h"
 
 namespace benched {
 
@@ -50,6 +51,32 @@ std::vector<RunHeader> History::newest_headers(std::size_t limit) {
   }
   std::ranges::reverse(headers);
   return headers;
+}
+
+std::vector<const Run*> comparable_runs_before(History& history, const Run& base, const Run& head) {
+  constexpr std::size_t most_runs = 20;
+  constexpr int most_headers = 200;
+  std::vector<const Run*> runs;
+  int headers = 0;
+  for (const StoreEntry& entry : history.entries()) {
+    const RunKey& key = entry.key;
+    if (key.order_time >= head.header.order_time() || key.status != RunStatus::success ||
+        key.kind != RunKind::ordinary)
+      continue;
+    if (runs.size() == most_runs || ++headers > most_headers) break;
+    try {
+      const RunHeader& header = history.header(entry);
+      if (history.filter().accepts(header) && are_comparable(header, base.header) &&
+          header.mode.quick == base.header.mode.quick) {
+        runs.push_back(&history.load(entry));
+      }
+    } catch (const Error&) {
+      // One run fewer only widens the intervals.
+      continue;
+    }
+  }
+  std::ranges::reverse(runs);
+  return runs;
 }
 
 std::string History::advice() const {

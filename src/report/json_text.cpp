@@ -23,6 +23,11 @@ Json to_json(const Row& row) {
       {"gate_failed", row.gate_failed},
       {"verdict", name_of(row.verdict)},
   };
+  if (row.evidence)
+    json.update({{"evidence", name_of(*row.evidence)}, {"within_noise", row.within_noise}});
+  if (row.pairs > 0) json["pairs"] = row.pairs;
+  if (row.detectable) json["detectable"] = *row.detectable;
+  if (row.accepted) json["accepted"] = true;
   if (!row.note.empty()) json["note"] = row.note;
   if (!row.base_id.empty()) json.update({{"base_id", row.base_id}, {"section", row.section}});
   return json;

@@ -49,12 +49,21 @@ std::string describe_machine(const Machine& machine) {
 }
 
 std::string describe_mode(const RunHeader& header) {
+  if (header.pair) {
+    return fmt::format("{} of a pair with {}", name_of(header.pair->side),
+                       header.pair->partner.substr(0, 8));
+  }
   if (!header.mode.rounds) return {};
   const std::string& min_time = header.mode.min_time;
   return fmt::format("{}{} of {}{}, a process for each {}{}", header.mode.quick ? "quick, " : "",
                      count_of(*header.mode.rounds, "round"), min_time,
                      min_time.ends_with('x') ? "" : " s", name_of(header.mode.isolation),
                      header.is_partial() ? ", filtered" : "");
+}
+
+std::string mode_name(const RunHeader& header) {
+  if (header.pair) return "ab " + name_of(header.pair->side);
+  return header.mode.quick ? "quick" : "full";
 }
 
 Style style_of(RunStatus status) {
@@ -124,7 +133,7 @@ std::string run_caption(const RunHeader& header) {
   return join_known(
       {header.title(), header.started_at == Timestamp{} ? "" : format_minute(header.started_at),
        join_known({header.subject.branch, short_revision(header.subject)}, "@"),
-       header.mode.quick ? "(quick)" : ""},
+       header.mode.quick ? "(quick)" : "", header.pair ? "(" + header.pair->title + ")" : ""},
       " ");
 }
 
@@ -208,7 +217,7 @@ std::string render_history(const std::vector<RunHeader>& headers, const os::Term
                    {source.branch},
                    {short_revision(source)},
                    {std::to_string(header.counts.benchmarks)},
-                   {header.mode.quick ? "quick" : "full"},
+                   {mode_name(header)},
                    {header.subject.version},
                    {header.machine.id},
                    {join(toolchain_names(header.environment), ", ")},

@@ -22,7 +22,7 @@ double standard_deviation(std::span<const double> values) {
 
 double quantile(std::vector<double> values, double probability) {
   if (values.empty()) return NAN;
-  std::ranges::sort(values);
+  if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
   const double rank = probability * static_cast<double>(values.size() - 1);
   const double below = std::floor(rank);
   return std::lerp(values[static_cast<std::size_t>(below)],
@@ -30,6 +30,13 @@ double quantile(std::vector<double> values, double probability) {
 }
 
 double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
+
+double median_absolute_deviation(std::span<const double> values) {
+  std::vector<double> deviations(values.begin(), values.end());
+  const double centre = median(deviations);
+  for (double& value : deviations) value = std::abs(value - centre);
+  return median(std::move(deviations));
+}
 
 double geometric_mean(std::span<const double> values) {
   std::vector<double> logarithms;

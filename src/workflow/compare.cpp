@@ -1,5 +1,6 @@
 #include "benched/workflow/compare.h"
 
+#include "benched/analysis/paired.h"
 #include "benched/formats/google_benchmark.h"
 #include "benched/query/selector.h"
 
@@ -56,6 +57,11 @@ class Sources {
     return std::nullopt;
   }
 
+  /// What tells the run-to-run noise of a stored base. Nothing for a file.
+  std::vector<const Run*> runs_like(const Run& base, const Run& head) {
+    return history_ ? comparable_runs_before(*history_, base, head) : std::vector<const Run*>();
+  }
+
   /// Set once `find` has passed over a newer run that did not succeed.
   [[nodiscard]] const std::string& stale() const { return stale_; }
 
@@ -102,8 +108,8 @@ bool is_against_itself(const CompareRequest& request, const Run& base, const Run
   return false;
 }
 
-Comparison compare_sides(Sources& sources, const CompareRequest& request, const Run& head,
-                         Sink& sink) {
+Comparison compare_sides(const Config& config, Sources& sources, const CompareRequest& request,
+                         const Policy& policy, const Run& head, Sink& sink) {
   std::string absence;
   const std::optional<Run> base =
       request.base == request.head ? head : sources.find_base(request.base, head, absence);
@@ -112,26 +118,29 @@ Comparison compare_sides(Sources& sources, const CompareRequest& request, const 
       throw input_error("{}\n--if-no-baseline pass lets a pipeline's first run through", absence);
     }
     sink.warn("no baseline, so nothing is judged: " + absence);
-    return compare_without_base(head, request.policy);
+    return compare_without_base(head, policy);
   }
+  if (are_paired(base->header, head.header))
+    return compare_pair(config, *base, head, request.gate, sink);
   if (is_against_itself(request, *base, head, sink)) {
     const std::string message =
         fmt::format("'{}' and '{}' are the same run, {}, compared against itself", request.base,
                     request.head, head.header.title());
-    if (request.policy.is_gate()) throw input_error("{}; a gate needs two runs", message);
+    if (policy.is_gate()) throw input_error("{}; a gate needs two runs", message);
     sink.warn(message);
   }
-  return compare_runs(*base, head, request.policy, sink);
+  return compare_runs(*base, head, sources.runs_like(*base, head), policy, sink);
 }
 
 }  // namespace
 
 Comparison compare(const Config& config, const CompareRequest& request, Sink& sink) {
+  const Policy policy = make_policy(config, request.gate, nullptr);
   Sources sources(config, request.filter, sink);
   const Run head = sources.find(request.head);
   Comparison comparison = request.baseline
-                              ? compare_variants(head, *request.baseline, request.policy, sink)
-                              : compare_sides(sources, request, head, sink);
+                              ? compare_variants(head, *request.baseline, policy, sink)
+                              : compare_sides(config, sources, request, policy, head, sink);
   if (sources.stale().empty()) return comparison;
   if (comparison.is_gate) {
     comparison.failures.emplace_back(ErrorKind::benchmark, sources.stale());
@@ -139,6 +148,12 @@ Comparison compare(const Config& config, const CompareRequest& request, Sink& si
     sink.warn(sources.stale());
   }
   return comparison;
+}
+
+Comparison compare_pair(const Config& config, const Run& base, const Run& head,
+                        const GateFlags& flags, Sink& sink) {
+  const GateSettings stored = head.header.pair.value_or(Pair{}).gate;
+  return compare_runs(base, head, {}, make_policy(config, flags, &stored), sink);
 }
 
 Run find_run(const Config& config, const std::string& text, const Filter& filter, Sink& sink) {

@@ -22,14 +22,19 @@ Schedule make_schedule(const RunRequest& request) {
 
 }  // namespace
 
-Run measure_suite(const Config& config, const RunRequest& request, Sink& sink) {
-  Run run;
-  RunHeader& header = run.header;
+RunHeader begin_run(const Config& config, const Selection& selection) {
+  RunHeader header;
   header.run_id = random_id();
   header.started_at = now();
   header.provenance = {.benched_version = program_version(), .load_average = os::load_average()};
   header.machine = describe_machine(config.machine);
-  header.selection = request.suite.selection;
+  header.selection = selection;
+  return header;
+}
+
+Run measure_suite(const Config& config, const RunRequest& request, Sink& sink) {
+  Run run{.header = begin_run(config, request.suite.selection)};
+  RunHeader& header = run.header;
 
   Harness harness(sink);
   Toolchains toolchains;
@@ -76,7 +81,7 @@ std::optional<Comparison> change_since_previous(const Config& config, const Run&
     const StoreEntry* previous = previous_comparable(history, run);
     if (previous == nullptr) return std::nullopt;
     SilentSink silent;
-    return compare_runs(history.load(*previous), run, {}, silent);
+    return compare_runs(history.load(*previous), run, {}, {}, silent);
   } catch (const Error& error) {
     sink.warn(fmt::format("no change can be shown: {}", error.what()));
     return std::nullopt;

@@ -56,18 +56,6 @@ void require_selection(const Suite& suite, const SuiteRequest& request, const St
 
 }  // namespace
 
-std::vector<Measurement> Suite::benchmarks() const {
-  std::vector<Measurement> selected;
-  for (const Target& target : targets) {
-    for (const NamedBenchmarks& named : target.names) {
-      for (const std::optional<Measurement>& benchmark : named.benchmarks) {
-        if (benchmark) selected.push_back(*benchmark);
-      }
-    }
-  }
-  return selected;
-}
-
 Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,
                  os::Launcher& launcher, Sink& sink) {
   const std::vector<fs::path>& paths =
@@ -80,16 +68,20 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
         join(display_paths(paths), ", "));
   }
   if (request.paths.empty()) warn_of_idle_settings(config, found, sink);
+  const auto place_of = [&](const fs::path& file) {
+    return request.place_of ? request.place_of(file, found.size()) : file;
+  };
   std::vector<fs::path> wanted = found;
   std::erase_if(wanted, [&](const fs::path& file) {
-    return is_excluded(file, config) || !request.selection.may_include_group(file.filename());
+    return is_excluded(place_of(file), config) ||
+           !request.selection.may_include_group(place_of(file).filename());
   });
 
-  Suite suite;
+  Suite suite{.files = found};
   Strings listed_ids;
   for (const fs::path& file : one_of_each_name(wanted, toolchains, sink)) {
-    Target& target =
-        suite.targets.emplace_back(make_target(file, config, request.overrides, toolchains));
+    Target& target = suite.targets.emplace_back(
+        make_target(file, place_of(file), config, request.overrides, toolchains));
     try {
       std::ranges::move(list_benchmarks(launcher, target, request.selection, sink),
                         std::back_inserter(listed_ids));
@@ -99,10 +91,14 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
       suite.problems.emplace_back(error.what());
     }
   }
-  if (suite.problems.empty()) require_selection(suite, request, listed_ids);
-  warn_of_idle_globs(request.selection, suite.benchmarks(), sink);
+  if (request.role != SuiteRole::base) {
+    if (suite.problems.empty()) require_selection(suite, request, listed_ids);
+    warn_of_idle_globs(request.selection, suite.benchmarks(), sink);
+  }
 
-  std::vector<fs::path> known = request.paths.empty() ? found : configured_executables(config);
+  const bool is_narrowed = request.role == SuiteRole::run && !request.paths.empty();
+  std::vector<fs::path> known =
+      is_narrowed ? configured_executables(config) : std::vector<fs::path>();
   known.insert(known.end(), found.begin(), found.end());
   for (const fs::path& file : known) {
     const auto is_taken = [&](const fs::path& taken) {

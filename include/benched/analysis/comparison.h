@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "benched/analysis/estimate.h"
 #include "benched/analysis/policy.h"
 #include "benched/base/error.h"
 #include "benched/base/sink.h"
@@ -40,7 +41,15 @@ struct Row {
   bool gated = false;
   bool judged = false;
   bool gate_failed = false;
+  /// Whether it would have failed, had it not been declared intended.
+  bool accepted = false;
   std::string note;
+  /// Where the interval comes from. Nothing when there is too little data for one.
+  std::optional<Evidence> evidence;
+  std::size_t pairs = 0;
+  bool within_noise = false;
+  /// For an inconclusive row, the smallest relative change that would have stood out.
+  std::optional<double> detectable;
   /// Between variants: the baseline's id, and what the two have in common.
   std::string base_id;
   std::string section;
@@ -62,6 +71,7 @@ struct Comparison {
   std::vector<Row> rows;
   std::vector<GeometricMean> means;
   bool is_gate = false;
+  double confidence = default_confidence;
   /// Why the comparison cannot pass, beside the rows that failed the gate.
   std::vector<Error> failures;
 
@@ -69,7 +79,10 @@ struct Comparison {
   [[nodiscard]] std::size_t count_benchmarks(bool Row::* flag) const;
 };
 
-Comparison compare_runs(const Run& base, const Run& head, const Policy& policy, Sink& sink);
+/// Two runs that are each other's pair are judged by their pairs. For any others, `earlier` (oldest
+/// first, and comparable with base) tells how much runs differ by chance.
+Comparison compare_runs(const Run& base, const Run& head, const std::vector<const Run*>& earlier,
+                        Policy policy, Sink& sink);
 
 /// Every benchmark is `added`. It passes unless head failed, or lacks what the gate needs.
 Comparison compare_without_base(const Run& head, const Policy& policy);

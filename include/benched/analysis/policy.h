@@ -1,10 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "benched/analysis/threshold.h"
+#include "benched/base/error.h"
 #include "benched/config/config.h"
+#include "benched/model/run.h"
 
 namespace benched {
 
@@ -20,6 +23,13 @@ struct Policy {
   std::vector<Threshold> thresholds;
   /// The first that matches a benchmark takes the place of `thresholds`.
   std::vector<GateRule> rules;
+  /// Globs for benchmarks whose slowdown is intended.
+  Strings accepted;
+  /// That no interval in the whole suite is wrong.
+  double confidence = default_confidence;
+  /// Whether a change must also stand out from the noise. Paired runs always ask that.
+  bool significant = false;
+  bool fail_inconclusive = false;
   bool allow_mismatch = false;
   bool allow_missing = false;
 
@@ -27,9 +37,34 @@ struct Policy {
   [[nodiscard]] const std::vector<Threshold>& thresholds_for(const Measurement& measurement) const;
   /// The shown ones, and those that it is gated on.
   [[nodiscard]] std::vector<Metric> metrics_for(const Measurement& measurement) const;
+  [[nodiscard]] bool gates(const Measurement& measurement, const Metric& metric) const;
+  /// Its thresholds on that metric, or else the usual 2%, which fails nothing.
+  [[nodiscard]] std::vector<Threshold> limits_for(const Measurement& measurement,
+                                                  const Metric& metric) const;
 };
 
-/// From --metric and --fail-if. Without the latter, the config's gate applies.
-Policy make_policy(const Config& config, const Strings& metrics, const Strings& fail_if);
+/// What the command line says of the gate.
+struct GateFlags {
+  Strings metrics;
+  Strings fail_if;
+  Strings accept;
+  std::optional<double> confidence;
+  bool significant = false;
+  bool fail_inconclusive = false;
+  bool allow_mismatch = false;
+  bool allow_missing = false;
+};
+
+/// The flags on top of `stored` (a pair's own settings, or null) or else of the config's gate.
+GateSettings gate_settings(const Config& config, const GateFlags& flags,
+                           const GateSettings* stored);
+
+Policy make_policy(const Config& config, const GateFlags& flags, const GateSettings* stored);
+
+/// From `0.99`, `99` or `99%`.
+double parse_confidence(const std::string& text);
+
+/// The error for a gate on a measure that may be better either way.
+Error unknown_direction(const Metric& metric);
 
 }  // namespace benched

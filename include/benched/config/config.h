@@ -53,6 +53,8 @@ struct GateRuleConfig {
 struct GateConfig {
   Strings fail_if;
   std::vector<GateRuleConfig> rules;
+  std::optional<bool> significant;
+  std::string confidence;
 };
 
 /// Every path in it is absolute.
@@ -63,6 +65,9 @@ struct Config {
   fs::path file;
   std::vector<fs::path> benchmark_paths;
   fs::path results_dir;
+  fs::path cache_dir;
+  /// For the shell. Empty for a CMake Release build.
+  std::string build_command;
   std::string machine;
   IdentityConfig suite;
   IdentityConfig subject;
@@ -73,6 +78,8 @@ struct Config {
 
   /// The folder that benched keeps for itself in a project.
   [[nodiscard]] fs::path own_folder() const { return root / ".benched"; }
+  /// Whether it is one of the results or in the cache, and so no part of the project's sources.
+  [[nodiscard]] bool is_own_file(const fs::path& path) const;
   /// "benched.toml: gate.fail_if", for an error.
   [[nodiscard]] std::string place_of(const std::string& key) const;
 };

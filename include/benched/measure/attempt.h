@@ -24,6 +24,7 @@ struct Attempt {
   }
   /// The results under one listed name, in order.
   [[nodiscard]] std::vector<Measurement> results_for(const std::string& raw_name) const;
+  [[nodiscard]] Measure peak_memory() const;
   /// Puts this process's failure, or its lack of a result, on `measurement`.
   void blame(Measurement& measurement) const;
 };
@@ -36,6 +37,9 @@ struct AttemptPlan {
   Strings extra_arguments;
   /// Called while it runs, with how many benchmarks it has finished.
   std::function<void(std::size_t)> on_progress;
+  std::optional<int> cpu;
+  /// Asked while it runs. Yes ends it as interrupted.
+  std::function<bool()> give_up;
 };
 
 /// Starts executables and reads what they write.
@@ -46,13 +50,24 @@ class Harness {
   /// The timeout applies to each benchmark in the process, not to their sum.
   Attempt attempt(const Target& target, const AttemptPlan& plan);
 
+  /// The two halves of `attempt`, so that several harnesses can have a process at once.
+  void start(const Target& target, const AttemptPlan& plan);
+  Attempt finish();
+
   os::Launcher& launcher() { return launcher_; }
 
  private:
   Sink* sink_;
   os::TemporaryFolder scratch_;
   os::Launcher launcher_;
+  /// Of the process that was started last.
+  os::Process process_;
+  AttemptPlan plan_;
+  std::string group_;
 };
+
+/// Completes the target's facts with what its output says of the library.
+void learn_library(Target& target, const BenchmarkOutput& output);
 
 /// How many of `names`, from the first, one filter can hold. At least one.
 std::size_t names_per_filter(const Strings& names);

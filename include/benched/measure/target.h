@@ -41,13 +41,20 @@ struct Target {
   double startup_seconds = 0;
 };
 
+/// `file` is the executable's place in the project, which for one side of `ab` is not where it is.
 bool applies_to(const ExecutableConfig& settings, const fs::path& file, const Config& config);
 
 /// Whether `exclude = true` in the config applies to it.
 bool is_excluded(const fs::path& file, const Config& config);
 
-Target make_target(const fs::path& file, const Config& config, const TargetOverrides& overrides,
-                   Toolchains& toolchains);
+/// `place` gives it its name and its settings.
+Target make_target(const fs::path& file, const fs::path& place, const Config& config,
+                   const TargetOverrides& overrides, Toolchains& toolchains);
+
+std::vector<Measurement> selected_benchmarks(const std::vector<Target>& targets);
+
+/// Without those that an interrupted run never reached.
+std::vector<Measurement> measured_benchmarks(const std::vector<Target>& targets);
 
 /// How it ended, then the end of its stderr.
 std::string describe_failure(const os::Outcome& outcome, const os::Process& process);

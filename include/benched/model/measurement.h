@@ -27,6 +27,21 @@ struct Bounds {
   std::optional<double> upper;
 };
 
+/// How the two processes of a pair ran: one after the other, or at once on one core.
+enum class PairSchedule { alone, shared_core };
+constexpr auto names_of(PairSchedule /*unused*/) { return std::array{"alone", "shared_core"}; }
+
+/// Whether a pair was one of those that every benchmark gets, or was spent on an open question.
+enum class PairStage { minimum, adaptive };
+constexpr auto names_of(PairStage /*unused*/) { return std::array{"minimum", "adaptive"}; }
+
+/// For each sample, which pair it is from. The other side's sample has the same index.
+struct Pairing {
+  PairSchedule schedule = PairSchedule::alone;
+  std::vector<std::int64_t> indexes;
+  std::vector<PairStage> stages;
+};
+
 /// A value that was not finite is NaN here and null in JSON.
 struct Measure {
   std::string unit;
@@ -34,11 +49,14 @@ struct Measure {
   std::vector<double> samples;
   std::map<std::string, double> stats;
   std::optional<Bounds> bounds;
+  std::optional<Pairing> pairing;
 };
 
 inline constexpr const char* time_measure = "time";
 inline constexpr const char* cpu_time_measure = "cpu_time";
 inline constexpr const char* peak_memory_measure = "peak_memory";
+/// Kept apart, so that it never passes for a time measured alone.
+inline constexpr const char* shared_cpu_time_measure = "shared_cpu_time";
 
 /// Google Benchmark's fit over a family. The coefficients are in seconds.
 struct Complexity {

@@ -37,6 +37,40 @@ struct Mode {
   Isolation isolation = Isolation::benchmark;
 };
 
+inline constexpr double default_confidence = 0.99;
+
+/// A gate as the user wrote it.
+struct GateSettings {
+  struct Rule {
+    std::string benchmark;
+    Strings fail_if;
+  };
+
+  Strings metrics;
+  Strings fail_if;
+  std::vector<Rule> rules;
+  Strings accept;
+  double confidence = default_confidence;
+  bool fail_inconclusive = false;
+  bool allow_missing = false;
+};
+
+enum class PairSide { base, head };
+constexpr auto names_of(PairSide /*unused*/) { return std::array{"base", "head"}; }
+
+/// What links the two runs of one A/B comparison, and lets its verdicts be worked out again.
+struct Pair {
+  std::string id;
+  PairSide side = PairSide::base;
+  /// What the user called this side.
+  std::string title;
+  /// The other side's run id.
+  std::string partner;
+  /// How many intervals shared the false-alarm allowance.
+  std::int64_t intervals = 0;
+  GateSettings gate;
+};
+
 /// A run's place in work that was split over several machines.
 struct Batch {
   std::string id;
@@ -87,6 +121,7 @@ struct RunHeader {
   Selection selection;
   /// Executables that were there, and were not asked for.
   Strings left_out_executables;
+  std::optional<Pair> pair;
   std::optional<Batch> batch;
   Identity suite;
   Identity subject;

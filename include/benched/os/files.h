@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -46,6 +47,14 @@ std::optional<std::string> try_read_file(const fs::path& path);
 
 /// Creates or replaces a file that nothing else depends on.
 void write_file(const fs::path& path, std::string_view content);
+
+void append_file(const fs::path& path, std::string_view content);
+
+/// SHA-256, whatever the size.
+std::string hash_file(const fs::path& path);
+
+/// Holds an exclusive lock for as long as the result lives. Calls `on_wait` if another has it.
+Descriptor lock_file(const fs::path& path, const std::function<void()>& on_wait);
 
 /// Makes a file appear whole and durable, or not at all. It never replaces one.
 void publish_file(const fs::path& path, std::string_view content);

@@ -29,6 +29,12 @@ class Repository {
   /// The one that `folder` lies in, whoever owns it. Throws when there is one that cannot be read.
   static std::optional<Repository> discover(const fs::path& folder);
 
+  /// Exactly this one: a working tree, its .git, or a bare repository.
+  static Repository open(const fs::path& path);
+
+  /// For the other git code in this module.
+  [[nodiscard]] git_repository* handle() const { return repository_.get(); }
+  [[nodiscard]] bool is_shallow() const;
   [[nodiscard]] fs::path working_tree() const;
   /// The working tree that linked worktrees were made from.
   [[nodiscard]] fs::path main_working_tree() const;

@@ -33,6 +33,9 @@ ContainerLimits container_limits(const fs::path& root);
 /// From the text of /proc/cpuinfo.
 std::string cpu_model(const std::string& cpuinfo);
 
+/// The numbers of the CPUs that this process may run on.
+std::vector<int> allowed_cpus();
+
 /// Over the last minute.
 double load_average();
 

@@ -24,6 +24,8 @@ struct Process {
   fs::path working_directory;
   Output output = Output::discard;
   std::optional<double> timeout_seconds;
+  /// The one CPU that it may run on.
+  std::optional<int> cpu;
 };
 
 enum class Ending { exited, signalled, timed_out, interrupted };
@@ -33,6 +35,9 @@ struct Outcome {
   /// The exit code or the signal.
   int code = 0;
   double wall_seconds = 0;
+  double cpu_seconds = 0;
+  /// How often it gave up the CPU of its own accord.
+  std::int64_t waits = 0;
   std::int64_t peak_memory_bytes = 0;
   /// The first 64 MiB, where captured.
   std::string output;
@@ -44,8 +49,11 @@ struct Outcome {
   [[nodiscard]] std::string describe() const;
 };
 
-/// Called about ten times a second during a wait. Returning true starts the timeout afresh.
-using Heartbeat = std::function<bool()>;
+/// `advanced` starts the timeout afresh, and `give_up` ends the process as interrupted.
+enum class Pulse { waiting, advanced, give_up };
+
+/// Called about ten times a second during a wait.
+using Heartbeat = std::function<Pulse()>;
 
 /// Runs processes one at a time, through a supervisor process of its own (see supervisor.h).
 class Launcher {
@@ -56,11 +64,13 @@ class Launcher {
   ~Launcher();
 
   /// When this returns, the process and all its descendants are gone.
-  Outcome run(const Process& process, const Heartbeat& heartbeat = {});
+  Outcome run(const Process& process);
 
- private:
+  /// The two halves of `run`, so that several launchers can have a process at once.
   void start(const Process& process);
   Outcome wait(const Heartbeat& heartbeat);
+
+ private:
   bool collect(Outcome& outcome);
   void send(const std::string& message);
 

@@ -43,4 +43,8 @@ class History {
   std::map<std::string, Run> runs_;
 };
 
+/// Up to 20 successful runs from before `head` that were made like `base`, oldest first. An
+/// unreadable one is passed over.
+std::vector<const Run*> comparable_runs_before(History& history, const Run& base, const Run& head);
+
 }  // namespace benched

@@ -17,6 +17,9 @@ double quantile(std::vector<double> values, double probability);
 
 double median(std::vector<double> values);
 
+/// Unscaled: 0.6745 standard deviations for normal noise.
+double median_absolute_deviation(std::span<const double> values);
+
 /// Of positive values.
 double geometric_mean(std::span<const double> values);
 

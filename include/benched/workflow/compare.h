@@ -19,11 +19,15 @@ struct CompareRequest {
   /// KEY=VALUE, to compare variants within head in place of two runs.
   std::optional<std::string> baseline;
   Filter filter;
-  Policy policy;
+  GateFlags gate;
   IfNoBaseline if_no_baseline = IfNoBaseline::fail;
 };
 
 Comparison compare(const Config& config, const CompareRequest& request, Sink& sink);
+
+/// Judges the two runs of a pair by their own gate, with `flags` on top.
+Comparison compare_pair(const Config& config, const Run& base, const Run& head,
+                        const GateFlags& flags, Sink& sink);
 
 /// The run that a selector or a result file stands for, with only the filter's benchmarks.
 Run find_run(const Config& config, const std::string& text, const Filter& filter, Sink& sink);

@@ -19,6 +19,9 @@ struct RunRequest {
   std::optional<std::string> min_time;
 };
 
+/// The header of a run that starts now, on this machine.
+RunHeader begin_run(const Config& config, const Selection& selection);
+
 /// Measures a suite. Whatever its benchmarks do, and after an interrupt too, this gives a run.
 Run measure_suite(const Config& config, const RunRequest& request, Sink& sink);
 

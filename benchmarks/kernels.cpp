@@ -1,0 +1,173 @@
+// Kernels whose true slowdown is known, for the accuracy measurement. The file PROGRAM.plan says
+// what differs: "KERNEL N" repeats that kernel N times an iteration in place of 100, "copies N"
+// registers N benchmarks in place of 8, and "hidden N" registers the three that a shared core
+// cannot see, in their fast (0) or slow (1) form.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <numeric>
+#include <string>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+namespace {
+
+#ifdef MOVED_LAYOUT
+// The unrelated edit: unused code that moves what follows to other addresses and alignments.
+asm(".pushsection .text\n.skip 1232, 0\n.popsection");
+#endif
+
+std::uint64_t next(std::uint64_t& state) {
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return state >> 33;
+}
+
+template <class Container>
+Container filled(std::size_t size) {
+  Container items(size);
+  std::uint64_t state = 1;
+  for (auto& item : items) item = static_cast<typename Container::value_type>(next(state));
+  return items;
+}
+
+template <class Map>
+auto lookups() {
+  Map map;
+  for (const int key : filled<std::vector<int>>(512)) map[key] = 1;
+  return [map, keys = filled<std::vector<int>>(48)] {
+    int found = 0;
+    for (const int key : keys) found += map.find(key)->second;
+    return found;
+  };
+}
+
+auto hash() {
+  return [text = filled<std::vector<unsigned char>>(256)] {
+    std::uint64_t value = 0;
+    for (const unsigned char byte : text) value = (value ^ byte) * 1099511628211U;
+    return value;
+  };
+}
+
+auto sort() {
+  return [input = filled<std::vector<int>>(48), work = std::vector<int>(48)]() mutable {
+    work = input;
+    std::ranges::sort(work);
+    return work[0];
+  };
+}
+
+auto copy() {
+  return [from = filled<std::vector<char>>(12288), to = std::vector<char>(12288)]() mutable {
+    return std::memcpy(to.data(), from.data(), from.size());
+  };
+}
+
+auto append() {
+  return [] {
+    std::string text;
+    for (int number = 1000; number < 1016; ++number) text += std::to_string(number);
+    return text.size();
+  };
+}
+
+auto sine() {
+  return [angles = filled<std::vector<unsigned char>>(24)] {
+    double total = 0;
+    for (const unsigned char angle : angles) total += std::sin(angle * 0.01);
+    return total;
+  };
+}
+
+auto sum() {
+  return [values = filled<std::vector<unsigned>>(2048)] {
+    return std::accumulate(values.begin(), values.end(), 0U);
+  };
+}
+
+template <auto make>
+void repeat(benchmark::State& state, int times) {
+  auto kernel = make();
+  for ([[maybe_unused]] auto iteration : state) {
+    for (int i = 0; i < times; ++i) {
+      auto result = kernel();
+      benchmark::DoNotOptimize(result);
+      benchmark::ClobberMemory();
+    }
+  }
+}
+
+void sleeping(benchmark::State& state, bool slow) {
+  auto kernel = hash();
+  for ([[maybe_unused]] auto iteration : state) {
+    for (int i = 0; i < 2000; ++i) {
+      auto result = kernel();
+      benchmark::DoNotOptimize(result);
+      benchmark::ClobberMemory();
+    }
+    if (slow) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+void working_set(benchmark::State& state, bool slow) {
+  static const std::vector<std::uint32_t> memory(std::size_t{slow ? 64U : 2U} << 18, 1);
+  std::uint64_t position = 1;
+  for ([[maybe_unused]] auto iteration : state) {
+    for (int i = 0; i < 1000; ++i) position += memory[next(position) & (memory.size() - 1)];
+  }
+  benchmark::DoNotOptimize(position);
+}
+
+void contention(benchmark::State& state, bool slow) {
+  static std::mutex common;
+  std::mutex own;
+  auto kernel = hash();
+  for ([[maybe_unused]] auto iteration : state) {
+    const std::lock_guard lock(slow ? common : own);
+    auto result = kernel();
+    benchmark::DoNotOptimize(result);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::map<std::string, int> plan{{"copies", 8}};
+  std::ifstream file(std::string(argv[0]) + ".plan");
+  for (std::string key; file >> key;) file >> plan[key];
+
+  const auto kernels = std::to_array<std::pair<const char*, void (*)(benchmark::State&, int)>>({
+      {"hash", repeat<hash>},
+      {"sort", repeat<sort>},
+      {"copy", repeat<copy>},
+      {"tree", repeat<lookups<std::map<int, int>>>},
+      {"table", repeat<lookups<std::unordered_map<int, int>>>},
+      {"append", repeat<append>},
+      {"sine", repeat<sine>},
+      {"sum", repeat<sum>},
+  });
+  // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
+  for (int i = 0; i < plan["copies"]; ++i) {
+    const auto& [kernel, function] = kernels.at(i % kernels.size());
+    const std::string name = kernel + (i < std::ssize(kernels) ? "" : "/" + std::to_string(i));
+    benchmark::RegisterBenchmark(name.c_str(), function, plan.contains(name) ? plan[name] : 100);
+  }
+  if (plan.contains("hidden")) {
+    const bool slow = plan["hidden"] != 0;
+    benchmark::RegisterBenchmark("sleeping", sleeping, slow);
+    benchmark::RegisterBenchmark("working_set", working_set, slow);
+    benchmark::RegisterBenchmark("contention", contention, slow)->Threads(2);
+  }
+  // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "benched/analysis/policy.h"
+#include "benched/model/measurement.h"
+
+namespace benched {
+
+/// How much one benchmark's verdicts could gain from more pairs on each schedule: 0 once they are
+/// settled, 1 for an ordinary open question, and more the more it looks like a regression. Time is
+/// shared out in that proportion. The intervals stay valid whatever this says.
+struct Interest {
+  double alone = 0;
+  double shared_core = 0;
+};
+
+/// Throws when the benchmark is gated on a measure of unknown direction.
+Interest interest_in(const Measurement& base, const Measurement& head, const Policy& policy,
+                     double alpha, bool can_share_core);
+
+}  // namespace benched

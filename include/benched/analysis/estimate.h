@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "benched/analysis/threshold.h"
+#include "benched/stats/shift.h"
+
+namespace benched {
+
+/// Where an interval comes from.
+enum class Evidence { samples, history, alone, shared_core, exact };
+constexpr auto names_of(Evidence /*unused*/) {
+  return std::array{"samples", "history", "alone", "shared_core", "exact"};
+}
+
+/// Head minus base, in the reading's unit.
+struct Estimate {
+  Evidence evidence = Evidence::exact;
+  double change = 0;
+  double low = -INFINITY;
+  double high = INFINITY;
+  double standard_error = INFINITY;
+  /// 0 for unpaired runs.
+  std::size_t pairs = 0;
+
+  [[nodiscard]] bool is_bounded() const { return std::isfinite(low) && std::isfinite(high); }
+  [[nodiscard]] bool excludes_zero() const { return low > 0 || high < 0; }
+  /// The same with the bad direction positive.
+  [[nodiscard]] Estimate toward_worse(Better better) const;
+};
+
+/// One metric of one benchmark, with a finite value on both sides.
+struct Question {
+  const Measurement* base;
+  const Measurement* head;
+  Metric metric;
+  Reading base_reading;
+  /// Never empty: without a gate, the usual one.
+  std::vector<Threshold> thresholds;
+
+  /// The largest change that passes them all.
+  [[nodiscard]] double allowance() const;
+  /// Whether the change is over a threshold, and its interval excludes none at all.
+  [[nodiscard]] bool is_regression(const Estimate& estimate) const;
+};
+
+/// Nothing when there is too little data.
+using Estimator = std::function<std::optional<Estimate>(const Question&)>;
+
+/// Noise in positive quantities is relative, so they are compared as logarithms. Others, such as a
+/// counter that can be zero, are compared as they are.
+class Scale {
+ public:
+  Scale(std::span<const double> base, std::span<const double> head);
+
+  [[nodiscard]] std::vector<double> of(std::span<const double> values) const;
+  /// A shift on this scale, as a change of `base`. `ops` moves the other way.
+  [[nodiscard]] Estimate estimate(const stats::Shift& shift, double base,
+                                  Statistic statistic) const;
+
+ private:
+  bool is_logarithmic_;
+};
+
+}  // namespace benched

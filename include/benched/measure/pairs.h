@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "benched/measure/attempt.h"
+
+namespace benched {
+
+/// The benchmarks of one name on one side.
+struct Contender {
+  Target* target = nullptr;
+  NamedBenchmarks* named = nullptr;
+};
+
+/// One name on both sides. A side that lacks it has null pointers.
+struct Matchup {
+  /// Base, then head.
+  std::array<Contender, 2> sides;
+  std::int64_t next_index = 0;
+  /// Whether it keeps to one CPU without waiting, which its first pair shows. Only then may it be
+  /// pinned, or share a core.
+  bool is_single_threaded = false;
+
+  [[nodiscard]] bool has_both() const {
+    return sides[0].named != nullptr && sides[1].named != nullptr;
+  }
+  /// The selected benchmarks that are sound on both sides so far: base's and head's.
+  [[nodiscard]] std::vector<std::array<const Measurement*, 2>> sound_pairs() const;
+};
+
+/// Matches the two sides' benchmarks by executable and name, and makes their paths equally long.
+std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head);
+
+/// Measures pairs of fresh processes, each pair in random order.
+class PairRunner {
+ public:
+  /// `min_time` is for executables that were not given one of their own.
+  PairRunner(std::string min_time, Sink& sink);
+
+  /// Adds a sample to each side. Returns false, adding nothing, when it was interrupted or took
+  /// longer than `seconds_left`.
+  bool run_pair(Matchup& matchup, PairSchedule schedule, PairStage stage,
+                std::optional<double> seconds_left);
+
+  [[nodiscard]] bool saw_dry_run() const { return saw_dry_run_; }
+
+ private:
+  std::string min_time_;
+  std::array<Harness, 2> harnesses_;
+  std::vector<int> cpus_;
+  std::mt19937 random_{std::random_device()()};
+  bool saw_dry_run_ = false;
+};
+
+}  // namespace benched

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <span>
+
+/// How far one side lies from the other, with an interval.
+namespace benched::stats {
+
+struct Shift {
+  double estimate = 0;
+  /// Infinite while the data cannot bound it.
+  double low = -INFINITY;
+  double high = INFINITY;
+  /// A rough guide to where more data would help. No verdict rests on it alone.
+  double standard_error = INFINITY;
+};
+
+/// The centre of paired differences, in the order they were measured. The interval is a confidence
+/// sequence: the chance that a bound is ever wrong, however often one looks and whenever one stops,
+/// is at most `alpha` for each bound.
+Shift paired_shift(std::span<const double> differences, double alpha);
+
+/// The fewest pairs with which that interval can exclude anything.
+std::size_t fewest_pairs(double alpha);
+
+/// How many pairs must have all-equal samples on each side before that is no accident.
+std::size_t fewest_equal_pairs(double alpha);
+
+}  // namespace benched::stats

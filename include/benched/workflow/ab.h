@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "benched/analysis/policy.h"
+#include "benched/workflow/sides.h"
+#include "benched/workflow/suite.h"
+
+namespace benched {
+
+struct AbRequest {
+  SidesRequest sides;
+  /// Its paths are not used.
+  SuiteRequest suite;
+  GateFlags gate;
+  std::optional<double> budget_seconds;
+  std::optional<double> max_seconds;
+  /// In the form that parse_min_time gives.
+  std::optional<std::string> min_time;
+};
+
+struct PairedRuns {
+  Run base;
+  Run head;
+};
+
+/// Builds the sides if need be, and measures them in pairs. The runs hold the gate's settings, so
+/// that they alone determine the verdicts.
+PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink);
+
+}  // namespace benched

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "benched/base/sink.h"
+#include "benched/config/config.h"
+#include "benched/os/git.h"
+#include "benched/os/process.h"
+
+namespace benched {
+
+struct BuiltCheckout {
+  /// The top of the checkout.
+  fs::path top;
+  /// Where its benchmark executables are.
+  std::vector<fs::path> benchmark_paths;
+  /// Equal for equal sources.
+  std::string source_digest;
+};
+
+/// Checks revisions out and builds them away from the user's tree. Each named slot keeps its build,
+/// so the next one is incremental, or skipped when nothing changed. It can be deleted at any time.
+class BuildCache {
+ public:
+  /// Waits for any other benched that is using this project's cache.
+  BuildCache(const Config& config, os::Repository repository, os::Launcher& launcher, Sink& sink);
+
+  /// Without a commit, a snapshot of the working tree. Slots that are compared need names of equal
+  /// length, since paths end up in executables.
+  BuiltCheckout build(const std::string& slot, const std::optional<std::string>& commit);
+
+ private:
+  std::string check_out(const fs::path& slot, const std::optional<std::string>& commit);
+  [[nodiscard]] bool is_source(const fs::path& untracked) const;
+  os::Repository fetch_submodule(const std::string& url, const std::string& commit);
+  void run_build(const fs::path& project, const fs::path& log, const std::string& what);
+  [[nodiscard]] std::vector<fs::path> benchmark_paths(const fs::path& project) const;
+
+  const Config* config_;
+  os::Repository repository_;
+  os::Launcher* launcher_;
+  Sink* sink_;
+  fs::path folder_;
+  os::Descriptor lock_;
+};
+
+/// Runs the `git` program, for what needs the network. Throws when it fails.
+void run_git(os::Launcher& launcher, const fs::path& folder, const Strings& arguments);
+
+}  // namespace benched

@@ -1,0 +1,80 @@
+#include "benched/analysis/allocation.h"
+
+#include <algorithm>
+
+#include "benched/analysis/paired.h"
+
+namespace benched {
+namespace {
+
+constexpr double most_interest = 100;
+
+/// Where the shared core does the fine work, lone pairs only watch for what it hides.
+constexpr double watching_interest = 0.15;
+
+/// A change is measured well enough when its interval is no wider than this share of it.
+constexpr double size_precision = 0.5;
+
+bool is_settled(const Estimate& estimate, const Question& question) {
+  const double allowance = question.allowance();
+  const bool is_beyond = estimate.low > allowance || estimate.high < -allowance;
+  return estimate.evidence == Evidence::exact ||
+         std::max(-estimate.low, estimate.high) <= allowance ||
+         (is_beyond && estimate.high - estimate.low <= size_precision * std::abs(estimate.change));
+}
+
+/// Grows quickly with how many standard errors the change is over half the threshold.
+double suspicion(const Estimate& estimate, const Question& question) {
+  const Estimate worse =
+      estimate.toward_worse(question.base_reading.better.value_or(Better::lower));
+  // It has failed clearly already, and only its size is open.
+  if (worse.low > question.allowance()) return 2;
+  // Whatever more pairs say, it cannot fail.
+  if (worse.high <= question.allowance()) return 0.5;
+  const double errors = (worse.change - question.allowance() / 2) / worse.standard_error;
+  return errors > 0 ? std::min(most_interest, std::exp(1.5 * errors)) : 1;
+}
+
+Interest interest_in(const Question& question, double alpha, bool can_share_core) {
+  const auto alone = estimate_from(PairSchedule::alone, question, alpha);
+  if (!alone) return {};
+  const auto shared = estimate_from(PairSchedule::shared_core, question, alpha);
+  const bool disagree = shared && schedules_disagree(*alone, *shared, question);
+  const Estimate deciding = deciding_estimate(*alone, shared, question);
+  if (is_settled(deciding, question) && (!disagree || deciding.evidence != Evidence::shared_core)) {
+    return {};
+  }
+  if (!can_share_core || !has_shared_samples(question.metric.measure) || disagree) {
+    return {.alone = suspicion(*alone, question)};
+  }
+  if (!shared)
+    return {watching_interest * suspicion(*alone, question), suspicion(*alone, question)};
+  if (is_settled(*shared, question)) return {.alone = suspicion(*alone, question)};
+  // Until it has a few pairs, the shared core has no opinion to set against the lone ones.
+  const double on_shared = std::isinf(shared->standard_error) ? suspicion(*alone, question)
+                                                              : suspicion(*shared, question);
+  const double watching = rules_out_hidden_change(*alone, question) ? watching_interest : 0.5;
+  return {watching * suspicion(*alone, question), on_shared};
+}
+
+}  // namespace
+
+Interest interest_in(const Measurement& base, const Measurement& head, const Policy& policy,
+                     double alpha, bool can_share_core) {
+  Interest total;
+  if (!base.ok() || !head.ok()) return total;
+  for (const Metric& metric : policy.metrics_for(head)) {
+    const auto reading = read_metric(base, metric);
+    if (!reading || !std::isfinite(reading->value)) continue;
+    const bool gated = policy.gates(head, metric);
+    if (gated && !reading->better) throw unknown_direction(metric);
+    // Under a gate, time goes to what the gate judges.
+    if (policy.is_gate() && !gated) continue;
+    const Interest one = interest_in(
+        {&base, &head, metric, *reading, policy.limits_for(head, metric)}, alpha, can_share_core);
+    total = {std::max(total.alone, one.alone), std::max(total.shared_core, one.shared_core)};
+  }
+  return total;
+}
+
+}  // namespace benched

@@ -1,0 +1,138 @@
+#include "benched/analysis/paired.h"
+
+#include <algorithm>
+#include <set>
+
+namespace benched {
+namespace {
+
+/// A shared core may say "unchanged" only while lone pairs bound the change within this.
+constexpr double hidden_change_limit = 0.15;
+
+/// In standard errors.
+constexpr double disagreement = 3;
+
+struct Pairs {
+  std::vector<double> base;
+  std::vector<double> head;
+};
+
+/// Those with a finite sample on both sides, in the order they were measured.
+Pairs complete_pairs(const Question& question, const std::string& name) {
+  std::map<std::int64_t, std::vector<double>> by_index;
+  for (const Measurement* side : {question.base, question.head}) {
+    const auto found = side->measures.find(name);
+    if (found == side->measures.end()) return {};
+    const Measure& measure = found->second;
+    if (!measure.pairing || measure.pairing->indexes.size() != measure.samples.size()) return {};
+    for (std::size_t i = 0; i < measure.samples.size(); ++i) {
+      if (std::isfinite(measure.samples[i]))
+        by_index[measure.pairing->indexes[i]].push_back(measure.samples[i]);
+    }
+  }
+  Pairs pairs;
+  for (const auto& [index, values] : by_index) {
+    if (values.size() != 2) continue;
+    pairs.base.push_back(values[0]);
+    pairs.head.push_back(values[1]);
+  }
+  return pairs;
+}
+
+/// But for the rounding of an average over differing numbers of iterations.
+bool all_equal(const std::vector<double>& values) {
+  const auto [least, most] = std::ranges::minmax(values);
+  return most - least <= 1e-9 * std::abs(most);
+}
+
+}  // namespace
+
+double alpha_for(double confidence, std::size_t intervals) {
+  return (1 - confidence) / 2 / static_cast<double>(std::max<std::size_t>(intervals, 1));
+}
+
+bool has_shared_samples(const std::string& measure) {
+  return measure == time_measure || measure == cpu_time_measure;
+}
+
+std::size_t count_intervals(const Measurement& benchmark, const Policy& policy, bool shares_core) {
+  std::set<std::string> measures;
+  for (const Metric& metric : policy.metrics_for(benchmark)) measures.insert(metric.measure);
+  return measures.size() +
+         (shares_core && std::ranges::any_of(measures, has_shared_samples) ? 1 : 0);
+}
+
+std::optional<Estimate> estimate_from(PairSchedule schedule, const Question& question,
+                                      double alpha) {
+  const bool shared = schedule == PairSchedule::shared_core;
+  if (shared && !has_shared_samples(question.metric.measure)) return std::nullopt;
+  const Pairs pairs =
+      complete_pairs(question, shared ? shared_cpu_time_measure : question.metric.measure);
+  if (pairs.base.empty()) return std::nullopt;
+
+  const Scale scale(pairs.base, pairs.head);
+  std::vector<double> differences = scale.of(pairs.head);
+  std::ranges::transform(differences, scale.of(pairs.base), differences.begin(), std::minus());
+  const bool is_exact = differences.size() >= stats::fewest_equal_pairs(alpha) &&
+                        all_equal(pairs.base) && all_equal(pairs.head);
+  const double exact = all_equal({pairs.base[0], pairs.head[0]}) ? 0 : differences[0];
+  Estimate estimate = scale.estimate(
+      is_exact ? stats::Shift{exact, exact, exact, 0} : stats::paired_shift(differences, alpha),
+      question.base_reading.value, question.metric.statistic);
+  estimate.evidence = shared ? Evidence::shared_core : Evidence::alone;
+  if (is_exact && !shared) estimate.evidence = Evidence::exact;
+  estimate.pairs = differences.size();
+  return estimate;
+}
+
+bool schedules_disagree(const Estimate& alone, const Estimate& shared, const Question& question) {
+  const double gap = std::abs(alone.change - shared.change);
+  return gap > question.allowance() &&
+         gap > disagreement * std::hypot(alone.standard_error, shared.standard_error);
+}
+
+bool rules_out_hidden_change(const Estimate& alone, const Question& question) {
+  const double limit =
+      std::max(question.allowance(), hidden_change_limit * std::abs(question.base_reading.value));
+  return alone.toward_worse(question.base_reading.better.value_or(Better::lower)).high <= limit;
+}
+
+Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>& shared,
+                           const Question& question) {
+  if (!shared) return alone;
+  // A shared core hides sleeping and misses of the last-level cache, so alone is the truth.
+  if (alone.low > shared->high || alone.high < shared->low) return alone;
+  const bool disagree = schedules_disagree(alone, *shared, question);
+  const bool fails_alone = question.is_regression(alone);
+  const bool fails_shared = question.is_regression(*shared);
+  if (fails_alone != fails_shared) return fails_alone ? alone : *shared;
+  if (disagree) return alone;
+  const bool would_say_unchanged = std::max(-shared->low, shared->high) <= question.allowance();
+  if (would_say_unchanged && !rules_out_hidden_change(alone, question)) return alone;
+  return shared->high - shared->low < alone.high - alone.low ? *shared : alone;
+}
+
+Estimator paired_estimator(const Run& base, const Run& head, const Policy& policy) {
+  std::set<std::string> in_base;
+  for (const Measurement& benchmark : base.measurements) in_base.insert(benchmark.id);
+  std::size_t intervals = 0;
+  for (const Measurement& benchmark : head.measurements) {
+    if (!in_base.contains(benchmark.id)) continue;
+    intervals +=
+        count_intervals(benchmark, policy, benchmark.measures.contains(shared_cpu_time_measure));
+  }
+  // Looking at only a part of the suite afterwards does not make chance any rarer.
+  const auto planned = static_cast<std::size_t>(head.header.pair.value_or(Pair{}).intervals);
+  const double alpha = alpha_for(policy.confidence, std::max(intervals, planned));
+  return [alpha](const Question& question) {
+    return deciding_estimate(
+        estimate_from(PairSchedule::alone, question, alpha).value_or(Estimate{Evidence::alone}),
+        estimate_from(PairSchedule::shared_core, question, alpha), question);
+  };
+}
+
+bool are_paired(const RunHeader& base, const RunHeader& head) {
+  return base.pair && head.pair && base.pair->id == head.pair->id && base.run_id != head.run_id;
+}
+
+}  // namespace benched

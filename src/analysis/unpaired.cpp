@@ -1,0 +1,79 @@
+#include "unpaired.h"
+
+#include <numbers>
+#include <unordered_map>
+
+#include "benched/analysis/paired.h"
+#include "benched/stats/noise.h"
+
+namespace benched {
+namespace {
+
+using Series = std::unordered_map<std::string, std::vector<const Measurement*>>;
+
+std::vector<double> finite(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return !std::isfinite(value); });
+  return values;
+}
+
+std::vector<double> past_values(const Series& series, const Question& question) {
+  const auto found = series.find(question.base->id);
+  if (found == series.end()) return {};
+  std::vector<double> values;
+  for (const Measurement* earlier : found->second) {
+    if (const auto reading = read_metric(*earlier, question.metric))
+      values.push_back(reading->value);
+  }
+  return finite(values);
+}
+
+std::optional<Estimate> estimate(const Series& series, const Question& question, double alpha) {
+  const std::vector<double> sides{
+      question.base_reading.value,
+      read_metric(*question.head, question.metric).value_or(Reading{}).value};
+  const auto with_noise = [&](const Scale& scale, const stats::Noise& noise, Evidence evidence) {
+    const double shift = scale.of(sides)[1] - scale.of(sides)[0];
+    const double margin = noise.margin(alpha);
+    // The sides are already this statistic's values, so there is nothing to invert.
+    Estimate result = scale.estimate({shift, shift - margin, shift + margin, noise.standard_error},
+                                     sides[0], Statistic::median);
+    result.evidence = evidence;
+    return result;
+  };
+
+  const std::vector<double> past = past_values(series, question);
+  const Scale run_scale(past, sides);
+  if (const auto noise = stats::noise_between_runs(run_scale.of(past))) {
+    return with_noise(run_scale, *noise, Evidence::history);
+  }
+  const auto base = finite(question.base->measures.at(question.metric.measure).samples);
+  const auto head = finite(question.head->measures.at(question.metric.measure).samples);
+  const Scale scale(base, head);
+  auto noise = stats::noise_within_runs(scale.of(base), scale.of(head));
+  if (!noise) return std::nullopt;
+  const Statistic statistic = question.metric.statistic;
+  if (statistic != Statistic::mean && statistic != Statistic::ops) {
+    noise->standard_error *=
+        std::sqrt(std::numbers::pi / 2);  // A median's error, against a mean's.
+  }
+  return with_noise(scale, *noise, Evidence::samples);
+}
+
+}  // namespace
+
+Estimator unpaired_estimator(const Run& head, const std::vector<const Run*>& earlier,
+                             const Policy& policy) {
+  Series series;
+  for (const Run* run : earlier) {
+    for (const Measurement& measurement : run->measurements) {
+      if (measurement.ok()) series[measurement.id].push_back(&measurement);
+    }
+  }
+  std::size_t intervals = 0;
+  for (const Measurement& benchmark : head.measurements)
+    intervals += policy.metrics_for(benchmark).size();
+  return [series = std::move(series), alpha = alpha_for(policy.confidence, intervals)](
+             const Question& question) { return estimate(series, question, alpha); };
+}
+
+}  // namespace benched

@@ -1,0 +1,107 @@
+#include "benched/workflow/ab.h"
+
+#include "benched/base/units.h"
+#include "benched/os/interrupt.h"
+#include "benched/workflow/compare.h"
+#include "benched/workflow/record.h"
+#include "gate_options.h"
+
+namespace benched::cli {
+namespace {
+
+class AbCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {"ab",
+            "Measure two versions side by side, and fail on a regression",
+            "benched ab main --fail-if median:2%\n\n"
+            "A side is an executable, a build folder or a git revision. A lone branch means its\n"
+            "merge base. --benchmark_* flags, and everything after --, go to the executables.",
+            {{"Options",
+              {{"BASE", " ", "The old side", &base_},
+               {"HEAD", " ", "The new side (the working tree)", &head_},
+               {"ID", "...", "Only the benchmarks with these ids", &ids_},
+               {"--budget", "TIME", "Wall time for each benchmark, pooled (2s)", &budget_},
+               {"--max-time", "TIME", "A cap on all the measuring", &max_time_},
+               {"--min-time", "TIME", "Least time for one sample (3ms)", &min_time_},
+               suite_.timeout_option(),
+               {"--cache-dir", "DIR", "Where revisions are built (~/.cache/benched)", &cache_dir_},
+               {"--fetch", "", "Get what a shallow clone lacks from origin", &fetch_},
+               {"--no-save", "", "Only print the results", &no_save_},
+               {"-q,--quiet", "", "Show no progress", &quiet_}}},
+             gate_.group({}),
+             suite_.benchmarks.group(),
+             identity_.group(),
+             report_.group()},
+            &suite_.forwarded};
+  }
+
+  std::vector<Error> run(Console& console) override {
+    report_.check();
+    const AbRequest request = make_request();
+    Config config = report_.common.config();
+    identity_.apply(config);
+    if (cache_dir_) config.cache_dir = os::real_path(*cache_dir_);
+    if (quiet_) console.hide_progress();
+    if (!no_save_) Store(config.results_dir).require_writable();
+
+    os::catch_interrupts();
+    const PairedRuns runs = measure_ab(config, request, console);
+    std::optional<Error> not_saved;
+    try {
+      save(config, runs, console);
+    } catch (const Error& error) {
+      not_saved = error;
+    }
+    std::vector<Error> failures =
+        report_.deliver(compare_pair(config, runs.base, runs.head, {}, console), console);
+    if (not_saved) failures.push_back(*not_saved);
+    return failures;
+  }
+
+ private:
+  [[nodiscard]] AbRequest make_request() const {
+    if (!base_) throw input_error("name what to compare with, as in `benched ab main`");
+    AbRequest request{{*base_, head_, fetch_},
+                      suite_.request(),
+                      gate_.flags(),
+                      parsed("--budget", budget_, parse_duration),
+                      parsed("--max-time", max_time_, parse_duration),
+                      parsed("--min-time", min_time_, parse_min_time)};
+    Strings& ids = request.suite.selection.ids = ids_;
+    if (head_ && has_substring(*head_, "::") && !os::exists(*head_)) {
+      ids.push_back(*head_);
+      request.sides.head.reset();
+    }
+    return request;
+  }
+
+  void save(const Config& config, const PairedRuns& runs, Console& console) const {
+    if (no_save_ || runs.head.header.mode.dry_run) return;
+    save_run(config, runs.base);
+    save_run(config, runs.head);
+    console.note(fmt::format("saved runs {} and {} in {}", runs.base.header.short_id(),
+                             runs.head.header.short_id(), os::display_path(config.results_dir)));
+  }
+
+  ReportOptions report_;
+  SuiteOptions suite_;
+  IdentityOptions identity_;
+  GateOptions gate_;
+  Text base_;
+  Text head_;
+  Strings ids_;
+  Text budget_;
+  Text max_time_;
+  Text min_time_;
+  Text cache_dir_;
+  bool fetch_ = false;
+  bool no_save_ = false;
+  bool quiet_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> ab_command() { return std::make_unique<AbCommand>(); }
+
+}  // namespace benched::cli

@@ -1,0 +1,112 @@
+#include "gate_options.h"
+
+#include "benched/report/comparison_text.h"
+#include "benched/report/json_text.h"
+#include "benched/report/junit.h"
+#include "benched/report/markdown.h"
+
+namespace benched::cli {
+namespace {
+
+std::string render(const Comparison& comparison, ReportFormat format,
+                   const os::Terminal& terminal) {
+  switch (format) {
+    case ReportFormat::json:
+      return render_json(comparison);
+    case ReportFormat::markdown:
+      return render_markdown(comparison);
+    case ReportFormat::junit:
+      return render_junit(comparison);
+    case ReportFormat::terminal:
+      break;
+  }
+  return render_comparison(comparison, terminal);
+}
+
+ReportFormat format_by_extension(const fs::path& file) {
+  if (file.extension() == ".json") return ReportFormat::json;
+  if (file.extension() == ".md") return ReportFormat::markdown;
+  return file.extension() == ".xml" ? ReportFormat::junit : ReportFormat::terminal;
+}
+
+std::vector<Error> failures_of(const Comparison& comparison) {
+  std::vector<Error> failures = comparison.failures;
+  Strings rows;
+  for (const Row& row : comparison.rows) {
+    if (!row.gate_failed) continue;
+    rows.push_back(fmt::format(
+        "{} {}", row.id, row.verdict == Verdict::inconclusive ? "is inconclusive" : row.note));
+  }
+  if (!rows.empty()) failures.emplace_back(ErrorKind::gate, join_some(rows, 3));
+  return failures;
+}
+
+}  // namespace
+
+OptionGroup GateOptions::group(const std::vector<Option>& own) {
+  OptionGroup result{
+      "Gate",
+      {{"--metric", "METRIC", "What to show: [MEASURE.]STAT or MEASURE (median)",
+        &unparsed.metrics},
+       {"--fail-if", "THRESHOLD", "Such as median:10% or peak_memory:5MiB; may repeat",
+        &unparsed.fail_if},
+       {"--confidence", "LEVEL", "Of no false alarm in the whole suite (0.99)", &confidence},
+       {"--fail-inconclusive", "", "Fail where the answer stays open, too",
+        &unparsed.fail_inconclusive},
+       {"--accept", "GLOB", "These may be slower on purpose; may repeat", &unparsed.accept},
+       {"--allow-missing", "", "Accept that head lost an executable or a measure",
+        &unparsed.allow_missing}}};
+  result.options.insert(result.options.end(), own.begin(), own.end());
+  return result;
+}
+
+GateFlags GateOptions::flags() const {
+  GateFlags result = unparsed;
+  result.confidence = parsed("--confidence", confidence, parse_confidence);
+  return result;
+}
+
+OptionGroup ReportOptions::group() {
+  OptionGroup result = common.group();
+  result.options.front().help = "terminal (the default), json, markdown or junit";
+  result.options.insert(
+      result.options.begin() + 1,
+      {"--output", "FILE", "Write that format here, and the table to stdout", &output});
+  return result;
+}
+
+ReportFormat ReportOptions::format() const {
+  return parsed("--format", common.format_name, parse_enum<ReportFormat>)
+      .value_or(format_by_extension(output.value_or("")));
+}
+
+void ReportOptions::check() const {
+  parsed("--format", common.format_name, parse_enum<ReportFormat>);
+  if (!output) return;
+  if (os::is_folder(*output)) throw input_error("--output: {} is a folder; name a file", *output);
+  os::create_folders(fs::absolute(*output).parent_path());
+}
+
+std::vector<Error> ReportOptions::deliver(const Comparison& comparison, Console& console) const {
+  const ReportFormat chosen = format();
+  const ReportFormat printed = output ? ReportFormat::terminal : chosen;
+  console.print(render(comparison, printed, console.terminal()));
+  if (printed != ReportFormat::terminal && comparison.is_gate)
+    console.note(gate_summary(comparison));
+  std::vector<Error> failures = failures_of(comparison);
+  try {
+    if (output) os::write_file(*output, render(comparison, chosen, {}));
+  } catch (const Error& error) {
+    failures.push_back(error);
+  }
+  try {
+    if (const auto summary = os::variable("GITHUB_STEP_SUMMARY")) {
+      os::append_file(*summary, "\n" + render_markdown(comparison));
+    }
+  } catch (const Error& error) {
+    console.warn(fmt::format("no job summary: {}", error.what()));
+  }
+  return failures;
+}
+
+}  // namespace benched::cli

@@ -1,0 +1,160 @@
+#include "benched/measure/pairs.h"
+
+#include <algorithm>
+
+#include "benched/formats/benchmark_name.h"
+#include "benched/model/metric.h"
+#include "benched/os/host.h"
+
+namespace benched {
+namespace {
+
+/// The path is copied onto the stack, and so shifts the alignment of all that follows.
+void equalize_paths(Target& base, Target& head) {
+  const std::size_t length = std::max(base.file.native().size(), head.file.native().size());
+  for (Target* target : {&base, &head}) {
+    std::string& path = target->process.arguments.front();
+    path.insert(path.rfind('/'), length - path.size(), '/');
+  }
+}
+
+/// Its name says that CPU time of one thread is not what it is about.
+bool asks_to_run_alone(const std::string& name) {
+  return std::ranges::any_of(
+      parse_benchmark_name(name, std::nullopt).modifiers, [](const std::string& modifier) {
+        return modifier == "real_time" || modifier == "manual_time" || modifier == "process_time" ||
+               modifier.starts_with("threads:");
+      });
+}
+
+/// Threads that a benchmark starts by itself do not show in its name, but their work and waits do.
+bool kept_to_one_cpu(const os::Outcome& outcome) {
+  constexpr std::int64_t waits_of_a_plain_start = 8;
+  return outcome.cpu_seconds <= outcome.wall_seconds && outcome.waits <= waits_of_a_plain_start;
+}
+
+/// A process gives one sample of each measure, however many repetitions the code asks for.
+void add_sample(Measurement& total, const Measurement& result, const Pairing& label) {
+  const bool shared = label.schedule == PairSchedule::shared_core;
+  for (const auto& [name, measure] : result.measures) {
+    if (shared && name != cpu_time_measure) continue;
+    Measure& pooled =
+        total.measures
+            .emplace(shared ? shared_cpu_time_measure : name, Measure{measure.unit, measure.better})
+            .first->second;
+    if (!pooled.pairing) pooled.pairing = Pairing{label.schedule};
+    pooled.samples.push_back(read_metric(result, {.measure = name}).value_or(Reading{}).value);
+    pooled.pairing->indexes.push_back(label.indexes.front());
+    pooled.pairing->stages.push_back(label.stages.front());
+    summarize(pooled);
+  }
+  if (shared) return;
+  total.iterations.push_back(result.iterations.empty() ? 0 : result.iterations.front());
+  total.label = result.label;
+  total.threads = result.threads;
+  ++total.repetitions;
+}
+
+void keep_results(const Attempt& attempt, NamedBenchmarks& named, const Pairing& label) {
+  std::vector<Measurement> results = attempt.results_for(named.raw_name);
+  const bool is_whole = results.size() >= named.benchmarks.size();
+  for (std::size_t i = 0; i < named.benchmarks.size(); ++i) {
+    std::optional<Measurement>& total = named.benchmarks[i];
+    if (!total || !total->ok()) continue;
+    if (i >= results.size() || (is_whole && !attempt.outcome.succeeded())) {
+      attempt.blame(*total);
+    } else if (results[i].ok()) {
+      results[i].measures[peak_memory_measure] = attempt.peak_memory();
+      add_sample(*total, results[i], label);
+    } else {
+      total->status = results[i].status;
+      total->message = with_stderr(results[i].message, attempt.outcome);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::array<const Measurement*, 2>> Matchup::sound_pairs() const {
+  std::vector<std::array<const Measurement*, 2>> pairs;
+  if (!has_both()) return pairs;
+  const auto& before = sides[0].named->benchmarks;
+  const auto& after = sides[1].named->benchmarks;
+  for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
+    const auto& base = before[i];
+    const auto& head = after[i];
+    if (base && head && base->ok() && head->ok()) pairs.push_back({&*base, &*head});
+  }
+  return pairs;
+}
+
+std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head) {
+  std::vector<Matchup> matchups;
+  std::map<std::pair<std::string, std::string>, std::size_t> positions;
+  for (const std::size_t side : {1, 0}) {
+    for (Target& target : side == 0 ? base : head) {
+      for (NamedBenchmarks& named : target.names) {
+        const auto [entry, is_new] =
+            positions.emplace(std::pair(target.facts.name, named.raw_name), matchups.size());
+        if (is_new) matchups.emplace_back();
+        matchups[entry->second].sides.at(side) = {&target, &named};
+      }
+    }
+  }
+  for (const Matchup& matchup : matchups) {
+    if (matchup.has_both()) equalize_paths(*matchup.sides[0].target, *matchup.sides[1].target);
+  }
+  return matchups;
+}
+
+PairRunner::PairRunner(std::string min_time, Sink& sink)
+    : min_time_(std::move(min_time)),
+      harnesses_{Harness(sink), Harness(sink)},
+      cpus_(os::allowed_cpus()) {}
+
+bool PairRunner::run_pair(Matchup& matchup, PairSchedule schedule, PairStage stage,
+                          std::optional<double> seconds_left) {
+  const Stopwatch stopwatch;
+  const auto is_late = [&] { return seconds_left && stopwatch.seconds() > *seconds_left; };
+  std::vector<std::size_t> order{0, 1};
+  std::ranges::shuffle(order, random_);
+  std::erase_if(order, [&](std::size_t side) { return matchup.sides.at(side).named == nullptr; });
+  std::optional<int> cpu;
+  if (matchup.is_single_threaded && !cpus_.empty()) cpu = cpus_[random_() % cpus_.size()];
+
+  // Harnesses go by turn and not by side, so that nothing about one can favour a side.
+  const auto start = [&](std::size_t turn) {
+    const auto [target, named] = matchup.sides.at(order[turn]);
+    harnesses_.at(turn).start(*target, {.filter = exact_filter({named->raw_name}),
+                                        .min_time = target->flags.min_time.value_or(min_time_),
+                                        .cpu = cpu,
+                                        .give_up = is_late});
+  };
+  const bool together = schedule == PairSchedule::shared_core;
+  std::vector<Attempt> attempts;
+  for (std::size_t turn = 0; together && turn < order.size(); ++turn) start(turn);
+  for (std::size_t turn = 0; turn < order.size(); ++turn) {
+    if (!together) start(turn);
+    attempts.push_back(harnesses_.at(turn).finish());
+  }
+  if (std::ranges::any_of(attempts, [](const Attempt& one) {
+        return one.outcome.ending == os::Ending::interrupted;
+      })) {
+    return false;
+  }
+
+  const std::int64_t index = matchup.next_index++;
+  for (std::size_t turn = 0; turn < order.size(); ++turn) {
+    const auto [target, named] = matchup.sides.at(order[turn]);
+    keep_results(attempts[turn], *named, {schedule, {index}, {stage}});
+    learn_library(*target, attempts[turn].output);
+    saw_dry_run_ = saw_dry_run_ || attempts[turn].output.dry_run;
+  }
+  if (index == 0 && matchup.has_both()) {
+    matchup.is_single_threaded = !asks_to_run_alone(matchup.sides[1].named->raw_name) &&
+                                 std::ranges::all_of(attempts, kept_to_one_cpu, &Attempt::outcome);
+  }
+  return true;
+}
+
+}  // namespace benched

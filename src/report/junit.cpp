@@ -1,0 +1,74 @@
+#include "benched/report/junit.h"
+
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "benched/base/unicode.h"
+#include "benched/base/units.h"
+#include "benched/report/comparison_text.h"
+
+namespace benched {
+namespace {
+
+/// XML has no way to write most control characters, or these two.
+void set(pugi::xml_node node, const char* name, const std::string& value) {
+  const std::string text =
+      replace_all(replace_all(printable(value), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
+  node.append_attribute(name) = text.c_str();
+}
+
+pugi::xml_node add_case(pugi::xml_node suite, const std::string& group, const std::string& name) {
+  pugi::xml_node node = suite.append_child("testcase");
+  set(node, "classname", group);
+  set(node, "name", name);
+  return node;
+}
+
+std::string describe(const Row& row) {
+  Strings parts{name_of(row.verdict), change_cell(row).text, interval_text(row), remark_on(row)};
+  if (row.base && row.head) {
+    parts.push_back(format_quantity(*row.base, row.unit) + " to " +
+                    format_quantity(*row.head, row.unit));
+  }
+  std::erase(parts, "");
+  return join(parts, ", ");
+}
+
+}  // namespace
+
+std::string render_junit(const Comparison& comparison) {
+  pugi::xml_document document;
+  pugi::xml_node suites = document.append_child("testsuites");
+  pugi::xml_node suite = suites.append_child("testsuite");
+  std::size_t failed = 0;
+  std::size_t skipped = 0;
+  for (const Row& row : comparison.rows) {
+    pugi::xml_node node = add_case(suite, row.id.substr(0, row.id.find("::")),
+                                   fmt::format("{} ({})", row.id, row.metric));
+    const bool has_answer = row.verdict == Verdict::regressed || row.verdict == Verdict::improved ||
+                            row.verdict == Verdict::unchanged;
+    if (row.gate_failed || !has_answer) {
+      ++(row.gate_failed ? failed : skipped);
+      set(node.append_child(row.gate_failed ? "failure" : "skipped"), "message", describe(row));
+    } else {
+      node.append_child("system-out").text() = printable(describe(row)).c_str();
+    }
+  }
+  std::size_t errors = 0;
+  for (const Error& failure : comparison.failures) {
+    set(add_case(suite, "benched", fmt::format("problem {}", ++errors)).append_child("error"),
+        "message", failure.what());
+  }
+  for (const pugi::xml_node& node : {suites, suite}) {
+    set(node, "name", "benched");
+    set(node, "tests", std::to_string(comparison.rows.size() + errors));
+    set(node, "failures", std::to_string(failed));
+    set(node, "errors", std::to_string(errors));
+    set(node, "skipped", std::to_string(skipped));
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace benched

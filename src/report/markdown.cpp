@@ -1,0 +1,98 @@
+#include "benched/report/markdown.h"
+
+#include <cctype>
+
+#include "benched/base/unicode.h"
+#include "benched/base/units.h"
+#include "benched/report/comparison_text.h"
+#include "benched/report/run_text.h"
+
+namespace benched {
+namespace {
+
+/// GitHub takes 65,536 characters. The rest is for the lines that close the comment.
+constexpr std::size_t size_limit = 62000;
+constexpr std::size_t longest_text = 300;
+
+constexpr std::string_view table_head =
+    "| Benchmark | Metric | Base | Head | Change | Interval | Verdict |\n"
+    "| --- | --- | ---: | ---: | ---: | ---: | --- |\n";
+
+/// Text that is neither markup, a link nor a mention.
+std::string escaped(const std::string& text) {
+  const std::string shown = shorten(printable(text), longest_text).substr(0, 4 * longest_text);
+  std::string result;
+  for (const char letter : valid_utf8(shown)) {
+    if (contains(std::string_view("<>&|@"), letter)) {
+      result += fmt::format("&#{};", static_cast<int>(letter));
+      if (letter == '@') result += "&#8203;";
+      continue;
+    }
+    const bool is_inside_word =
+        letter == '_' && !result.empty() && std::isalnum(result.back() & 0xFF) != 0;
+    if (contains(std::string_view("\\`*_[]~$#!"), letter) && !is_inside_word) result += '\\';
+    result += letter;
+  }
+  return result;
+}
+
+std::string table_row(const Row& row) {
+  const auto value = [&](const std::optional<double>& number) {
+    return number ? escaped(format_quantity(*number, row.unit)) : "";
+  };
+  const std::string verdict =
+      row.gate_failed ? "**" + name_of(row.verdict) + "**" : name_of(row.verdict);
+  const std::string remark = remark_on(row);
+  return fmt::format("| {} | {} | {} | {} | {} | {} | {}{} |\n", escaped(row.id),
+                     escaped(row.metric), value(row.base), value(row.head), change_cell(row).text,
+                     interval_text(row), verdict, remark.empty() ? "" : ": " + escaped(remark));
+}
+
+/// Appends as many as fit, and says how many did not.
+void append_table(std::string& text, const std::vector<const Row*>& rows) {
+  text += table_head;
+  std::size_t shown = 0;
+  for (; shown < rows.size(); ++shown) {
+    const std::string line = table_row(*rows[shown]);
+    if (text.size() + line.size() > size_limit) break;
+    text += line;
+  }
+  if (shown < rows.size())
+    text += fmt::format("\n{} did not fit.\n", count_of(rows.size() - shown, "more row"));
+}
+
+bool matters(const Row& row) {
+  if (row.gate_failed || row.accepted) return true;
+  if (row.verdict == Verdict::unchanged) return false;
+  return row.verdict == Verdict::inconclusive
+             ? !row.within_noise
+             : !row.within_noise || row.evidence == Evidence::samples;
+}
+
+}  // namespace
+
+std::string render_markdown(const Comparison& comparison) {
+  const std::string gate = gate_summary(comparison);
+  std::string text =
+      fmt::format("**{}** ({})\n\n", gate.empty() ? "No gate" : gate, verdict_counts(comparison));
+  for (const Error& failure : comparison.failures) {
+    if (text.size() > size_limit / 4) break;
+    text += fmt::format("- {}\n", escaped(split(failure.what(), '\n').front()));
+  }
+  if (!comparison.failures.empty()) text += "\n";
+  if (comparison.base) text += fmt::format("Base: {}  \n", escaped(run_caption(*comparison.base)));
+  text += fmt::format("Head: {}\n\n", escaped(run_caption(comparison.head)));
+  for (const std::string& line : summary_lines(comparison)) text += escaped(line) + "\n\n";
+
+  std::vector<const Row*> shown;
+  std::vector<const Row*> folded;
+  for (const Row& row : comparison.rows) (matters(row) ? shown : folded).push_back(&row);
+  if (!shown.empty()) append_table(text, shown);
+  if (folded.empty()) return text;
+  text += fmt::format("\n<details><summary>{}</summary>\n\n",
+                      count_of(folded.size(), shown.empty() ? "row" : "other row"));
+  append_table(text, folded);
+  return text + "\n</details>\n";
+}
+
+}  // namespace benched

@@ -1,0 +1,69 @@
+#include "benched/stats/noise.h"
+
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+
+#include "benched/stats/summary.h"
+
+namespace benched::stats {
+namespace {
+
+constexpr std::size_t fewest_runs = 5;
+constexpr std::size_t fewest_samples = 3;
+
+/// Shorter levels are too easily found in plain noise.
+constexpr std::size_t shortest_level = 3;
+
+/// A step must explain all but this share of the spread.
+constexpr double unexplained_by_step = 0.05;
+
+double squared(double value) { return value * value; }
+
+double sum_of_squares(std::span<const double> values) {
+  return squared(standard_deviation(values)) * static_cast<double>(values.size() - 1);
+}
+
+void add_levels(std::span<const double> series, double& squares, double& degrees_of_freedom) {
+  const double whole = sum_of_squares(series);
+  for (std::size_t cut = shortest_level; cut + shortest_level <= series.size(); ++cut) {
+    const double split = sum_of_squares(series.first(cut)) + sum_of_squares(series.subspan(cut));
+    if (split >= unexplained_by_step * whole) continue;
+    add_levels(series.first(cut), squares, degrees_of_freedom);
+    add_levels(series.subspan(cut), squares, degrees_of_freedom);
+    return;
+  }
+  squares += whole;
+  degrees_of_freedom += static_cast<double>(series.size() - 1);
+}
+
+}  // namespace
+
+double Noise::margin(double alpha) const {
+  if (standard_error == 0) return 0;
+  const boost::math::students_t distribution(degrees_of_freedom);
+  return standard_error * boost::math::quantile(boost::math::complement(distribution, alpha));
+}
+
+std::optional<Noise> noise_between_runs(std::span<const double> series) {
+  if (series.size() < fewest_runs) return std::nullopt;
+  double squares = 0;
+  double degrees_of_freedom = 0;
+  add_levels(series, squares, degrees_of_freedom);
+  return Noise{std::sqrt(2 * squares / degrees_of_freedom), degrees_of_freedom};
+}
+
+std::optional<Noise> noise_within_runs(std::span<const double> base, std::span<const double> head) {
+  if (base.size() < fewest_samples || head.size() < fewest_samples) return std::nullopt;
+  double variance = 0;
+  double uncertainty = 0;
+  for (const auto side : {base, head}) {
+    const auto count = static_cast<double>(side.size());
+    const double share = squared(standard_deviation(side)) / count;
+    variance += share;
+    uncertainty += squared(share) / (count - 1);
+  }
+  if (uncertainty == 0) return Noise{};
+  return Noise{std::sqrt(variance), squared(variance) / uncertainty};
+}
+
+}  // namespace benched::stats

@@ -1,0 +1,134 @@
+#include "benched/workflow/ab.h"
+
+#include "benched/base/hash.h"
+#include "benched/measure/conditions.h"
+#include "benched/measure/identity.h"
+#include "benched/os/interrupt.h"
+#include "benched/workflow/record.h"
+#include "pair_schedule.h"
+#include "side_checks.h"
+
+namespace benched {
+namespace {
+
+/// Many short pairs beat a few long ones, until starting the process costs more than measuring.
+constexpr double shortest_min_time = 0.003;
+
+std::string choose_min_time(const Suite& suite) {
+  double seconds = shortest_min_time;
+  for (const Target& target : suite.targets)
+    seconds = std::max(seconds, target.startup_seconds / 4);
+  return fmt::format("{:.3f}", seconds);
+}
+
+/// The project's identity, as far as it is true of this side.
+void describe_source(Identity& identity, const Side& side) {
+  if (side.is_working_tree) return;
+  identity = {.name = identity.name, .repository = identity.repository, .labels = identity.labels};
+  if (!side.commit) return;
+  identity.revision = side.commit->hash;
+  identity.commit_date = side.commit->date;
+  identity.commit_subject = side.commit->subject_line;
+  identity.dirty = false;
+}
+
+Run run_of(RunHeader header, const Side& side, const Suite& suite, const Config& config) {
+  header.run_id = random_id();
+  header.problems = suite.problems;
+  header.left_out_executables = suite.left_out;
+  describe_source(header.suite, side);
+  if (config.subject.path.empty() && config.subject.distribution.empty())
+    describe_source(header.subject, side);
+  Run run{.header = std::move(header), .measurements = measured_benchmarks(suite.targets)};
+  for (const Target& target : suite.targets) {
+    run.header.environment.executables.push_back(target.facts);
+    if (!side.source_digest.empty()) {
+      run.header.environment.executables.back().path =
+          os::relative_if_within(target.file, side.tree);
+    }
+  }
+  conclude(run);
+  return run;
+}
+
+}  // namespace
+
+PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink) {
+  // A mistake in a threshold is reported before anything is built.
+  make_policy(config, request.gate, nullptr);
+  os::Launcher launcher;
+  const Sides sides = prepare_sides(config, request.sides, launcher, sink);
+  GateFlags flags = request.gate;
+  for (const std::string& glob : sides.accepted) {
+    sink.note(fmt::format("a commit accepts a slowdown of '{}'", glob));
+    flags.accept.push_back(glob);
+  }
+
+  const auto in_project = [&](const fs::path& file, const Side& side) {
+    if (side.source_digest.empty()) return file;
+    return os::checkout_root(config.root).value_or(config.root) /
+           file.lexically_relative(side.tree);
+  };
+  Toolchains toolchains;
+  SuiteRequest wanted = request.suite;
+  wanted.overrides.isolation = Isolation::benchmark;
+  wanted.paths = sides.head.paths;
+  wanted.role = SuiteRole::head;
+  wanted.place_of = [&](const fs::path& file, std::size_t) { return in_project(file, sides.head); };
+  Suite head = load_suite(config, wanted, toolchains, launcher, sink);
+  wanted.paths = sides.base.paths;
+  wanted.role = SuiteRole::base;
+  wanted.place_of = [&](const fs::path& file, std::size_t count) {
+    for (const fs::path& other : head.files) {
+      const bool are_both_alone = count == 1 && head.files.size() == 1;
+      if (are_both_alone || other.filename() == file.filename())
+        return in_project(other, sides.head);
+    }
+    return in_project(file, sides.base);
+  };
+  Suite base = load_suite(config, wanted, toolchains, launcher, sink);
+  for (Suite* suite : {&base, &head}) {
+    for (Target& target : suite->targets) {
+      target.facts.library_version = toolchains.library_version(launcher, target.process);
+    }
+  }
+  inspect_binaries(sides, base.targets, head.targets, launcher, sink);
+  warn_of_poor_conditions(head.targets, sink);
+
+  RunHeader header = begin_run(config, request.suite.selection);
+  const Identities identities = identify_project(config, nullptr, launcher, sink);
+  header.suite = identities.suite;
+  header.subject = identities.subject;
+  header.kind = RunKind::paired;
+  header.mode.min_time = head.targets.front().flags.min_time.value_or(
+      request.min_time.value_or(choose_min_time(head)));
+
+  PairRunner runner(header.mode.min_time, sink);
+  std::vector<Matchup> matchups = match_up(base.targets, head.targets);
+  TimeLimits limits{.max_seconds = request.max_seconds};
+  limits.budget_seconds = request.budget_seconds.value_or(limits.budget_seconds);
+  const std::size_t intervals =
+      measure_pairs(runner, matchups, make_policy(config, flags, nullptr), limits, sink);
+
+  header.mode.dry_run = runner.saw_dry_run();
+  if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
+  header.ended_at = now();
+  PairedRuns runs{run_of(header, sides.base, base, config),
+                  run_of(header, sides.head, head, config)};
+  Pair pair{.id = random_id(),
+            .side = PairSide::base,
+            .title = sides.base.title,
+            .partner = runs.head.header.run_id,
+            .intervals = static_cast<std::int64_t>(intervals),
+            .gate = gate_settings(config, flags, nullptr)};
+  runs.base.header.pair = pair;
+  pair.side = PairSide::head;
+  pair.title = sides.head.title;
+  pair.partner = runs.base.header.run_id;
+  runs.head.header.pair = pair;
+  // So that the history lists base first.
+  runs.head.header.started_at += std::chrono::microseconds(1);
+  return runs;
+}
+
+}  // namespace benched

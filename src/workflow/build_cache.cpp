@@ -1,0 +1,192 @@
+#include "benched/workflow/build_cache.h"
+
+#include <algorithm>
+
+#include "benched/base/error.h"
+#include "benched/base/hash.h"
+#include "benched/measure/discovery.h"
+#include "benched/measure/target.h"
+#include "benched/os/binary.h"
+#include "benched/os/host.h"
+#include "source_copy.h"
+
+namespace benched {
+namespace {
+
+constexpr const char* default_command =
+    "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --config Release";
+constexpr std::ptrdiff_t log_lines_shown = 25;
+
+/// Inside a git hook, these would point a build's own git commands at the user's index.
+os::Variables build_variables() {
+  os::Variables variables = os::inherited_variables();
+  for (const char* name : {"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"}) variables.erase(name);
+  return variables;
+}
+
+/// All that makes one build unlike another of the same sources. When it changes, a slot starts
+/// afresh.
+std::string recipe_for(const std::string& command) {
+  std::string recipe = command + "\n";
+  for (const auto& [name, value] : build_variables()) {
+    if (name == "CC" || name == "CXX" || name.starts_with("CMAKE_") || name == "PKG_CONFIG_PATH" ||
+        (name.ends_with("FLAGS") && !has_substring(name, "MAKE") && name != "MFLAGS")) {
+      recipe += fmt::format("{}={}\n", name, value);
+    }
+  }
+  for (const std::string& name :
+       {os::variable("CXX").value_or("c++"), os::variable("CC").value_or("cc")}) {
+    if (const auto program = os::find_program(name)) {
+      recipe += fmt::format("{} {}\n", os::real_path(*program).string(),
+                            fs::last_write_time(*program).time_since_epoch().count());
+    }
+  }
+  return sha256(recipe);
+}
+
+/// What an earlier revision built must not pass for this one's: neither an executable that it no
+/// longer has, nor the cached default of an option that it changed.
+void remove_stale_products(const fs::path& project) {
+  SilentSink silent;
+  for (const fs::path& file : find_executables({project}, silent)) {
+    if (!os::is_within(os::real_path(file), project)) continue;
+    if (const auto tree = CMakeTree::folder_above(file); tree && os::is_within(*tree, project)) {
+      fs::remove(*tree / "CMakeCache.txt");
+    }
+    fs::remove(file);
+  }
+  fs::remove(project / "build/CMakeCache.txt");
+}
+
+}  // namespace
+
+BuildCache::BuildCache(const Config& config, os::Repository repository, os::Launcher& launcher,
+                       Sink& sink)
+    : config_(&config),
+      repository_(std::move(repository)),
+      launcher_(&launcher),
+      sink_(&sink),
+      folder_(config.cache_dir / sha256(config.root.native()).substr(0, 12)) {
+  os::create_folders(folder_);
+  lock_ = os::lock_file(folder_ / "lock",
+                        [&] { sink.note("waiting for another benched that uses this cache"); });
+}
+
+BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std::string>& commit) {
+  const fs::path home = folder_ / slot;
+  const std::string recipe = recipe_for(config_->build_command);
+  // An unfinished checkout leaves no recipe, so its unlisted files go too.
+  if (os::try_read_file(home / "recipe") != recipe) fs::remove_all(home);
+  fs::remove(home / "recipe");
+  const fs::path top = home / "source";
+  const fs::path project =
+      os::real_path(top / config_->root.lexically_relative(repository_.working_tree()));
+  const std::string what =
+      fmt::format("{} ({})", slot, commit ? commit->substr(0, 8) : "the working tree");
+
+  std::string digest = check_out(home, commit);
+  if (os::try_read_file(home / "built") == digest) {
+    os::write_file(home / "recipe", recipe);
+    sink_->note(fmt::format("{} is already built", what));
+    return {top, benchmark_paths(project), digest};
+  }
+  fs::remove(home / "built");
+  if (!os::is_folder(project)) throw input_error("{} does not have this project's folder", what);
+  remove_stale_products(project);
+  // That may have taken executables that are themselves checked in.
+  digest = check_out(home, commit);
+  os::write_file(home / "recipe", recipe);
+  run_build(project, home / "build.log", what);
+  os::write_file(home / "built", digest);
+  return {top, benchmark_paths(project), digest};
+}
+
+std::string BuildCache::check_out(const fs::path& slot, const std::optional<std::string>& commit) {
+  SourceCopy copy(slot / "source", slot / "files");
+  const os::SourceReader reader{
+      [&](const fs::path& path, os::FileKind kind, std::string_view content) {
+        if (!config_->is_own_file(repository_.working_tree() / path)) copy.put(path, kind, content);
+      },
+      [&](const fs::path& path) { return is_source(path); },
+      [&](const std::string& url, const std::string& hash) { return fetch_submodule(url, hash); }};
+  commit ? os::read_commit(repository_, *commit, reader)
+         : os::read_working_tree(repository_, reader);
+  if (const auto shown = repository_.find_commit(commit.value_or("HEAD"))) {
+    os::imitate_checkout(repository_, shown->hash, slot / "source");
+  }
+  return copy.finish();
+}
+
+bool BuildCache::is_source(const fs::path& untracked) const {
+  const auto tree = CMakeTree::folder_above(untracked);
+  const bool is_in_build_tree =
+      tree && *tree != config_->root && os::is_within(*tree, repository_.working_tree());
+  return !is_in_build_tree && !os::is_within(untracked, config_->root / "build") &&
+         !config_->is_own_file(untracked) && untracked != config_->file &&
+         untracked.filename() != "CMakeCache.txt" && !os::Binary::open(untracked);
+}
+
+os::Repository BuildCache::fetch_submodule(const std::string& url, const std::string& commit) {
+  const fs::path mirror = folder_ / "submodules" / sha256(url).substr(0, 12);
+  if (os::exists(mirror) && os::Repository::open(mirror).find_commit(commit))
+    return os::Repository::open(mirror);
+  sink_->note("fetching the submodule " + os::without_credentials(url));
+  if (!os::exists(mirror))
+    run_git(*launcher_, folder_, {"clone", "--quiet", "--bare", "--", url, mirror});
+  if (!os::Repository::open(mirror).find_commit(commit)) {
+    run_git(*launcher_, mirror, {"fetch", "--quiet", "origin", commit});
+  }
+  return os::Repository::open(mirror);
+}
+
+void BuildCache::run_build(const fs::path& project, const fs::path& log, const std::string& what) {
+  const bool is_default = config_->build_command.empty();
+  sink_->note(fmt::format("building {}; the log is {}", what, log.string()));
+  os::Process process{.arguments = {"/bin/sh", "-c", R"(exec /bin/sh -c "$1" >"$0" 2>&1)", log,
+                                    is_default ? default_command : config_->build_command},
+                      .variables = build_variables(),
+                      .working_directory = project};
+  process.variables.emplace("CMAKE_BUILD_PARALLEL_LEVEL",
+                            std::to_string(os::allowed_cpus().size()));
+  const os::Outcome outcome = launcher_->run(process);
+  if (outcome.succeeded()) return;
+  if (outcome.ending == os::Ending::interrupted) throw system_error("the build was interrupted");
+  Strings lines = split_lines(os::try_read_file(log).value_or(""));
+  lines.erase(lines.begin(), lines.end() - std::min(log_lines_shown, std::ssize(lines)));
+  throw system_error("the build of {} failed: it {}{}\nthe end of {}:\n{}", what,
+                     outcome.describe(),
+                     is_default ? "; [build] command in benched.toml says how else to build" : "",
+                     log.string(), join(lines, "\n"));
+}
+
+/// The configured paths where the build made them, and otherwise the whole checkout.
+std::vector<fs::path> BuildCache::benchmark_paths(const fs::path& project) const {
+  std::vector<fs::path> paths;
+  for (const fs::path& configured : config_->benchmark_paths) {
+    const fs::path path = project / configured.lexically_relative(config_->root);
+    if (os::is_within(configured, config_->root) &&
+        (os::exists(path) || !os::expand_glob(path).empty())) {
+      paths.push_back(path.lexically_normal());
+    }
+  }
+  return paths.empty() ? std::vector{project} : paths;
+}
+
+void run_git(os::Launcher& launcher, const fs::path& folder, const Strings& arguments) {
+  const auto git = os::find_program("git");
+  if (!git) throw system_error("fetching needs the git program; install it");
+  os::Process process{
+      .arguments = arguments, .variables = build_variables(), .working_directory = folder};
+  process.arguments.insert(process.arguments.begin(), *git);
+  process.variables["GIT_TERMINAL_PROMPT"] = "0";
+  os::Outcome outcome = launcher.run(process);
+  if (outcome.succeeded()) return;
+  for (const std::string& word :
+       split(replace_all(replace_all(outcome.error_tail, "'", " "), "\n", " "), ' ')) {
+    if (has_substring(word, "://"))
+      outcome.error_tail = replace_all(outcome.error_tail, word, os::without_credentials(word));
+  }
+  throw system_error("git {} failed: it {}", arguments.front(), describe_failure(outcome, process));
+}
+
+}  // namespace benched

@@ -1,0 +1,165 @@
+#include "pair_schedule.h"
+
+#include <algorithm>
+
+#include "benched/analysis/allocation.h"
+#include "benched/analysis/paired.h"
+#include "benched/base/units.h"
+#include "benched/os/interrupt.h"
+
+namespace benched {
+namespace {
+
+/// One benchmark on one schedule.
+struct Arm {
+  Matchup* matchup;
+  PairSchedule schedule;
+  std::size_t pairs = 0;
+  double seconds = 0;
+  double interest = 0;
+  /// Judging takes time in proportion to the pairs, so it is done less often as they grow.
+  std::size_t judge_at = 0;
+};
+
+class Scheduler {
+ public:
+  Scheduler(PairRunner& runner, std::vector<Matchup>& matchups, const Policy& policy,
+            const TimeLimits& limits, Sink& sink)
+      : runner_(&runner), policy_(&policy), sink_(&sink), max_seconds_(limits.max_seconds) {
+    for (Matchup& matchup : matchups) {
+      benchmarks_.push_back(
+          {{{&matchup, PairSchedule::alone}, {&matchup, PairSchedule::shared_core}}});
+    }
+    budget_ = std::min(limits.budget_seconds * static_cast<double>(matchups.size()),
+                       max_seconds_.value_or(INFINITY));
+  }
+
+  std::size_t run() {
+    for (Arms& arms : benchmarks_) {
+      if (!measure(arms[0], PairStage::minimum)) return give_up();
+      for (const auto& [base, head] : arms[0].matchup->sound_pairs()) {
+        intervals_ += count_intervals(*head, *policy_, arms[0].matchup->is_single_threaded);
+      }
+    }
+    alpha_ = alpha_for(policy_->confidence, intervals_);
+    for (Arms& arms : benchmarks_) judge(arms);
+    if (!measure_minimum()) return give_up();
+    spend_budget();
+    return intervals_;
+  }
+
+ private:
+  /// Alone, then on a shared core.
+  using Arms = std::array<Arm, 2>;
+
+  bool measure(Arm& arm, PairStage stage) {
+    const auto& [base, head] = arm.matchup->sides;
+    const Contender& shown = head.named != nullptr ? head : base;
+    show_progress(shown.target->facts.name + "::" + shown.named->raw_name);
+    const Stopwatch pair;
+    const auto seconds_left =
+        max_seconds_ ? std::optional(*max_seconds_ - clock_.seconds()) : std::nullopt;
+    if (seconds_left && *seconds_left <= 0) return false;
+    const bool finished = runner_->run_pair(*arm.matchup, arm.schedule, stage, seconds_left);
+    ++arm.pairs;
+    arm.seconds += pair.seconds();
+    return finished;
+  }
+
+  void judge(Arms& arms) {
+    Interest most;
+    for (const auto& [base, head] : arms[0].matchup->sound_pairs()) {
+      const Interest one =
+          interest_in(*base, *head, *policy_, alpha_, arms[0].matchup->is_single_threaded);
+      most = {std::max(most.alone, one.alone), std::max(most.shared_core, one.shared_core)};
+    }
+    arms[0].interest = most.alone;
+    arms[1].interest = most.shared_core;
+    for (Arm& arm : arms) arm.judge_at = arm.pairs + 1 + arm.pairs / 16;
+  }
+
+  /// Round by round, so that a bad moment of the machine falls on many benchmarks a little.
+  bool measure_minimum() {
+    const std::size_t fewest = stats::fewest_pairs(alpha_);
+    for (std::size_t round = 1; round < fewest; ++round) {
+      for (Arms& arms : benchmarks_) {
+        if (arms[0].matchup->sound_pairs().empty()) continue;
+        // Before the interval exists, only all-equal samples settle a benchmark.
+        if (arms[0].interest == 0 && arms[0].pairs >= stats::fewest_equal_pairs(alpha_)) continue;
+        if (!measure(arms[0], PairStage::minimum)) return false;
+        judge(arms);
+      }
+    }
+    if (clock_.seconds() > 1.2 * budget_) {
+      sink_->note(
+          fmt::format("over the budget: the gate needs {} pairs of each benchmark, which took {}",
+                      fewest, format_duration(clock_.seconds())));
+    }
+    return true;
+  }
+
+  /// The next pair goes to the arm that has had the least time for the interest in it.
+  void spend_budget() {
+    while (true) {
+      Arms* owner = nullptr;
+      Arm* next = nullptr;
+      double least = INFINITY;
+      const double seconds_left = budget_ - clock_.seconds();
+      for (Arms& arms : benchmarks_) {
+        const double cost = arms[0].seconds / static_cast<double>(arms[0].pairs);
+        for (Arm& arm : arms) {
+          if (arm.interest == 0 || cost > seconds_left ||
+              (arm.seconds + cost) / arm.interest >= least)
+            continue;
+          least = (arm.seconds + cost) / arm.interest;
+          owner = &arms;
+          next = &arm;
+        }
+      }
+      if (next == nullptr || !measure(*next, PairStage::adaptive)) return;
+      if (next->pairs >= next->judge_at || next->matchup->sound_pairs().empty()) judge(*owner);
+    }
+  }
+
+  [[nodiscard]] std::size_t give_up() const {
+    if (os::interrupt_signal() != 0) return intervals_;
+    throw input_error(
+        "--max-time {} is too short: the gate could not fail with fewer than {} pairs of "
+        "each benchmark; raise it, or select fewer benchmarks",
+        format_duration(max_seconds_.value_or(0)),
+        stats::fewest_pairs(alpha_for(policy_->confidence, intervals_)));
+  }
+
+  /// Pairs are far too many to log, so the steps are twentieths of the budget.
+  void show_progress(const std::string& current) {
+    constexpr std::size_t steps = 20;
+    const double spent = clock_.seconds();
+    const auto step = std::min(steps - 1, static_cast<std::size_t>(spent / budget_ * steps));
+    if (step == shown_step_ && spent < shown_at_ + 30) return;
+    shown_step_ = step;
+    shown_at_ = spent;
+    sink_->progress(
+        {step, steps, current, spent < budget_ ? std::optional(budget_ - spent) : std::nullopt});
+  }
+
+  PairRunner* runner_;
+  const Policy* policy_;
+  Sink* sink_;
+  std::optional<double> max_seconds_;
+  std::vector<Arms> benchmarks_;
+  Stopwatch clock_;
+  double budget_ = 0;
+  std::size_t intervals_ = 0;
+  double alpha_ = 0;
+  std::optional<std::size_t> shown_step_;
+  double shown_at_ = 0;
+};
+
+}  // namespace
+
+std::size_t measure_pairs(PairRunner& runner, std::vector<Matchup>& matchups, const Policy& policy,
+                          const TimeLimits& limits, Sink& sink) {
+  return Scheduler(runner, matchups, policy, limits, sink).run();
+}
+
+}  // namespace benched

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "benched/analysis/policy.h"
+#include "benched/measure/pairs.h"
+
+namespace benched {
+
+struct TimeLimits {
+  /// Wall time for each benchmark, pooled across the suite.
+  double budget_seconds = 2;
+  std::optional<double> max_seconds;
+};
+
+/// Gives every benchmark the fewest lone pairs with which it could fail, then spends the rest of
+/// the budget where the answer is open. Throws when the cap leaves no room for the former. Returns
+/// how many intervals the false-alarm allowance was split between.
+std::size_t measure_pairs(PairRunner& runner, std::vector<Matchup>& matchups, const Policy& policy,
+                          const TimeLimits& limits, Sink& sink);
+
+}  // namespace benched

@@ -1,0 +1,73 @@
+#include "side_checks.h"
+
+#include <algorithm>
+#include <set>
+
+#include "benched/base/error.h"
+#include "benched/os/libraries.h"
+
+namespace benched {
+namespace {
+
+using Hashes = std::map<fs::path, std::string>;
+
+const std::string& hash_of(const fs::path& file, Hashes& known) {
+  const auto found = known.find(file);
+  return found != known.end() ? found->second : known[file] = os::hash_file(file);
+}
+
+void check_library(const fs::path& library, const Side& own, const Side& other, const char* name,
+                   Sink& sink) {
+  if (!os::is_within(library, other.tree) ||
+      library.filename().native().starts_with("libbenchmark"))
+    return;
+  if (own.tree == other.tree) {
+    sink.warn(fmt::format("both sides may load {}, so a change in it would not be measured",
+                          os::display_path(library)));
+    return;
+  }
+  // Where one tree holds the other, a library belongs to the inner one.
+  if (os::is_within(own.tree, other.tree) && os::is_within(library, own.tree)) return;
+  throw input_error(
+      "{} would load {} from the other side's tree, so both would run the same code. A "
+      "copied build folder keeps its RPATH: build each side in its own folder, or set "
+      "CMAKE_BUILD_RPATH_USE_ORIGIN",
+      name, os::display_path(library));
+}
+
+/// What the side would execute, whatever its files are called.
+std::multiset<std::string> code_of(const std::vector<Target>& targets) {
+  std::multiset<std::string> hashes;
+  for (const Target& target : targets) {
+    hashes.insert(target.facts.sha256);
+    for (const auto& [path, hash] : target.facts.libraries) hashes.insert(hash);
+  }
+  return hashes;
+}
+
+}  // namespace
+
+void inspect_binaries(const Sides& sides, std::vector<Target>& base, std::vector<Target>& head,
+                      os::Launcher& launcher, Sink& sink) {
+  Hashes known;
+  const auto inspect = [&](std::vector<Target>& targets, const Side& own, const Side& other,
+                           const char* name) {
+    for (Target& target : targets) {
+      target.facts.sha256 = hash_of(target.file, known);
+      for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
+        check_library(library, own, other, name, sink);
+        target.facts.libraries[os::relative_if_within(library, own.tree)] = hash_of(library, known);
+      }
+    }
+  };
+  inspect(base, sides.base, sides.head, "base");
+  inspect(head, sides.head, sides.base, "head");
+  if (code_of(base) == code_of(head)) {
+    sink.warn("base and head are identical, byte for byte, so any difference is noise");
+  } else if (!sides.base.source_digest.empty() &&
+             sides.base.source_digest == sides.head.source_digest) {
+    sink.warn("base and head are built from identical sources, so any difference is noise");
+  }
+}
+
+}  // namespace benched
