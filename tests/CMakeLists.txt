@@ -7,7 +7,7 @@ add_subdirectory(fixtures)
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 add_executable(benched_tests ${sources})
 target_include_directories(benched_tests PRIVATE .)
-target_link_libraries(benched_tests PRIVATE benched_cli Catch2::Catch2 valijson)
+target_link_libraries(benched_tests PRIVATE benched_cli Catch2::Catch2 pugixml::pugixml valijson)
 # Optimizing the tests would only double their build time.
 target_compile_options(benched_tests PRIVATE -O0)
 target_compile_definitions(benched_tests PRIVATE

@@ -50,9 +50,9 @@ Interest interest_in(const Question& question, double alpha, bool can_share_core
   if (!shared)
     return {watching_interest * suspicion(*alone, question), suspicion(*alone, question)};
   if (is_settled(*shared, question)) return {.alone = suspicion(*alone, question)};
-  // Until it has a few pairs, the shared core has no opinion to set against the lone ones.
-  const double on_shared = std::isinf(shared->standard_error) ? suspicion(*alone, question)
-                                                              : suspicion(*shared, question);
+  // Until it has an interval, the shared core cannot overrule what the lone pairs suggest.
+  const double on_shared = std::max(suspicion(*shared, question),
+                                    shared->is_bounded() ? 0 : suspicion(*alone, question));
   const double watching = rules_out_hidden_change(*alone, question) ? watching_interest : 0.5;
   return {watching * suspicion(*alone, question), on_shared};
 }

@@ -114,10 +114,12 @@ Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>&
 
 Estimator paired_estimator(const Run& base, const Run& head, const Policy& policy) {
   std::set<std::string> in_base;
-  for (const Measurement& benchmark : base.measurements) in_base.insert(benchmark.id);
+  for (const Measurement& benchmark : base.measurements) {
+    if (benchmark.ok()) in_base.insert(benchmark.id);
+  }
   std::size_t intervals = 0;
   for (const Measurement& benchmark : head.measurements) {
-    if (!in_base.contains(benchmark.id)) continue;
+    if (!benchmark.ok() || !in_base.contains(benchmark.id)) continue;
     intervals +=
         count_intervals(benchmark, policy, benchmark.measures.contains(shared_cpu_time_measure));
   }

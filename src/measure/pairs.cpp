@@ -107,8 +107,8 @@ std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& he
   return matchups;
 }
 
-PairRunner::PairRunner(std::string min_time, Sink& sink)
-    : min_time_(std::move(min_time)),
+PairRunner::PairRunner(MinTimes min_times, Sink& sink)
+    : min_times_(std::move(min_times)),
       harnesses_{Harness(sink), Harness(sink)},
       cpus_(os::allowed_cpus()) {}
 
@@ -122,15 +122,17 @@ bool PairRunner::run_pair(Matchup& matchup, PairSchedule schedule, PairStage sta
   std::optional<int> cpu;
   if (matchup.is_single_threaded && !cpus_.empty()) cpu = cpus_[random_() % cpus_.size()];
 
+  const bool together = schedule == PairSchedule::shared_core;
   // Harnesses go by turn and not by side, so that nothing about one can favour a side.
   const auto start = [&](std::size_t turn) {
     const auto [target, named] = matchup.sides.at(order[turn]);
     harnesses_.at(turn).start(*target, {.filter = exact_filter({named->raw_name}),
-                                        .min_time = target->flags.min_time.value_or(min_time_),
+                                        .min_time = target->flags.min_time.value_or(
+                                            together ? min_times_.shared_core : min_times_.alone),
                                         .cpu = cpu,
                                         .give_up = is_late});
   };
-  const bool together = schedule == PairSchedule::shared_core;
+
   std::vector<Attempt> attempts;
   for (std::size_t turn = 0; together && turn < order.size(); ++turn) start(turn);
   for (std::size_t turn = 0; turn < order.size(); ++turn) {

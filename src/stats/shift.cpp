@@ -26,6 +26,9 @@ constexpr double clip = 1.5;
 /// Until then only the sign counts.
 constexpr std::size_t first_scale_at = 4;
 
+/// The spread of fewer is too wild even for a rough guide.
+constexpr std::size_t first_error_at = 8;
+
 constexpr int bisections = 40;
 
 class Game {
@@ -95,7 +98,7 @@ Shift paired_shift(std::span<const double> differences, double alpha) {
   shift.estimate = (boundary(least, most, [&](double at) { return game.total_payoff(at) > 0; }) +
                     boundary(most, least, [&](double at) { return game.total_payoff(at) < 0; })) /
                    2;
-  if (differences.size() >= first_scale_at) {
+  if (differences.size() >= first_error_at) {
     constexpr double deviations_per_error = 1.4826 * 1.15;
     shift.standard_error = deviations_per_error * median_absolute_deviation(differences) /
                            std::sqrt(static_cast<double>(differences.size()));

@@ -11,14 +11,15 @@
 namespace benched {
 namespace {
 
-/// Many short pairs beat a few long ones, until starting the process costs more than measuring.
-constexpr double shortest_min_time = 0.003;
-
-std::string choose_min_time(const Suite& suite) {
-  double seconds = shortest_min_time;
-  for (const Target& target : suite.targets)
-    seconds = std::max(seconds, target.startup_seconds / 4);
-  return fmt::format("{:.3f}", seconds);
+/// Many short pairs beat a few long ones, until starting the process costs more than measuring. A
+/// shared core needs longer, for the kernel to interleave the two many times.
+MinTimes choose_min_times(const Suite& suite, const std::optional<std::string>& asked) {
+  double startup = 0;
+  for (const Target& target : suite.targets) startup = std::max(startup, target.startup_seconds);
+  const auto at_least = [&](double seconds) {
+    return asked.value_or(fmt::format("{:.3f}", std::max(seconds, startup / 4)));
+  };
+  return {at_least(0.003), at_least(0.01)};
 }
 
 /// The project's identity, as far as it is true of this side.
@@ -100,10 +101,10 @@ PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink
   header.suite = identities.suite;
   header.subject = identities.subject;
   header.kind = RunKind::paired;
-  header.mode.min_time = head.targets.front().flags.min_time.value_or(
-      request.min_time.value_or(choose_min_time(head)));
+  const MinTimes min_times = choose_min_times(head, request.min_time);
+  header.mode.min_time = head.targets.front().flags.min_time.value_or(min_times.alone);
 
-  PairRunner runner(header.mode.min_time, sink);
+  PairRunner runner(min_times, sink);
   std::vector<Matchup> matchups = match_up(base.targets, head.targets);
   TimeLimits limits{.max_seconds = request.max_seconds};
   limits.budget_seconds = request.budget_seconds.value_or(limits.budget_seconds);

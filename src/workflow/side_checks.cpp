@@ -63,10 +63,10 @@ void inspect_binaries(const Sides& sides, std::vector<Target>& base, std::vector
   inspect(base, sides.base, sides.head, "base");
   inspect(head, sides.head, sides.base, "head");
   if (code_of(base) == code_of(head)) {
-    sink.warn("base and head are identical, byte for byte, so any difference is noise");
+    sink.warn("base and head are identical executables with identical libraries");
   } else if (!sides.base.source_digest.empty() &&
              sides.base.source_digest == sides.head.source_digest) {
-    sink.warn("base and head are built from identical sources, so any difference is noise");
+    sink.warn("base and head are built from identical sources");
   }
 }
 

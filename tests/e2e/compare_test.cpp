@@ -3,16 +3,6 @@
 namespace benched::test {
 namespace {
 
-std::string verdicts(const Json& comparison) {
-  Strings parts;
-  for (const Json& row : comparison["rows"]) {
-    parts.push_back(fmt::format("{} {}{}", replace_all(row["id"], scripted, ""),
-                                row["verdict"].get<std::string>(),
-                                row["gate_failed"] == true ? "!" : ""));
-  }
-  return replace_all(join(parts, ", "), "bench::", "");
-}
-
 std::string files(const std::string& base, const std::string& head) {
   return fmt::format("compare '{}.json' '{}.json'", sample(base).string(), sample(head).string());
 }

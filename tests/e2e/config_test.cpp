@@ -33,7 +33,7 @@ TEST_CASE("a mistake on the command line suggests the right word") {
   CHECK_THAT(project.benched("compare a b c", 2).err, has("unexpected argument 'c'"));
   CHECK_THAT(project.benched("", 2).err, has("compare"));
   CHECK_THAT(project.benched("--version").out, has("benched 0."));
-  for (const std::string command : {"list", "run", "history", "show", "compare"}) {
+  for (const std::string command : {"list", "run", "history", "show", "compare", "ab"}) {
     CHECK_THAT(project.benched(command + " --help").out,
                has("--results-dir") && has("  benched " + command));
   }

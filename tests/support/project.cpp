@@ -166,6 +166,16 @@ Json find(const Json& items, const std::string& part) {
   return {};
 }
 
+std::string verdicts(const Json& comparison) {
+  Strings parts;
+  for (const Json& row : comparison["rows"]) {
+    parts.push_back(fmt::format("{} {}{}", replace_all(row["id"], scripted, ""),
+                                row["verdict"].get<std::string>(),
+                                row["gate_failed"] == true ? "!" : ""));
+  }
+  return replace_all(join(parts, ", "), "bench::", "");
+}
+
 double median(const Json& run, const std::string& part, const std::string& measure) {
   return find(run["measurements"], part).at("measures").at(measure).at("stats").at("median");
 }

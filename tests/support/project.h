@@ -75,6 +75,9 @@ class Project {
 /// The first measurement or row whose id has `part`. Fails the test when there is none.
 Json find(const Json& items, const std::string& part);
 
+/// "a regressed!, b unchanged", where ! marks a row that fails the gate.
+std::string verdicts(const Json& comparison);
+
 /// A stored run's median of a measure.
 double median(const Json& run, const std::string& part, const std::string& measure = "time");
 

@@ -35,11 +35,16 @@ struct Matchup {
 /// Matches the two sides' benchmarks by executable and name, and makes their paths equally long.
 std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head);
 
+/// For executables that were not given one of their own, in the form that parse_min_time gives.
+struct MinTimes {
+  std::string alone;
+  std::string shared_core;
+};
+
 /// Measures pairs of fresh processes, each pair in random order.
 class PairRunner {
  public:
-  /// `min_time` is for executables that were not given one of their own.
-  PairRunner(std::string min_time, Sink& sink);
+  PairRunner(MinTimes min_times, Sink& sink);
 
   /// Adds a sample to each side. Returns false, adding nothing, when it was interrupted or took
   /// longer than `seconds_left`.
@@ -49,7 +54,7 @@ class PairRunner {
   [[nodiscard]] bool saw_dry_run() const { return saw_dry_run_; }
 
  private:
-  std::string min_time_;
+  MinTimes min_times_;
   std::array<Harness, 2> harnesses_;
   std::vector<int> cpus_;
   std::mt19937 random_{std::random_device()()};

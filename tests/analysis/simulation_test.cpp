@@ -1,0 +1,128 @@
+// Seeded simulations of the paired gate. The noise is drawn from the generator's raw bits, which
+// unlike the standard distributions are the same in every standard library.
+#include <numbers>
+#include <random>
+
+#include "benched/analysis/allocation.h"
+#include "benched/analysis/comparison.h"
+#include "benched/analysis/paired.h"
+#include "support/checks.h"
+
+namespace benched::test {
+namespace {
+
+/// A machine with Cauchy noise, a drift, moods that double the time, and a slower second process.
+class NoisyMachine {
+ public:
+  explicit NoisyMachine(int seed) : random_(seed) {}
+
+  /// Base's time, then head's.
+  std::array<double, 2> pair(double ratio) {
+    std::array<double, 2> times{1, ratio};
+    const std::size_t first = random_() % 2;
+    times.at(first) *= slowdown();
+    times.at(1 - first) *= slowdown() * 1.004;
+    return times;
+  }
+
+ private:
+  double uniform() { return (static_cast<double>(random_()) + 0.5) / 4294967296.0; }
+
+  double slowdown() {
+    drift_ += 0.0005;
+    if (uniform() < 0.02) mood_ = 3 - mood_;
+    const double cauchy = std::tan(std::numbers::pi * (uniform() - 0.5));
+    return mood_ * (1 + drift_) * std::exp(std::clamp(0.005 * cauchy, -3.0, 3.0));
+  }
+
+  std::mt19937 random_;
+  double drift_ = 0;
+  double mood_ = 1;
+};
+
+void add_pairs(NoisyMachine& machine, double ratio, std::size_t count, Measurement& base,
+               Measurement& head) {
+  const std::array measures{&base.measures[time_measure], &head.measures[time_measure]};
+  for (std::size_t pair = 0; pair < count; ++pair) {
+    const auto times = machine.pair(ratio);
+    for (std::size_t side = 0; side < 2; ++side) {
+      Measure& measure = *measures.at(side);
+      if (!measure.pairing) measure = {.unit = "s", .better = Better::lower, .pairing = Pairing{}};
+      measure.pairing->indexes.push_back(std::ssize(measure.samples));
+      measure.samples.push_back(times.at(side));
+    }
+  }
+  for (Measure* measure : measures) summarize(*measure);
+}
+
+/// Benchmark 0 is `ratio` times slower. What looks suspicious gets more pairs, as in `ab`.
+Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy& policy) {
+  NoisyMachine machine(seed);
+  std::array<Run, 2> runs{{{.header = {.run_id = "base", .pair = Pair{}}},
+                           {.header = {.run_id = "head", .pair = Pair{}}}}};
+  const double alpha = alpha_for(policy.confidence, benchmarks);
+  for (std::size_t number = 0; number < benchmarks; ++number) {
+    Measurement& base =
+        runs[0].measurements.emplace_back(Measurement{.id = std::to_string(number)});
+    Measurement& head = runs[1].measurements.emplace_back(base);
+    const double truth = number == 0 ? ratio : 1;
+    add_pairs(machine, truth, stats::fewest_pairs(alpha), base, head);
+    for (int look = 0; look < 10 && interest_in(base, head, policy, alpha, false).alone > 2;
+         ++look) {
+      add_pairs(machine, truth, 8, base, head);
+    }
+  }
+  SilentSink sink;
+  return compare_runs(runs[0], runs[1], {}, policy, sink);
+}
+
+Policy gate(const std::string& threshold, double confidence) {
+  return {.thresholds = {parse_threshold(threshold, {}, {})}, .confidence = confidence};
+}
+
+}  // namespace
+
+TEST_CASE("false alarms stay within the allowance for 8 benchmarks and for 300") {
+  // A threshold of 0 leaves the statistics alone to hold the line. 20% may be wrong, half upwards.
+  for (const auto& [benchmarks, suites] : {std::pair(8, 300), std::pair(300, 30)}) {
+    int alarms = 0;
+    for (int seed = 0; seed < suites; ++seed) {
+      alarms +=
+          simulate(seed, benchmarks, 1, gate("0%", 0.8)).count_benchmarks(&Row::gate_failed) > 0
+              ? 1
+              : 0;
+    }
+    CHECK(alarms <= suites / 10);
+  }
+}
+
+TEST_CASE("one slowdown among 300 is found and nothing else") {
+  for (int seed = 0; seed < 5; ++seed) {
+    const Comparison comparison = simulate(seed, 300, 1.05, gate("1.5%", 0.99));
+    CHECK(comparison.count_benchmarks(&Row::gate_failed) == 1);
+    CHECK(comparison.rows.front().id == "0");
+    CHECK(comparison.rows.front().ratio.value_or(0) == near(1.05, 0.015));
+  }
+}
+
+TEST_CASE("an interval covers the truth however often it is looked at") {
+  constexpr int series = 300;
+  const double truth = std::log(1.03);
+  int ever_wrong = 0;
+  for (int seed = 0; seed < series; ++seed) {
+    NoisyMachine machine(seed);
+    std::vector<double> differences;
+    stats::Shift shift;
+    while (differences.size() < 100 && shift.low <= truth && truth <= shift.high) {
+      const auto [base, head] = machine.pair(1.03);
+      differences.push_back(std::log(head / base));
+      if (differences.size() % 5 == 0) shift = stats::paired_shift(differences, 0.05);
+    }
+    const bool covers = shift.low <= truth && truth <= shift.high;
+    ever_wrong += covers ? 0 : 1;
+    if (covers) REQUIRE(shift.high - shift.low < 0.03);
+  }
+  CHECK(ever_wrong <= series / 10);
+}
+
+}  // namespace benched::test

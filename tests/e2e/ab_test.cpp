@@ -1,0 +1,173 @@
+#include <csignal>
+#include <set>
+
+#include "benched/os/host.h"
+#include "support/project.h"
+
+namespace benched::test {
+namespace {
+
+/// The budget is ample, so that how a test ends never depends on the machine's speed.
+std::string sides(Project& project, const Strings& base, const Strings& head) {
+  project.script(base, "old/bench");
+  project.script(head, "newer/bench");
+  return "ab old/bench newer/bench --budget 60s ";
+}
+
+Json stored(Project& project, const Json& id) {
+  return project.json("show " + id.get<std::string>());
+}
+
+}  // namespace
+
+TEST_CASE("ab judges pairs and compare repeats its verdicts from the store") {
+  Project project;
+  project.record({"ordinary"});
+  const Json result = project.json(
+      sides(project, {"slower jitter 1000", "same jitter 1000", "faster jitter 1000", "gone"},
+            {"slower jitter 1100", "same jitter 1001", "faster jitter 800", "new"}) +
+          "--fail-if median:3%",
+      1);
+  CHECK(verdicts(result) ==
+        "slower regressed!, same unchanged, faster improved, new added, gone removed");
+  const Json slower = result["rows"][0];
+  CHECK(slower["ratio"].get<double>() == near(1.1, 0.01));
+  CHECK(slower["interval"][0] > 1.05);
+  CHECK(slower["interval"][1] < 1.15);
+  CHECK(slower["pairs"] < 40);
+
+  const std::string both = fmt::format("compare {} {} ", result["base"].get<std::string>(),
+                                       result["head"].get<std::string>());
+  CHECK(project.json(both, 1) == result);
+  CHECK(project.json(both + "--benchmark slower", 1)["rows"][0] == slower);
+  project.benched(both + "--fail-if 20%");
+
+  const Json head = stored(project, result["head"]);
+  CHECK(schema_errors(head).empty());
+  CHECK(head["pair"]["partner"] == result["base"]);
+  CHECK(head["environment"]["executables"][0]["sha256"] ==
+        project.shell("sha256sum newer/bench").out.substr(0, 64));
+  CHECK_THAT(head["environment"]["executables"][0]["libraries"].dump(), has("libbenchmark"));
+  CHECK_FALSE(head["measurements"][0]["measures"].contains("shared_cpu_time"));
+  CHECK(project.json("history").size() == 3);
+  CHECK(project.json("show latest")["measurements"][0]["family"] == "ordinary");
+}
+
+TEST_CASE("ab needs no statistics for equal samples and gates any measure") {
+  Project project;
+  project.write("benched.toml", "measures.misses.better = 'lower'");
+  const std::string ab = sides(project, {"edge time 100", "counted count 10", "large allocate 10"},
+                               {"edge time 102", "counted count 11", "large allocate 30"});
+  const Json edge = find(project.json(ab + "--fail-if 2%")["rows"], "edge");
+  CHECK(edge["verdict"] == "unchanged");
+  CHECK(edge["evidence"] == "exact");
+  CHECK(edge["pairs"] < 10);
+  CHECK(verdicts(project.json(ab + "--fail-if misses:5%", 1)) == "counted regressed!");
+  CHECK(verdicts(project.json(ab + "--fail-if peak_memory:5MiB -k large", 1)) ==
+        "large regressed!");
+  CHECK(verdicts(project.json(ab + "--fail-if ops:1% bench::edge" + scripted, 1)) ==
+        "edge regressed!");
+  project.benched(ab + "--fail-if nothing:1%", 2);
+}
+
+TEST_CASE("ab says what it could not decide and refuses a cap that forbids an answer") {
+  Project project;
+  const std::string ab = sides(project, {"a wild 1000"}, {"a wild 1001"});
+  const Result result = project.benched(ab + "--budget 1ms --fail-if 1% --format json");
+  const Json row = result.json()["rows"][0];
+  CHECK(row["verdict"] == "inconclusive");
+  CHECK(row["pairs"] == 11);
+  CHECK(row["detectable"] > 0.1);
+  CHECK_THAT(result.err, has("identical"));
+  CHECK_THAT(project.benched(ab + "--budget 1ms --fail-if 1% --fail-inconclusive", 1).out,
+             has("could detect"));
+  CHECK(project.json(ab + "--budget 1ms --confidence 99.99%")["rows"][0]["pairs"] > 15);
+  CHECK_THAT(project.benched(sides(project, {"a sleep 400"}, {"a hang"}) + "--max-time 1s", 2).err,
+             has("--max-time"));
+}
+
+TEST_CASE("ab blames head only for what fails there alone") {
+  Project project;
+  CHECK_THAT(project.benched(sides(project, {"a", "b"}, {"a", "b crash"}) + "--fail-if 1%", 4).err,
+             has("about to crash"));
+  project.benched(sides(project, {"a"}, {"a", "new error"}), 4);
+  CHECK_THAT(project
+                 .benched(sides(project, {"a", "b error", "c crash"}, {"a", "b error", "c"}) +
+                          "--fail-if 1%")
+                 .err,
+             has("base has failures"));
+  project.script({"a"}, "old/other");
+  CHECK_THAT(project.benched("ab old newer --fail-if 1%", 3).err, has("the executable other"));
+}
+
+TEST_CASE("ab gives both sides the same conditions within the allowed CPUs") {
+  Project project;
+  project.script({"a conditions"}, "bench_old");
+  project.script({"a conditions"}, "some/deep/folder/bench");
+  const int cpu = os::allowed_cpus().back();
+  CHECK(
+      verdicts(
+          project.shell(fmt::format("taskset -c {} benched ab ./bench_old some --format json", cpu))
+              .json()) == "a unchanged");
+  const std::string conditions = project.await_line("bench_old.log", "@conditions ");
+  CHECK(conditions == project.await_line("some/deep/folder/bench.log", "@conditions "));
+  CHECK(conditions.ends_with(fmt::format("cpus=1 on={}", cpu)));
+}
+
+TEST_CASE("ab runs each pair in fresh processes and in random order") {
+  Project project;
+  const std::string ab = sides(project, {"a wild 1000"}, {"a conditions"});
+  // One log for both, in which only head adds its conditions.
+  project.shell("ln -sf ../old/bench.log newer/bench.log");
+  project.benched(ab + "--budget 1ms --confidence 0.99999999");
+  std::string order;
+  std::set<std::string> processes;
+  for (const std::string& line : split_lines(project.read("old/bench.log"))) {
+    if (line.starts_with("a ")) order += processes.insert(line).second ? "b" : "again";
+    if (line.starts_with("@conditions")) order.back() = 'h';
+  }
+  std::set<std::string> pairs;
+  for (std::size_t at = 0; at < order.size(); at += 2) pairs.insert(order.substr(at, 2));
+  CHECK(pairs == std::set<std::string>{"bh", "hb"});
+}
+
+TEST_CASE("ab keeps shared-core timings apart from wall time") {
+  Project project;
+  project.install("quirks", "old/bench");
+  project.install("quirks", "new/bench");
+  project.variables["QUIRK"] = "modifiers";
+  // No budget is enough for this threshold, so both schedules get their turn.
+  const Json result = project.json(
+      "ab old new --budget 3s --fail-if 0% --accept '*' --benchmark BM_Tiny --benchmark BM_All");
+  const Json head = stored(project, result["head"]);
+  CHECK(schema_errors(head).empty());
+  const Json plain = find(head["measurements"], "BM_Tiny")["measures"];
+  CHECK(plain.at("time")["pairing"]["schedule"] == "alone");
+  CHECK(plain.at("shared_cpu_time")["pairing"]["schedule"] == "shared_core");
+  CHECK_FALSE(find(head["measurements"], "BM_All")["measures"].contains("shared_cpu_time"));
+}
+
+TEST_CASE("an interrupted ab is stored as such and passes no gate") {
+  Project project;
+  const pid_t benched = project.start(sides(project, {"a", "b"}, {"a", "b hang"}) + "--fail-if 1%");
+  CHECK_FALSE(project.await_line("newer/bench.log", "b ").empty());
+  kill(benched, SIGINT);
+  project.finish(benched).exits(130);
+  const Json history = project.json("history --status interrupted");
+  REQUIRE(history.size() == 2);
+  project.benched(fmt::format("compare {} {}", history[0]["run_id"].get<std::string>(),
+                              history[1]["run_id"].get<std::string>()),
+                  4);
+}
+
+TEST_CASE("ab refuses a copied build folder that would load head's library") {
+  Project project;
+  project.write("bench.cpp", os::read_file(BENCHED_SOURCE_DIR "/tests/fixtures/stock_main.cpp"));
+  project.shell(
+      R"(mkdir build && echo 'int work;' | c++ -x c++ -shared -fPIC - -o build/libwork.so &&
+      c++ -O1 bench.cpp -o build/bench -lbenchmark_main -lbenchmark -Wl,--no-as-needed -Lbuild -lwork "-Wl,-rpath,$PWD/build" &&
+      cp -r build copy)");
+  CHECK_THAT(project.benched("ab copy build", 2).err, has("build/libwork.so") && has("RPATH"));
+}
+
+}  // namespace benched::test
