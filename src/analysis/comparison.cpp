@@ -158,14 +158,16 @@ class RunComparer {
     }
     const bool sees_all_of_head =
         !after.is_partial() && after.counts.benchmarks == std::ssize(head_->measurements);
-    for (const GateRule& rule : policy_->rules) {
+    const auto require_match = [&](const char* what, const std::string& glob) {
       const auto matches = [&](const Measurement& one) {
-        return glob_matches_benchmark(rule.glob, one);
+        return glob_matches_benchmark(glob, one);
       };
       if (sees_all_of_head && std::ranges::none_of(head_->measurements, matches)) {
-        sink_->warn(fmt::format("the gate rule for '{}' matches no benchmark", rule.glob));
+        sink_->warn(fmt::format("{} '{}' matches no benchmark", what, glob));
       }
-    }
+    };
+    for (const GateRule& rule : policy_->rules) require_match("the gate rule for", rule.glob);
+    for (const std::string& glob : policy_->accepted) require_match("the accepted glob", glob);
   }
 
   const Run* base_;
@@ -190,6 +192,12 @@ Comparison compare_runs(const Run& base, const Run& head, const std::vector<cons
         .compare();
   }
   policy.significant = true;
+  for (const Metric& metric : policy.metrics) {
+    if (metric.statistic == Statistic::median) continue;
+    sink.warn(fmt::format(
+        "pairs test the typical change; where only {} moves, that shows as inconclusive",
+        metric.name));
+  }
   // Comparing two sets of compiler flags is a fair use of a pair.
   policy.allow_mismatch = true;
   return RunComparer(base, head, policy, paired_estimator(base, head, policy), sink).compare();

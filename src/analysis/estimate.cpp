@@ -17,7 +17,7 @@ Estimate Estimate::toward_worse(Better better) const {
 }
 
 double Question::allowance() const {
-  double least = INFINITY;
+  double least = stats::infinity;
   for (const Threshold& threshold : thresholds) {
     least = std::min(least, threshold.allowance(base_reading));
   }

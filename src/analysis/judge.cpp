@@ -39,6 +39,27 @@ void record_estimate(Row& row, const Question& question, const Estimate& estimat
   row.interval = Interval{low, high};
 }
 
+/// The relative change at which this interval would just have excluded none at all.
+double smallest_detectable(const Question& question, const Estimate& worse) {
+  const double base = question.base_reading.value;
+  const double sign = question.base_reading.better == Better::higher ? -1 : 1;
+  const double bound = base + sign * worse.low;
+  // An interval of positive quantities scales with them, where any other only shifts.
+  const double reference = base > 0 && bound > 0 ? bound : std::abs(base);
+  return std::max((worse.change - worse.low) / reference, question.allowance() / std::abs(base));
+}
+
+/// Applies what the user said of open answers and of intended slowdowns.
+void apply_wishes(Row& row, const Measurement& benchmark, const Policy& policy) {
+  const bool is_open = row.verdict == Verdict::inconclusive && (row.base || row.head);
+  if (is_open && row.gated && policy.fail_inconclusive) row.gate_failed = true;
+  if (row.gate_failed && any_glob_matches(policy.accepted, benchmark)) {
+    row.gate_failed = false;
+    row.accepted = true;
+    row.note = "accepted";
+  }
+}
+
 /// `worse` has the bad direction positive. Under the plain rule its interval is a point.
 void give_verdict(Row& row, const Question& question, const Estimate& worse) {
   const Reading& base = question.base_reading;
@@ -57,8 +78,7 @@ void give_verdict(Row& row, const Question& question, const Estimate& worse) {
   } else if (exceeded_by(std::max(-worse.low, worse.high)) == nullptr) {
     row.verdict = Verdict::unchanged;
   } else if (worse.is_bounded() && base.value != 0) {
-    row.detectable =
-        std::max(worse.change - worse.low, question.allowance()) / std::abs(base.value);
+    row.detectable = smallest_detectable(question, worse);
     row.note =
         "could detect " + format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
   } else if (!worse.is_bounded()) {
@@ -90,13 +110,6 @@ void judge_values(Row& row, Question question, const Policy& policy, const Estim
   }
   row.judged = row.gated && worse.is_bounded();
   give_verdict(row, question, worse);
-
-  if (row.verdict == Verdict::inconclusive) row.gate_failed = row.gated && policy.fail_inconclusive;
-  if (row.gate_failed && any_glob_matches(policy.accepted, *question.head)) {
-    row.gate_failed = false;
-    row.accepted = true;
-    row.note = "accepted";
-  }
 }
 
 }  // namespace
@@ -132,6 +145,7 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
       judge_values(row, {base, head, metric, *before, policy.limits_for(subject, metric)}, policy,
                    estimator);
     }
+    apply_wishes(row, subject, policy);
   }
   return rows;
 }

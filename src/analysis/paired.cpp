@@ -39,6 +39,21 @@ Pairs complete_pairs(const Question& question, const std::string& name) {
   return pairs;
 }
 
+/// Pairs estimate the typical change, which says nothing of a tail. So for another statistic than
+/// the median, the interval also reaches as far as that statistic itself got worse.
+Estimate covering_statistic(Estimate estimate, const Question& question) {
+  if (question.metric.statistic == Statistic::median || estimate.evidence == Evidence::exact)
+    return estimate;
+  const double change = read_metric(*question.head, question.metric).value_or(Reading{}).value -
+                        question.base_reading.value;
+  if (question.base_reading.better == Better::higher) {
+    estimate.low = std::min(estimate.low, change);
+  } else {
+    estimate.high = std::max(estimate.high, change);
+  }
+  return estimate;
+}
+
 /// But for the rounding of an average over differing numbers of iterations.
 bool all_equal(const std::vector<double>& values) {
   const auto [least, most] = std::ranges::minmax(values);
@@ -127,9 +142,11 @@ Estimator paired_estimator(const Run& base, const Run& head, const Policy& polic
   const auto planned = static_cast<std::size_t>(head.header.pair.value_or(Pair{}).intervals);
   const double alpha = alpha_for(policy.confidence, std::max(intervals, planned));
   return [alpha](const Question& question) {
-    return deciding_estimate(
-        estimate_from(PairSchedule::alone, question, alpha).value_or(Estimate{Evidence::alone}),
-        estimate_from(PairSchedule::shared_core, question, alpha), question);
+    return covering_statistic(
+        deciding_estimate(
+            estimate_from(PairSchedule::alone, question, alpha).value_or(Estimate{Evidence::alone}),
+            estimate_from(PairSchedule::shared_core, question, alpha), question),
+        question);
   };
 }
 

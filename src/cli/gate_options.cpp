@@ -85,6 +85,8 @@ void ReportOptions::check() const {
   if (!output) return;
   if (os::is_folder(*output)) throw input_error("--output: {} is a folder; name a file", *output);
   os::create_folders(fs::absolute(*output).parent_path());
+  // After an early error, a CI job must not publish the report of the one before.
+  if (fs::is_regular_file(fs::symlink_status(*output))) os::write_file(*output, "");
 }
 
 std::vector<Error> ReportOptions::deliver(const Comparison& comparison, Console& console) const {

@@ -30,7 +30,11 @@ bool asks_to_run_alone(const std::string& name) {
 /// Threads that a benchmark starts by itself do not show in its name, but their work and waits do.
 bool kept_to_one_cpu(const os::Outcome& outcome) {
   constexpr std::int64_t waits_of_a_plain_start = 8;
-  return outcome.cpu_seconds <= outcome.wall_seconds && outcome.waits <= waits_of_a_plain_start;
+  // On a busy machine, several threads may well use no more than one CPU's time.
+  const bool had_helpers = outcome.main_thread_seconds > 0
+                               ? outcome.main_thread_seconds < 0.9 * outcome.cpu_seconds
+                               : outcome.cpu_seconds > outcome.wall_seconds;
+  return !had_helpers && outcome.waits <= waits_of_a_plain_start;
 }
 
 /// A process gives one sample of each measure, however many repetitions the code asks for.

@@ -71,6 +71,11 @@ Target make_target(const fs::path& file, const fs::path& place, const Config& co
   for (const ExecutableConfig& settings : config.executables) {
     if (applies_to(settings, place, config)) apply(settings, target, arguments);
   }
+  if (!overrides.project_copy.empty() && os::is_within(process.working_directory, config.root)) {
+    const fs::path copy =
+        overrides.project_copy / process.working_directory.lexically_relative(config.root);
+    if (os::is_folder(copy)) process.working_directory = os::real_path(copy);
+  }
   if (!os::is_folder(process.working_directory)) {
     throw input_error("{}: {} is not a folder", config.place_of("executables.working_directory"),
                       os::display_path(process.working_directory));

@@ -140,6 +140,7 @@ Outcome Launcher::wait(const Heartbeat& heartbeat) {
   if (interrupt_signal() != 0 && !outcome.succeeded()) outcome.ending = Ending::interrupted;
   outcome.wall_seconds = report.wall_seconds;
   outcome.cpu_seconds = report.cpu_seconds;
+  outcome.main_thread_seconds = report.main_thread_seconds;
   outcome.waits = report.waits;
   outcome.peak_memory_bytes = report.peak_memory_bytes;
   return outcome;

@@ -102,6 +102,19 @@ void end_descendants() {
   }
 }
 
+/// A child that has ended, or 0. It is not reaped, so that /proc still tells of it.
+pid_t peek_at_ended() {
+  siginfo_t ended{};
+  waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
+  return ended.si_pid;
+}
+
+double main_thread_seconds(pid_t process) {
+  const std::string figures =
+      try_read_file(fmt::format("/proc/{}/schedstat", process)).value_or("");
+  return parse_number(split(figures, ' ').front()).value_or(0) / 1e9;
+}
+
 double seconds_in(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
@@ -117,7 +130,8 @@ Report run(Request& request, int child_signals) {
   int status = 0;
   rusage usage{};
   std::array<pollfd, 2> sources{{{channel, POLLIN, 0}, {child_signals, POLLIN, 0}}};
-  for (pid_t ended = 0; (ended = wait4(-1, &status, WNOHANG, &usage)) != child;) {
+  for (pid_t ended = 0; (ended = peek_at_ended()) != child;) {
+    if (ended != 0) waitpid(ended, nullptr, 0);
     if (ended != 0 || poll(sources.data(), sources.size(), -1) <= 0) continue;
     signalfd_siginfo signal{};
     if (sources[1].revents != 0) read_exactly(child_signals, &signal, sizeof signal);
@@ -127,8 +141,14 @@ Report run(Request& request, int child_signals) {
       sources[0] = {-1, 0, 0};
     }
   }
-  const Report report{status, usage.ru_maxrss * 1024, stopwatch.seconds(),
-                      seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime), usage.ru_nvcsw};
+  const double main_thread = main_thread_seconds(child);
+  wait4(child, &status, 0, &usage);
+  const Report report{status,
+                      usage.ru_maxrss * 1024,
+                      stopwatch.seconds(),
+                      seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
+                      main_thread,
+                      usage.ru_nvcsw};
   end_descendants();
   return report;
 }

@@ -130,7 +130,7 @@ std::string gate_summary(const Comparison& comparison) {
   add(comparison.count_benchmarks(&Row::accepted), "accepted");
   add(std::ranges::count_if(
           comparison.rows,
-          [](const Row& row) { return row.judged && row.verdict == Verdict::inconclusive; }),
+          [](const Row& row) { return row.gated && row.verdict == Verdict::inconclusive; }),
       "inconclusive");
   if (failed > 0) return "Gate failed: " + counts;
   if (!passed(comparison)) return "Gate not passed: " + counts;

@@ -65,14 +65,16 @@ PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink
     flags.accept.push_back(glob);
   }
 
+  const fs::path checkout = os::checkout_root(config.root).value_or(config.root);
   const auto in_project = [&](const fs::path& file, const Side& side) {
     if (side.source_digest.empty()) return file;
-    return os::checkout_root(config.root).value_or(config.root) /
-           file.lexically_relative(side.tree);
+    return checkout / file.lexically_relative(side.tree);
   };
   Toolchains toolchains;
   SuiteRequest wanted = request.suite;
   wanted.overrides.isolation = Isolation::benchmark;
+  if (!sides.head.source_digest.empty())
+    wanted.overrides.project_copy = sides.head.tree / config.root.lexically_relative(checkout);
   wanted.paths = sides.head.paths;
   wanted.role = SuiteRole::head;
   wanted.place_of = [&](const fs::path& file, std::size_t) { return in_project(file, sides.head); };
@@ -93,7 +95,7 @@ PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink
       target.facts.library_version = toolchains.library_version(launcher, target.process);
     }
   }
-  inspect_binaries(sides, base.targets, head.targets, launcher, sink);
+  inspect_binaries(sides, checkout, base.targets, head.targets, launcher, sink);
   warn_of_poor_conditions(head.targets, sink);
 
   RunHeader header = begin_run(config, request.suite.selection);

@@ -31,7 +31,7 @@ class Scheduler {
           {{{&matchup, PairSchedule::alone}, {&matchup, PairSchedule::shared_core}}});
     }
     budget_ = std::min(limits.budget_seconds * static_cast<double>(matchups.size()),
-                       max_seconds_.value_or(INFINITY));
+                       max_seconds_.value_or(stats::infinity));
   }
 
   std::size_t run() {
@@ -103,7 +103,7 @@ class Scheduler {
     while (true) {
       Arms* owner = nullptr;
       Arm* next = nullptr;
-      double least = INFINITY;
+      double least = stats::infinity;
       const double seconds_left = budget_ - clock_.seconds();
       for (Arms& arms : benchmarks_) {
         const double cost = arms[0].seconds / static_cast<double>(arms[0].pairs);

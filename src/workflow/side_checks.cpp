@@ -16,18 +16,18 @@ const std::string& hash_of(const fs::path& file, Hashes& known) {
   return found != known.end() ? found->second : known[file] = os::hash_file(file);
 }
 
-void check_library(const fs::path& library, const Side& own, const Side& other, const char* name,
-                   Sink& sink) {
-  if (!os::is_within(library, other.tree) ||
-      library.filename().native().starts_with("libbenchmark"))
+void check_library(const fs::path& library, const fs::path& own, const fs::path& other,
+                   const char* name, Sink& sink) {
+  const std::string stem = split(library.filename().native(), '.').front();
+  if (!os::is_within(library, other) || stem == "libbenchmark" || stem == "libbenchmark_main")
     return;
-  if (own.tree == other.tree) {
+  if (own == other) {
     sink.warn(fmt::format("both sides may load {}, so a change in it would not be measured",
                           os::display_path(library)));
     return;
   }
   // Where one tree holds the other, a library belongs to the inner one.
-  if (os::is_within(own.tree, other.tree) && os::is_within(library, own.tree)) return;
+  if (os::is_within(own, other) && os::is_within(library, own)) return;
   throw input_error(
       "{} would load {} from the other side's tree, so both would run the same code. A "
       "copied build folder keeps its RPATH: build each side in its own folder, or set "
@@ -47,15 +47,20 @@ std::multiset<std::string> code_of(const std::vector<Target>& targets) {
 
 }  // namespace
 
-void inspect_binaries(const Sides& sides, std::vector<Target>& base, std::vector<Target>& head,
-                      os::Launcher& launcher, Sink& sink) {
+void inspect_binaries(const Sides& sides, const fs::path& working_tree, std::vector<Target>& base,
+                      std::vector<Target>& head, os::Launcher& launcher, Sink& sink) {
   Hashes known;
   const auto inspect = [&](std::vector<Target>& targets, const Side& own, const Side& other,
                            const char* name) {
     for (Target& target : targets) {
       target.facts.sha256 = hash_of(target.file, known);
       for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
-        check_library(library, own, other, name, sink);
+        check_library(library, own.tree, other.tree, name, sink);
+        // The user's own build of the working tree is head's code as much as the snapshot's is.
+        if (other.is_working_tree && own.source_digest.empty() &&
+            CMakeTree::folder_above(library)) {
+          check_library(library, own.tree, working_tree, name, sink);
+        }
         target.facts.libraries[os::relative_if_within(library, own.tree)] = hash_of(library, known);
       }
     }

@@ -36,10 +36,7 @@ class Revisions {
 
   os::Commit commit(const std::string& text) {
     if (auto found = find(text)) return *found;
-    if (may_fetch_) {
-      fetch(text);
-      if (auto found = find(text)) return *found;
-    }
+    if (auto found = may_fetch_ ? fetch(text) : std::nullopt) return *found;
     const bool is_shallow = repository(text).is_shallow();
     throw input_error("'{}' is not an executable, a folder or a git revision{}", text,
                       may_fetch_ ? ""
@@ -56,6 +53,20 @@ class Revisions {
                       repository(branch).is_shallow()
                           ? " in this shallow clone; --fetch gets the history that is needed"
                           : "; name both revisions to compare them anyway");
+  }
+
+  /// The globs in the Benched-Accept trailers of the commits that only head has.
+  Strings accepted_between(const std::string& base, const std::string& head) {
+    const auto is_range_known = [&] {
+      return !repository("HEAD").is_shallow() || os::merge_base(repository("HEAD"), base, head);
+    };
+    if (!is_range_known() && may_fetch_) deepen();
+    Strings globs = os::trailers_between(repository("HEAD"), base, head, "Benched-Accept");
+    if (globs.empty() || is_range_known()) return globs;
+    sink_->warn(
+        "ignoring Benched-Accept trailers: this shallow clone cannot tell which commits are new; "
+        "--fetch gets the history");
+    return {};
   }
 
  private:
@@ -77,14 +88,22 @@ class Revisions {
   }
 
   /// Only remote-tracking names are written, never a branch of the user's.
-  void fetch(const std::string& text) {
+  std::optional<os::Commit> fetch(const std::string& text) {
     deepen();
-    if (find(text)) return;
-    std::string name = text.substr(0, text.find_first_of("~^"));
+    if (auto found = find(text)) return found;
+    const std::size_t suffix = std::min(text.find_first_of("~^"), text.size());
+    std::string name = text.substr(0, suffix);
     if (name.starts_with("origin/")) name.erase(0, name.find('/') + 1);
     sink_->note(fmt::format("fetching {} from origin", name));
-    git({"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "origin",
-         fmt::format("+{0}:refs/remotes/origin/{0}", name)});
+    try {
+      git({"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "origin",
+           fmt::format("+refs/heads/{0}:refs/remotes/origin/{0}", name)});
+      return find(text);
+    } catch (const Error&) {
+      // A tag or a hash must not come to look like a branch, which would mean its merge base.
+      git({"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", "origin", name});
+      return repository(text).find_commit("FETCH_HEAD" + text.substr(suffix));
+    }
   }
 
   fs::path root_;
@@ -104,7 +123,12 @@ Side resolve(const std::string& text, Revisions& revisions) {
   }
   const fs::path path = fs::absolute(text).lexically_normal();
   const fs::path real = os::real_path(path);
-  const fs::path folder = os::is_folder(real) ? real : real.parent_path();
+  fs::path folder = os::is_folder(real) ? real : real.parent_path();
+  // An installed tree has its libraries beside bin/, and the system's are nobody's own.
+  const bool is_installed =
+      folder.filename() == "bin" &&
+      !contains(Strings{"/bin", "/usr/bin", "/usr/local/bin"}, folder.native());
+  if (is_installed) folder = folder.parent_path();
   return {.title = text,
           .paths = {path},
           .tree = CMakeTree::folder_above(folder / "file").value_or(folder)};
@@ -130,8 +154,7 @@ Sides prepare_sides(const Config& config, const SidesRequest& request, os::Launc
 
   if (sides.base.commit && (sides.head.commit || sides.head.is_working_tree)) {
     const os::Commit head = sides.head.commit ? *sides.head.commit : revisions.commit("HEAD");
-    sides.accepted = os::trailers_between(revisions.repository("HEAD"), sides.base.commit->hash,
-                                          head.hash, "Benched-Accept");
+    sides.accepted = revisions.accepted_between(sides.base.commit->hash, head.hash);
   }
   for (const auto& [slot, side] :
        {std::pair("base", &sides.base), std::pair("head", &sides.head)}) {

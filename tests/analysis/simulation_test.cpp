@@ -105,6 +105,22 @@ TEST_CASE("one slowdown among 300 is found and nothing else") {
   }
 }
 
+TEST_CASE("a tail that got worse is never called unchanged") {
+  std::array<Run, 2> runs{{{.header = {.run_id = "base", .pair = Pair{}}, .measurements = {{}}},
+                           {.header = {.run_id = "head", .pair = Pair{}}, .measurements = {{}}}}};
+  NoisyMachine machine(1);
+  add_pairs(machine, 1, 100, runs[0].measurements[0], runs[1].measurements[0]);
+  add_pairs(machine, 10, 15, runs[0].measurements[0], runs[1].measurements[0]);
+  SilentSink sink;
+  const auto verdict = [&](const char* threshold) {
+    Policy policy = gate(threshold, 0.99);
+    policy.metrics = {policy.thresholds[0].metric};
+    return compare_runs(runs[0], runs[1], {}, policy, sink).rows.at(0).verdict;
+  };
+  CHECK(verdict("median:10%") == Verdict::unchanged);
+  CHECK(verdict("p95:10%") == Verdict::inconclusive);
+}
+
 TEST_CASE("an interval covers the truth however often it is looked at") {
   constexpr int series = 300;
   const double truth = std::log(1.03);

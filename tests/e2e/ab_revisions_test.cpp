@@ -32,7 +32,7 @@ TEST_CASE("a lone branch is its merge base against the working tree which stays 
   project.commit("Faster on main");
   project.shell("git checkout -q topic");
   project.write("a.steps", "a time 120\n");
-  project.write("untracked.steps", "b\n");
+  project.write("untracked.steps", "b scribble\n");
   project.write("build/stale.steps", "c\n");
   const std::string state = "find . -type f -not -path './.benched/*' -printf '%p %T@\\n' | sort";
   const std::string before = project.shell(state).out;
@@ -101,6 +101,23 @@ TEST_CASE("a shallow clone says that it needs --fetch and then gets main from or
   CHECK(ratio(project.shell("cd ../clone && benched ab main --fetch --format json").json()) ==
         near(1.5));
   CHECK(project.shell("cd ../clone && git branch --format '%(refname:short)'").out == "topic\n");
+}
+
+TEST_CASE("a shallow clone takes neither a tag for a branch nor an old trailer for a new one") {
+  Repository project;
+  project.commit("Long ago\n\nBenched-Accept: *");
+  project.shell("git branch topic");
+  project.commit("Later");
+  project.write("a.steps", "a time 50\n");
+  project.commit("Faster");
+  project.shell(
+      R"sh(git tag v2 && git clone -q --single-branch --no-tags -b topic "file://$PWD" ../clone && cd ../clone &&
+      git fetch -q --depth 1 origin main:refs/remotes/origin/main)sh");
+  CHECK_THAT(project.shell("cd ../clone && benched ab origin/main HEAD --fail-if 5%", 1).err,
+             has("ignoring Benched-Accept"));
+  CHECK(ratio(project.shell("cd ../clone && benched ab v2 --fetch --format json").json()) ==
+        near(2));
+  CHECK_THAT(project.shell("cd ../clone && git for-each-ref").out, !has("v2"));
 }
 
 TEST_CASE("submodules are checked out at each side's commit") {

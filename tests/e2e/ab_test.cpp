@@ -67,7 +67,15 @@ TEST_CASE("ab needs no statistics for equal samples and gates any measure") {
         "large regressed!");
   CHECK(verdicts(project.json(ab + "--fail-if ops:1% bench::edge" + scripted, 1)) ==
         "edge regressed!");
-  project.benched(ab + "--fail-if nothing:1%", 2);
+  project.write("report.xml", "from the last job");
+  project.benched(ab + "--fail-if nothing:1% --output report.xml", 2);
+  CHECK(project.read("report.xml").empty());
+
+  const std::string from_zero =
+      sides(project, {"a count 0", "b count 1"}, {"a count 9", "b count 1"});
+  CHECK(verdicts(project.json(from_zero + "--fail-if misses:5% --fail-inconclusive", 1)) ==
+        "a inconclusive!, b unchanged");
+  CHECK(verdicts(project.json(from_zero + "--fail-if misses:8", 1)) == "a regressed!, b unchanged");
 }
 
 TEST_CASE("ab says what it could not decide and refuses a cap that forbids an answer") {
@@ -168,6 +176,34 @@ TEST_CASE("ab refuses a copied build folder that would load head's library") {
       c++ -O1 bench.cpp -o build/bench -lbenchmark_main -lbenchmark -Wl,--no-as-needed -Lbuild -lwork "-Wl,-rpath,$PWD/build" &&
       cp -r build copy)");
   CHECK_THAT(project.benched("ab copy build", 2).err, has("build/libwork.so") && has("RPATH"));
+  project.shell("mkdir build/bin copy/bin && mv build/bench build/bin && mv copy/bench copy/bin");
+  CHECK_THAT(project.benched("ab copy/bin/bench build/bin/bench", 2).err, has("RPATH"));
+
+  project.variables["FIXTURE"] = BENCHED_BUILD_DIR "/tests/fixtures/stock_main";
+  project.write("benched.toml", R"(build.command = 'mkdir -p build && cp "$FIXTURE" build/bench')");
+  project.shell("touch build/CMakeCache.txt && mv copy ..");
+  project.commit("Start");
+  CHECK_THAT(project.benched("ab ../copy", 2).err, has("RPATH"));
+}
+
+TEST_CASE("ab does not pin a benchmark that starts threads of its own") {
+  Project project;
+  project.write("bench.cpp", R"(#include <benchmark/benchmark.h>
+#include <thread>
+void work() { for (int i = 0; i < 3000000; ++i) benchmark::DoNotOptimize(i); }
+void delegates(benchmark::State& state) { for (auto _ : state) std::thread(work).join(); }
+BENCHMARK(delegates)->Iterations(1);
+)");
+  // On one CPU, its threads use no more CPU time than wall time.
+  const Json result =
+      project
+          .shell(fmt::format("c++ -O1 bench.cpp -o bench -lbenchmark_main -lbenchmark && "
+                             "taskset -c {} benched ab ./bench ./bench --budget 1s --fail-if 0% "
+                             "--accept '*' --format json",
+                             os::allowed_cpus().back()))
+          .json();
+  CHECK_FALSE(
+      stored(project, result["head"])["measurements"][0]["measures"].contains("shared_cpu_time"));
 }
 
 }  // namespace benched::test

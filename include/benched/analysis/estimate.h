@@ -22,9 +22,9 @@ constexpr auto names_of(Evidence /*unused*/) {
 struct Estimate {
   Evidence evidence = Evidence::exact;
   double change = 0;
-  double low = -INFINITY;
-  double high = INFINITY;
-  double standard_error = INFINITY;
+  double low = -stats::infinity;
+  double high = stats::infinity;
+  double standard_error = stats::infinity;
   /// 0 for unpaired runs.
   std::size_t pairs = 0;
 

@@ -17,6 +17,8 @@ struct TargetOverrides {
   Strings forwarded;
   std::optional<Isolation> isolation;
   std::optional<double> timeout_seconds;
+  /// A copy of the project's folder. A working directory that it has too is taken from there.
+  fs::path project_copy;
 };
 
 /// The benchmarks of one name. No filter tells equal names apart, so they share a process.

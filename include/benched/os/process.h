@@ -36,6 +36,8 @@ struct Outcome {
   int code = 0;
   double wall_seconds = 0;
   double cpu_seconds = 0;
+  /// Its first thread's share of that. 0 where the kernel does not tell.
+  double main_thread_seconds = 0;
   /// How often it gave up the CPU of its own accord.
   std::int64_t waits = 0;
   std::int64_t peak_memory_bytes = 0;

@@ -2,18 +2,21 @@
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <span>
 
 /// How far one side lies from the other, with an interval.
 namespace benched::stats {
 
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
 struct Shift {
   double estimate = 0;
   /// Infinite while the data cannot bound it.
-  double low = -INFINITY;
-  double high = INFINITY;
+  double low = -infinity;
+  double high = infinity;
   /// A rough guide to where more data would help. No verdict rests on it alone.
-  double standard_error = INFINITY;
+  double standard_error = infinity;
 };
 
 /// The centre of paired differences, in the order they were measured. The interval is a confidence
