@@ -155,7 +155,6 @@ int main(int argc, char** argv) {
       {"sine", repeat<sine>},
       {"sum", repeat<sum>},
   });
-  // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
   for (int i = 0; i < plan["copies"]; ++i) {
     const auto& [kernel, function] = kernels.at(i % kernels.size());
     const std::string name = kernel + (i < std::ssize(kernels) ? "" : "/" + std::to_string(i));
@@ -167,7 +166,6 @@ int main(int argc, char** argv) {
     benchmark::RegisterBenchmark("working_set", working_set, slow);
     benchmark::RegisterBenchmark("contention", contention, slow)->Threads(2);
   }
-  // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -15,12 +15,22 @@ constexpr double watching_interest = 0.15;
 /// A change is measured well enough when its interval is no wider than this share of it.
 constexpr double size_precision = 0.5;
 
+/// From here on, the size matters less than the artefacts of short samples.
+constexpr double large_change = 0.15;
+
 bool is_settled(const Estimate& estimate, const Question& question) {
   const double allowance = question.allowance();
   const bool is_beyond = estimate.low > allowance || estimate.high < -allowance;
   return estimate.evidence == Evidence::exact ||
          std::max(-estimate.low, estimate.high) <= allowance ||
          (is_beyond && estimate.high - estimate.low <= size_precision * std::abs(estimate.change));
+}
+
+bool is_large(const Estimate& estimate, const Question& question) {
+  const double least = std::max(estimate.low, -estimate.high);
+  return estimate.evidence != Evidence::exact && question.metric.measure != peak_memory_measure &&
+         least > question.allowance() &&
+         std::abs(estimate.change) > large_change * std::abs(question.base_reading.value);
 }
 
 /// Grows quickly with how many standard errors the change is over half the threshold.
@@ -41,6 +51,7 @@ Interest interest_in(const Question& question, double alpha, bool can_share_core
   const auto shared = estimate_from(PairSchedule::shared_core, question, alpha);
   const bool disagree = shared && schedules_disagree(*alone, *shared, question);
   const Estimate deciding = deciding_estimate(*alone, shared, question);
+  if (is_large(deciding, question)) return {.sizing = most_interest};
   if (is_settled(deciding, question) && (!disagree || deciding.evidence != Evidence::shared_core)) {
     return {};
   }
@@ -72,7 +83,7 @@ Interest interest_in(const Measurement& base, const Measurement& head, const Pol
     if (policy.is_gate() && !gated) continue;
     const Interest one = interest_in(
         {&base, &head, metric, *reading, policy.limits_for(head, metric)}, alpha, can_share_core);
-    total = {std::max(total.alone, one.alone), std::max(total.shared_core, one.shared_core)};
+    total.include(one);
   }
   return total;
 }

@@ -116,6 +116,7 @@ void judge_values(Row& row, Question question, const Policy& policy, const Estim
 
 std::vector<Row> judge(const Measurement* base, const Measurement* head, const Policy& policy,
                        const Estimator& estimator) {
+  if (base == nullptr && head == nullptr) return {};
   const Measurement& subject = head != nullptr ? *head : *base;
   const bool has_both = base != nullptr && head != nullptr;
   const std::vector<Metric> metrics = policy.metrics_for(subject);

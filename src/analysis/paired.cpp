@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "benched/stats/summary.h"
+
 namespace benched {
 namespace {
 
@@ -12,21 +14,29 @@ constexpr double hidden_change_limit = 0.15;
 /// In standard errors.
 constexpr double disagreement = 3;
 
+/// Long pairs measure something slightly different, so the two are never pooled.
+enum class Length { short_pairs, long_pairs };
+
+constexpr std::size_t fewest_long_pairs = 3;
+
 struct Pairs {
   std::vector<double> base;
   std::vector<double> head;
 };
 
 /// Those with a finite sample on both sides, in the order they were measured.
-Pairs complete_pairs(const Question& question, const std::string& name) {
+Pairs complete_pairs(const Question& question, const std::string& name, Length length) {
   std::map<std::int64_t, std::vector<double>> by_index;
   for (const Measurement* side : {question.base, question.head}) {
     const auto found = side->measures.find(name);
     if (found == side->measures.end()) return {};
     const Measure& measure = found->second;
-    if (!measure.pairing || measure.pairing->indexes.size() != measure.samples.size()) return {};
+    if (!measure.pairing || measure.pairing->indexes.size() != measure.samples.size() ||
+        measure.pairing->stages.size() != measure.samples.size())
+      return {};
     for (std::size_t i = 0; i < measure.samples.size(); ++i) {
-      if (std::isfinite(measure.samples[i]))
+      const bool is_long = measure.pairing->stages[i] == PairStage::sizing;
+      if (std::isfinite(measure.samples[i]) && is_long == (length == Length::long_pairs))
         by_index[measure.pairing->indexes[i]].push_back(measure.samples[i]);
     }
   }
@@ -37,6 +47,27 @@ Pairs complete_pairs(const Question& question, const std::string& name) {
     pairs.head.push_back(values[1]);
   }
   return pairs;
+}
+
+std::vector<double> differences_of(const Pairs& pairs, const Scale& scale) {
+  std::vector<double> differences = scale.of(pairs.head);
+  std::ranges::transform(differences, scale.of(pairs.base), differences.begin(), std::minus());
+  return differences;
+}
+
+/// In a few milliseconds caches stay cold and threads barely meet, which shows a large change but
+/// understates it. Long pairs give the size. They are too few for an interval, so it only widens.
+Estimate sized(Estimate estimate, const Question& question) {
+  const Pairs pairs = complete_pairs(question, question.metric.measure, Length::long_pairs);
+  if (pairs.base.size() < fewest_long_pairs || !estimate.excludes_zero()) return estimate;
+  const Scale scale(pairs.base, pairs.head);
+  estimate.change = scale
+                        .estimate({stats::median(differences_of(pairs, scale))},
+                                  question.base_reading.value, question.metric.statistic)
+                        .change;
+  estimate.low = std::min(estimate.low, estimate.change);
+  estimate.high = std::max(estimate.high, estimate.change);
+  return estimate;
 }
 
 /// Pairs estimate the typical change, which says nothing of a tail. So for another statistic than
@@ -81,13 +112,12 @@ std::optional<Estimate> estimate_from(PairSchedule schedule, const Question& que
                                       double alpha) {
   const bool shared = schedule == PairSchedule::shared_core;
   if (shared && !has_shared_samples(question.metric.measure)) return std::nullopt;
-  const Pairs pairs =
-      complete_pairs(question, shared ? shared_cpu_time_measure : question.metric.measure);
+  const Pairs pairs = complete_pairs(
+      question, shared ? shared_cpu_time_measure : question.metric.measure, Length::short_pairs);
   if (pairs.base.empty()) return std::nullopt;
 
   const Scale scale(pairs.base, pairs.head);
-  std::vector<double> differences = scale.of(pairs.head);
-  std::ranges::transform(differences, scale.of(pairs.base), differences.begin(), std::minus());
+  const std::vector<double> differences = differences_of(pairs, scale);
   const bool is_exact = differences.size() >= stats::fewest_equal_pairs(alpha) &&
                         all_equal(pairs.base) && all_equal(pairs.head);
   const double exact = all_equal({pairs.base[0], pairs.head[0]}) ? 0 : differences[0];
@@ -142,11 +172,10 @@ Estimator paired_estimator(const Run& base, const Run& head, const Policy& polic
   const auto planned = static_cast<std::size_t>(head.header.pair.value_or(Pair{}).intervals);
   const double alpha = alpha_for(policy.confidence, std::max(intervals, planned));
   return [alpha](const Question& question) {
-    return covering_statistic(
-        deciding_estimate(
-            estimate_from(PairSchedule::alone, question, alpha).value_or(Estimate{Evidence::alone}),
-            estimate_from(PairSchedule::shared_core, question, alpha), question),
-        question);
+    const Estimate deciding = deciding_estimate(
+        estimate_from(PairSchedule::alone, question, alpha).value_or(Estimate{Evidence::alone}),
+        estimate_from(PairSchedule::shared_core, question, alpha), question);
+    return covering_statistic(sized(deciding, question), question);
   };
 }
 

@@ -127,14 +127,16 @@ bool PairRunner::run_pair(Matchup& matchup, PairSchedule schedule, PairStage sta
   if (matchup.is_single_threaded && !cpus_.empty()) cpu = cpus_[random_() % cpus_.size()];
 
   const bool together = schedule == PairSchedule::shared_core;
+  const std::string& alone = stage == PairStage::sizing ? min_times_.sizing : min_times_.alone;
   // Harnesses go by turn and not by side, so that nothing about one can favour a side.
   const auto start = [&](std::size_t turn) {
     const auto [target, named] = matchup.sides.at(order[turn]);
-    harnesses_.at(turn).start(*target, {.filter = exact_filter({named->raw_name}),
-                                        .min_time = target->flags.min_time.value_or(
-                                            together ? min_times_.shared_core : min_times_.alone),
-                                        .cpu = cpu,
-                                        .give_up = is_late});
+    harnesses_.at(turn).start(
+        *target,
+        {.filter = exact_filter({named->raw_name}),
+         .min_time = target->flags.min_time.value_or(together ? min_times_.shared_core : alone),
+         .cpu = cpu,
+         .give_up = is_late});
   };
 
   std::vector<Attempt> attempts;

@@ -41,6 +41,20 @@ Ends open_channel() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
+/// `stopped` is why it was killed, if it was.
+void complete(Outcome& outcome, const Report& report, std::optional<Ending> stopped) {
+  const bool exited = WIFEXITED(report.wait_status);
+  outcome.code = exited ? WEXITSTATUS(report.wait_status) : WTERMSIG(report.wait_status);
+  outcome.ending = exited ? Ending::exited : stopped.value_or(Ending::signalled);
+  // A CI runner that cancels a job signals the benchmark too, which is no fault of the benchmark.
+  if (interrupt_signal() != 0 && !outcome.succeeded()) outcome.ending = Ending::interrupted;
+  outcome.wall_seconds = report.wall_seconds;
+  outcome.cpu_seconds = report.cpu_seconds;
+  outcome.main_thread_seconds = report.main_thread_seconds;
+  outcome.waits = report.waits;
+  outcome.peak_memory_bytes = report.peak_memory_bytes;
+}
+
 Error supervisor_lost() {
   return system_error("the process that supervises benchmarks was killed; is memory short?");
 }
@@ -133,16 +147,7 @@ Outcome Launcher::wait(const Heartbeat& heartbeat) {
   if (!read_exactly(channel_.get(), &report, sizeof report)) throw supervisor_lost();
   while (collect(outcome)) {
   }
-  const bool exited = WIFEXITED(report.wait_status);
-  outcome.code = exited ? WEXITSTATUS(report.wait_status) : WTERMSIG(report.wait_status);
-  outcome.ending = exited ? Ending::exited : stopped.value_or(Ending::signalled);
-  // A CI runner that cancels a job signals the benchmark too, which is no fault of the benchmark.
-  if (interrupt_signal() != 0 && !outcome.succeeded()) outcome.ending = Ending::interrupted;
-  outcome.wall_seconds = report.wall_seconds;
-  outcome.cpu_seconds = report.cpu_seconds;
-  outcome.main_thread_seconds = report.main_thread_seconds;
-  outcome.waits = report.waits;
-  outcome.peak_memory_bytes = report.peak_memory_bytes;
+  complete(outcome, report, stopped);
   return outcome;
 }
 

@@ -62,6 +62,7 @@ std::optional<Request> receive() {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  if (nothing < 0) _exit(127);
   dup2(nothing, STDIN_FILENO);
   if (request.header.output == Output::discard) dup2(nothing, STDOUT_FILENO);
 

@@ -39,7 +39,7 @@ std::string describe(const Row& row) {
 std::string render_junit(const Comparison& comparison) {
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
-  pugi::xml_node suite = suites.append_child("testsuite");
+  const pugi::xml_node suite = suites.append_child("testsuite");
   std::size_t failed = 0;
   std::size_t skipped = 0;
   for (const Row& row : comparison.rows) {

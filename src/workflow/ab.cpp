@@ -19,7 +19,7 @@ MinTimes choose_min_times(const Suite& suite, const std::optional<std::string>& 
   const auto at_least = [&](double seconds) {
     return asked.value_or(fmt::format("{:.3f}", std::max(seconds, startup / 4)));
   };
-  return {at_least(0.003), at_least(0.01)};
+  return {at_least(0.003), at_least(0.01), at_least(0.1)};
 }
 
 /// The project's identity, as far as it is true of this side.

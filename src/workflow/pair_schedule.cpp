@@ -10,10 +10,14 @@
 namespace benched {
 namespace {
 
+constexpr std::size_t most_long_pairs = 7;
+constexpr double long_pair_seconds = 0.3;
+
 /// One benchmark on one schedule.
 struct Arm {
   Matchup* matchup;
   PairSchedule schedule;
+  PairStage stage = PairStage::adaptive;
   std::size_t pairs = 0;
   double seconds = 0;
   double interest = 0;
@@ -27,8 +31,9 @@ class Scheduler {
             const TimeLimits& limits, Sink& sink)
       : runner_(&runner), policy_(&policy), sink_(&sink), max_seconds_(limits.max_seconds) {
     for (Matchup& matchup : matchups) {
-      benchmarks_.push_back(
-          {{{&matchup, PairSchedule::alone}, {&matchup, PairSchedule::shared_core}}});
+      benchmarks_.push_back({{{&matchup, PairSchedule::alone},
+                              {&matchup, PairSchedule::shared_core},
+                              {&matchup, PairSchedule::alone, PairStage::sizing}}});
     }
     budget_ = std::min(limits.budget_seconds * static_cast<double>(matchups.size()),
                        max_seconds_.value_or(stats::infinity));
@@ -49,8 +54,14 @@ class Scheduler {
   }
 
  private:
-  /// Alone, then on a shared core.
-  using Arms = std::array<Arm, 2>;
+  /// Alone, on a shared core, and long.
+  using Arms = std::array<Arm, 3>;
+
+  static double cost_of(const Arm& arm, const Arms& arms) {
+    const Arm& known = arm.pairs > 0 ? arm : arms[0];
+    return std::max(known.seconds / static_cast<double>(known.pairs),
+                    arm.stage == PairStage::sizing && arm.pairs == 0 ? long_pair_seconds : 0);
+  }
 
   bool measure(Arm& arm, PairStage stage) {
     const auto& [base, head] = arm.matchup->sides;
@@ -71,10 +82,12 @@ class Scheduler {
     for (const auto& [base, head] : arms[0].matchup->sound_pairs()) {
       const Interest one =
           interest_in(*base, *head, *policy_, alpha_, arms[0].matchup->is_single_threaded);
-      most = {std::max(most.alone, one.alone), std::max(most.shared_core, one.shared_core)};
+      most.include(one);
     }
     arms[0].interest = most.alone;
     arms[1].interest = most.shared_core;
+    const bool has_short_pairs = cost_of(arms[0], arms) < long_pair_seconds;
+    arms[2].interest = has_short_pairs && arms[2].pairs < most_long_pairs ? most.sizing : 0;
     for (Arm& arm : arms) arm.judge_at = arm.pairs + 1 + arm.pairs / 16;
   }
 
@@ -106,8 +119,8 @@ class Scheduler {
       double least = stats::infinity;
       const double seconds_left = budget_ - clock_.seconds();
       for (Arms& arms : benchmarks_) {
-        const double cost = arms[0].seconds / static_cast<double>(arms[0].pairs);
         for (Arm& arm : arms) {
+          const double cost = cost_of(arm, arms);
           if (arm.interest == 0 || cost > seconds_left ||
               (arm.seconds + cost) / arm.interest >= least)
             continue;
@@ -116,7 +129,7 @@ class Scheduler {
           next = &arm;
         }
       }
-      if (next == nullptr || !measure(*next, PairStage::adaptive)) return;
+      if (next == nullptr || !measure(*next, next->stage)) return;
       if (next->pairs >= next->judge_at || next->matchup->sound_pairs().empty()) judge(*owner);
     }
   }

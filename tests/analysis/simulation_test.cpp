@@ -41,7 +41,7 @@ class NoisyMachine {
 };
 
 void add_pairs(NoisyMachine& machine, double ratio, std::size_t count, Measurement& base,
-               Measurement& head) {
+               Measurement& head, PairStage stage = PairStage::adaptive) {
   const std::array measures{&base.measures[time_measure], &head.measures[time_measure]};
   for (std::size_t pair = 0; pair < count; ++pair) {
     const auto times = machine.pair(ratio);
@@ -49,17 +49,23 @@ void add_pairs(NoisyMachine& machine, double ratio, std::size_t count, Measureme
       Measure& measure = *measures.at(side);
       if (!measure.pairing) measure = {.unit = "s", .better = Better::lower, .pairing = Pairing{}};
       measure.pairing->indexes.push_back(std::ssize(measure.samples));
+      measure.pairing->stages.push_back(stage);
       measure.samples.push_back(times.at(side));
     }
   }
   for (Measure* measure : measures) summarize(*measure);
 }
 
+std::array<Run, 2> paired_runs(std::size_t benchmarks) {
+  const std::vector<Measurement> blank(benchmarks);
+  return {
+      {{{.run_id = "base", .pair = Pair{}}, blank}, {{.run_id = "head", .pair = Pair{}}, blank}}};
+}
+
 /// Benchmark 0 is `ratio` times slower. What looks suspicious gets more pairs, as in `ab`.
 Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy& policy) {
   NoisyMachine machine(seed);
-  std::array<Run, 2> runs{{{.header = {.run_id = "base", .pair = Pair{}}},
-                           {.header = {.run_id = "head", .pair = Pair{}}}}};
+  std::array<Run, 2> runs = paired_runs(0);
   const double alpha = alpha_for(policy.confidence, benchmarks);
   for (std::size_t number = 0; number < benchmarks; ++number) {
     Measurement& base =
@@ -105,9 +111,20 @@ TEST_CASE("one slowdown among 300 is found and nothing else") {
   }
 }
 
+TEST_CASE("long pairs give the size of a large change") {
+  std::array<Run, 2> runs = paired_runs(1);
+  NoisyMachine machine(1);
+  add_pairs(machine, 2, 40, runs[0].measurements[0], runs[1].measurements[0]);
+  add_pairs(machine, 5, 7, runs[0].measurements[0], runs[1].measurements[0], PairStage::sizing);
+  SilentSink sink;
+  const Row row = compare_runs(runs[0], runs[1], {}, gate("2%", 0.99), sink).rows.at(0);
+  CHECK(row.gate_failed);
+  CHECK(row.ratio.value_or(0) == near(5, 0.05));
+  CHECK(row.interval.value_or(Interval{}).low == near(2, 0.05));
+}
+
 TEST_CASE("a tail that got worse is never called unchanged") {
-  std::array<Run, 2> runs{{{.header = {.run_id = "base", .pair = Pair{}}, .measurements = {{}}},
-                           {.header = {.run_id = "head", .pair = Pair{}}, .measurements = {{}}}}};
+  std::array<Run, 2> runs = paired_runs(1);
   NoisyMachine machine(1);
   add_pairs(machine, 1, 100, runs[0].measurements[0], runs[1].measurements[0]);
   add_pairs(machine, 10, 15, runs[0].measurements[0], runs[1].measurements[0]);

@@ -11,6 +11,14 @@ namespace benched {
 struct Interest {
   double alone = 0;
   double shared_core = 0;
+  /// In a few long pairs, for a change that is certain and large.
+  double sizing = 0;
+
+  /// The greater of each.
+  void include(const Interest& other) {
+    *this = {std::max(alone, other.alone), std::max(shared_core, other.shared_core),
+             std::max(sizing, other.sizing)};
+  }
 };
 
 /// Throws when the benchmark is gated on a measure of unknown direction.

@@ -39,6 +39,7 @@ std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& he
 struct MinTimes {
   std::string alone;
   std::string shared_core;
+  std::string sizing;
 };
 
 /// Measures pairs of fresh processes, each pair in random order.

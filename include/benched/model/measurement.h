@@ -31,9 +31,12 @@ struct Bounds {
 enum class PairSchedule { alone, shared_core };
 constexpr auto names_of(PairSchedule /*unused*/) { return std::array{"alone", "shared_core"}; }
 
-/// Whether a pair was one of those that every benchmark gets, or was spent on an open question.
-enum class PairStage { minimum, adaptive };
-constexpr auto names_of(PairStage /*unused*/) { return std::array{"minimum", "adaptive"}; }
+/// Whether a pair was one of those that every benchmark gets, was spent on an open question, or
+/// was a long one for the size of a large change.
+enum class PairStage { minimum, adaptive, sizing };
+constexpr auto names_of(PairStage /*unused*/) {
+  return std::array{"minimum", "adaptive", "sizing"};
+}
 
 /// For each sample, which pair it is from. The other side's sample has the same index.
 struct Pairing {
