@@ -7,7 +7,11 @@
 namespace benched {
 namespace {
 
-constexpr double most_interest = 100;
+/// High enough for one suspect to get most of the time among hundreds.
+constexpr double most_interest = 10000;
+
+/// A change that is certain but near the threshold could take all the time and never settle.
+constexpr double borderline_interest = 10;
 
 /// Where the shared core does the fine work, lone pairs only watch for what it hides.
 constexpr double watching_interest = 0.15;
@@ -41,6 +45,7 @@ double suspicion(const Estimate& estimate, const Question& question) {
   if (worse.low > question.allowance()) return 2;
   // Whatever more pairs say, it cannot fail.
   if (worse.high <= question.allowance()) return 0.5;
+  if (worse.low > 0) return borderline_interest;
   const double errors = (worse.change - question.allowance() / 2) / worse.standard_error;
   return errors > 0 ? std::min(most_interest, std::exp(1.5 * errors)) : 1;
 }
