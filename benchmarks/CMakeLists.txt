@@ -15,6 +15,9 @@ add_benchmark_program(overhead benched_store)
 target_compile_definitions(overhead PRIVATE
   BENCHED_PROGRAM="$<TARGET_FILE:benched>" WORKLOADS_PROGRAM="$<TARGET_FILE:workloads>")
 
+add_benchmark_program(transfer benched_os)
+target_compile_definitions(transfer PRIVATE BENCHED_PROGRAM="$<TARGET_FILE:benched>")
+
 # The measurement behind docs/accuracy.md.
 add_benchmark_program(kernels benchmark::benchmark)
 add_executable(moved_kernels kernels.cpp)

@@ -4,6 +4,7 @@
 #include "benched/analysis/comparison.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/formats/google_benchmark.h"
+#include "benched/formats/result_file.h"
 #include "benched/store/document.h"
 
 namespace benched {
@@ -21,7 +22,7 @@ std::string library_output(std::int64_t benchmarks) {
 
 Run run_of(std::int64_t benchmarks) {
   SilentSink sink;
-  return read_benchmark_run(library_output(benchmarks), "results.json", sink);
+  return read_single_run(library_output(benchmarks), "results.json", sink);
 }
 
 void split_name(benchmark::State& state) {

@@ -17,6 +17,10 @@ void add_once(auto& items, const auto& item) {
   if (!contains(items, item)) items.push_back(item);
 }
 
+const std::string& executable_of(const Measurement& measurement) {
+  return measurement.executable.empty() ? measurement.group : measurement.executable;
+}
+
 class RunComparer {
  public:
   RunComparer(const Run& base, const Run& head, const Policy& policy, Estimator estimator,
@@ -39,14 +43,16 @@ class RunComparer {
     }
     require_known_metrics({base_, head_}, *policy_);
 
-    std::map<std::string, const Measurement*> unmatched;
-    for (const Measurement& before : base_->measurements)
-      unmatched[as_in_head(before).id] = &before;
-    for (const Measurement& after : head_->measurements) {
-      const auto before = unmatched.extract(after.id);
-      append(before ? judge_pair(*before.mapped(), after) : judge(nullptr, &after, *policy_, {}));
+    const std::vector<const Measurement*> matches = counterparts(*base_, *head_);
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      const Measurement& after = head_->measurements[i];
+      append(matches[i] != nullptr ? judge_pair(*matches[i], after)
+                                   : judge(nullptr, &after, *policy_, {}));
     }
-    for (const auto& [id, before] : unmatched) add_removed(*before);
+    const std::set<const Measurement*> matched(matches.begin(), matches.end());
+    for (const Measurement& before : base_->measurements) {
+      if (!matched.contains(&before)) add_removed(before);
+    }
 
     report_differences();
     add_skipped_executables();
@@ -59,11 +65,13 @@ class RunComparer {
  private:
   /// The benchmark under the id that it would have in head, without its readings.
   [[nodiscard]] Measurement as_in_head(const Measurement& before) const {
-    const std::string group = match_by_name(base_->header, head_->header)
-                                  ? head_->header.environment.executables.front().name
-                                  : before.group;
-    const std::string id = group == before.group ? before.id : group + "::" + before.local_id();
-    return {id, before.name, before.family, group, before.parameters};
+    Measurement moved{before.id, before.name, before.family, before.group, before.parameters};
+    moved.executable = before.executable;
+    // A command is its own executable, and no other command stands in for it.
+    if (!match_by_name(base_->header, head_->header) || before.group == command_group) return moved;
+    moved.group = head_->header.environment.executables.front().name;
+    moved.id = moved.group + "::" + before.local_id();
+    return moved;
   }
 
   void append(const std::vector<Row>& rows) {
@@ -73,7 +81,7 @@ class RunComparer {
   std::vector<Row> judge_pair(const Measurement& before, const Measurement& after) {
     std::vector<Row> rows = judge(&before, &after, *policy_, estimator_);
     if (before.ok())
-      skips_all_.emplace(after.group, true).first->second &=
+      skips_all_.emplace(executable_of(after), true).first->second &=
           after.status == MeasurementStatus::skipped;
     for (const Row& row : rows) {
       if (row.verdict == Verdict::incompatible) {
@@ -84,7 +92,8 @@ class RunComparer {
       }
     }
     const Differences toolchain =
-        toolchain_differences(base_->header, before.group, head_->header, after.group);
+        toolchain_differences(base_->header, base_->header.environment.find(before), head_->header,
+                              head_->header.environment.find(after));
     for (const Difference& difference : toolchain) add_once(differences_, difference);
     if (!policy_->allow_mismatch && !(toolchain.empty() && run_differences_.empty())) {
       mark_incompatible(rows, "");
@@ -96,8 +105,8 @@ class RunComparer {
   /// The same threaded work reads N times slower or faster across some releases of the library.
   /// That is never a verdict, whatever is allowed.
   void check_threaded(const Measurement& before, const Measurement& after, std::vector<Row>& rows) {
-    const Executable* old_build = base_->header.environment.find(before.group);
-    const Executable* new_build = head_->header.environment.find(after.group);
+    const Executable* old_build = base_->header.environment.find(before);
+    const Executable* new_build = head_->header.environment.find(after);
     if (after.threads <= 1 || old_build == nullptr || new_build == nullptr ||
         threaded_reporting_era(old_build->library_version) ==
             threaded_reporting_era(new_build->library_version)) {
@@ -115,9 +124,9 @@ class RunComparer {
     const Measurement missing = as_in_head(before);
     if (head_->header.left_out(missing)) return;
     append(judge(&before, nullptr, *policy_, {}));
-    const Executable* executable = head_->header.environment.find(missing.group);
+    const Executable* executable = head_->header.environment.find(missing);
     if (executable == nullptr || executable->listed == 0)
-      add_once(losses_, "the executable " + missing.group);
+      add_once(losses_, "the executable " + executable_of(missing));
   }
 
   void add_skipped_executables() {
@@ -149,6 +158,9 @@ class RunComparer {
     if (before.origin != after.origin &&
         (before.origin == Origin::imported || after.origin == Origin::imported)) {
       sink_->warn("a result file says little of its machine and toolchain, so they may differ");
+    }
+    for (const RunHeader* side : {&before, &after}) {
+      for (const std::string& note : side->provenance.notes) sink_->note(note);
     }
     const auto passed_over = std::ranges::count_if(
         head_->measurements, [&](const Measurement& one) { return before.left_out(one); });

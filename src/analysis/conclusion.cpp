@@ -88,6 +88,7 @@ void require_no_new_failure(Comparison& comparison, const Run& base, const Run& 
 
 void require_known_metrics(const std::vector<const Run*>& runs, const Policy& policy) {
   for (const Metric& metric : policy.metrics) {
+    if (policy.has_default_metrics) break;
     require_metric(metric, runs, [](const Measurement&) { return true; });
   }
   const auto require_all = [&](const std::vector<Threshold>& thresholds) {

@@ -147,6 +147,7 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
                    estimator);
     }
     apply_wishes(row, subject, policy);
+    if (subject.exempt && policy.is_gate() && row.note.empty()) row.note = "exempt";
   }
   return rows;
 }

@@ -3,20 +3,12 @@
 #include <algorithm>
 
 #include "benched/base/units.h"
+#include "benched/query/lens.h"
 
 namespace benched {
 namespace {
 
 constexpr const char* usual_threshold = "2%";
-
-MeasureCatalog catalog_of(const Config& config) {
-  MeasureCatalog catalog;
-  for (const auto& [name, measure] : config.measures) {
-    catalog[name] = {find_enum<Better>(measure.better), measure.unit,
-                     parse_enum<Statistic>(measure.aggregate)};
-  }
-  return catalog;
-}
 
 void add_once(std::vector<Metric>& metrics, const Metric& metric) {
   const auto is_same = [&](const Metric& known) { return known.same_quantity(metric); };
@@ -43,6 +35,8 @@ bool Policy::is_gate() const {
 }
 
 const std::vector<Threshold>& Policy::thresholds_for(const Measurement& measurement) const {
+  static const std::vector<Threshold> none;
+  if (measurement.exempt) return none;
   for (const GateRule& rule : rules) {
     if (glob_matches_benchmark(rule.glob, measurement)) return rule.thresholds;
   }
@@ -51,6 +45,10 @@ const std::vector<Threshold>& Policy::thresholds_for(const Measurement& measurem
 
 std::vector<Metric> Policy::metrics_for(const Measurement& measurement) const {
   std::vector<Metric> all = metrics;
+  if (has_default_metrics && !measurement.measures.contains(time_measure)) {
+    for (const auto& [name, measure] : measurement.measures)
+      all.push_back(metric_of(name, catalog));
+  }
   for (const Threshold& threshold : thresholds_for(measurement)) add_once(all, threshold.metric);
   return all;
 }
@@ -103,7 +101,8 @@ Policy make_policy(const Config& config, const GateFlags& flags, const GateSetti
                 .significant = flags.significant || config.gate.significant == true,
                 .fail_inconclusive = settings.fail_inconclusive,
                 .allow_mismatch = flags.allow_mismatch,
-                .allow_missing = settings.allow_missing};
+                .allow_missing = settings.allow_missing,
+                .catalog = catalog};
   for (const std::string& text : settings.metrics) {
     add_once(policy.metrics, at_place("--metric", [&] { return parse_metric(text, catalog); }));
   }
@@ -123,7 +122,8 @@ Policy make_policy(const Config& config, const GateFlags& flags, const GateSetti
   if (policy.metrics.empty()) {
     for (const Threshold& threshold : policy.thresholds) add_once(policy.metrics, threshold.metric);
   }
-  if (policy.metrics.empty()) policy.metrics.push_back(median);
+  policy.has_default_metrics = policy.metrics.empty();
+  if (policy.has_default_metrics) policy.metrics.push_back(median);
   return policy;
 }
 

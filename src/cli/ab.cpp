@@ -4,6 +4,7 @@
 #include "benched/os/interrupt.h"
 #include "benched/workflow/compare.h"
 #include "benched/workflow/record.h"
+#include "command_options.h"
 #include "gate_options.h"
 
 namespace benched::cli {
@@ -32,6 +33,7 @@ class AbCommand final : public Command {
                {"-q,--quiet", "", "Show no progress", &quiet_}}},
              gate_.group({}),
              suite_.benchmarks.group(),
+             commands_.group(),
              identity_.group(),
              report_.group()},
             &suite_.forwarded};
@@ -42,6 +44,7 @@ class AbCommand final : public Command {
     const AbRequest request = make_request();
     Config config = report_.common.config();
     identity_.apply(config);
+    commands_.apply(config);
     if (cache_dir_) config.cache_dir = os::real_path(*cache_dir_);
     if (quiet_) console.hide_progress();
     if (!no_save_) Store(config.results_dir).require_writable();
@@ -54,8 +57,10 @@ class AbCommand final : public Command {
     } catch (const Error& error) {
       not_saved = error;
     }
+    Lens lens(config);
+    const Run base = lens.apply(runs.base);
     std::vector<Error> failures =
-        report_.deliver(compare_pair(config, runs.base, runs.head, {}, console), console);
+        report_.deliver(compare_pair(config, base, lens.apply(runs.head), {}, console), console);
     if (not_saved) failures.push_back(*not_saved);
     return failures;
   }
@@ -87,6 +92,7 @@ class AbCommand final : public Command {
 
   ReportOptions report_;
   SuiteOptions suite_;
+  CommandOptions commands_;
   IdentityOptions identity_;
   GateOptions gate_;
   Text base_;

@@ -58,5 +58,10 @@ std::unique_ptr<Command> history_command();
 std::unique_ptr<Command> show_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> ab_command();
+std::unique_ptr<Command> metrics_command();
+std::unique_ptr<Command> import_command();
+std::unique_ptr<Command> import_pytest_command();
+std::unique_ptr<Command> import_asv_command();
+std::unique_ptr<Command> export_command();
 
 }  // namespace benched::cli

@@ -25,7 +25,9 @@ class HistoryCommand final : public Command {
     if (all_ && limit_) throw input_error("give --all or --limit, not both");
     const Format format = common_.format();
     const std::size_t limit = all_ ? SIZE_MAX : parsed("--limit", limit_, parse_count).value_or(20);
-    History history(Store(common_.config().results_dir), filters_.filter(), console);
+    const Config config = common_.config();
+    Lens lens(config);
+    History history(config, lens, filters_.filter(), console);
     const std::vector<RunHeader> headers = history.newest_headers(limit);
     if (format == Format::json) {
       console.print(render_json(headers));

@@ -1,6 +1,6 @@
 #include "benched/base/unicode.h"
 #include "benched/report/json_text.h"
-#include "options.h"
+#include "command_options.h"
 
 namespace benched::cli {
 namespace {
@@ -13,16 +13,18 @@ class ListCommand final : public Command {
             "benched list --benchmark 'BM_parse*'",
             {{"Options", {suite_.paths_option(), suite_.timeout_option()}},
              suite_.benchmarks.group(),
+             commands_.group(),
              common_.group()},
             &suite_.forwarded};
   }
 
   std::vector<Error> run(Console& console) override {
     const Format format = common_.format();
+    Config config = common_.config();
+    commands_.apply(config);
     Toolchains toolchains;
     os::Launcher launcher;
-    const Suite suite =
-        load_suite(common_.config(), suite_.request(), toolchains, launcher, console);
+    const Suite suite = load_suite(config, suite_.request(), toolchains, launcher, console);
     std::string lines;
     for (const Measurement& benchmark : suite.benchmarks()) lines += printable(benchmark.id) + "\n";
     console.print(format == Format::json ? render_json(suite.benchmarks()) : lines);
@@ -35,6 +37,7 @@ class ListCommand final : public Command {
  private:
   CommonOptions common_;
   SuiteOptions suite_;
+  CommandOptions commands_;
 };
 
 }  // namespace

@@ -6,13 +6,20 @@ namespace benched::cli {
 namespace {
 
 void add_labels(const std::string& flag, const Strings& assignments, IdentityConfig& identity) {
-  for (const std::string& assignment : assignments) {
-    auto [key, value] = at_place(flag, [&] { return split_assignment(assignment); });
+  for (const auto& [key, value] : parse_assignments(flag, assignments))
     identity.labels[key] = value;
-  }
 }
 
 }  // namespace
+
+Labels parse_assignments(const std::string& flag, const Strings& assignments) {
+  Labels values;
+  for (const std::string& assignment : assignments) {
+    const auto [key, value] = at_place(flag, [&] { return split_assignment(assignment); });
+    values[key] = value;
+  }
+  return values;
+}
 
 std::int64_t parse_count(const std::string& text) {
   const std::int64_t count = parse_integer(text).value_or(0);
@@ -20,9 +27,9 @@ std::int64_t parse_count(const std::string& text) {
   return count;
 }
 
-OptionGroup CommonOptions::group() {
+OptionGroup CommonOptions::group(const std::string& format_help) {
   return {"General",
-          {{"--format", "FORMAT", "terminal (the default) or json", &format_name},
+          {{"--format", "FORMAT", format_help, &format_name},
            {"--config", "FILE", "In place of the nearest benched.toml", &config_file},
            {"--results-dir", "DIR", "Where runs are kept (.benched/results)", &results_dir}}};
 }

@@ -19,6 +19,8 @@ auto parsed(const std::string& flag, const Text& text, Parse parse) {
 }
 
 std::int64_t parse_count(const std::string& text);
+/// From the KEY=VALUE values of a repeatable flag.
+Labels parse_assignments(const std::string& flag, const Strings& assignments);
 
 enum class Format { terminal, json };
 constexpr auto names_of(Format /*unused*/) { return std::array{"terminal", "json"}; }
@@ -28,7 +30,8 @@ struct CommonOptions {
   Text results_dir;
   Text format_name;
 
-  OptionGroup group();
+  /// --format comes first.
+  OptionGroup group(const std::string& format_help = "terminal (the default) or json");
   [[nodiscard]] Config config() const;
   [[nodiscard]] Format format() const;
 };

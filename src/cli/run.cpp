@@ -2,7 +2,7 @@
 #include "benched/report/json_text.h"
 #include "benched/report/run_text.h"
 #include "benched/workflow/record.h"
-#include "options.h"
+#include "command_options.h"
 
 namespace benched::cli {
 namespace {
@@ -25,6 +25,7 @@ class RunCommand final : public Command {
                {"--no-save", "", "Only print the results", &no_save_},
                {"-q,--quiet", "", "Show no progress", &quiet_}}},
              suite_.benchmarks.group(),
+             commands_.group(),
              identity_.group(),
              common_.group()},
             &suite_.forwarded};
@@ -35,18 +36,26 @@ class RunCommand final : public Command {
     const RunRequest request = make_request();
     Config config = common_.config();
     identity_.apply(config);
+    commands_.apply(config);
+    Lens lens(config);
     if (quiet_) console.hide_progress();
     if (!no_save_) Store(config.results_dir).require_writable();
 
     os::catch_interrupts();
     const Run run = measure_suite(config, request, console);
-    const auto change =
-        format == Format::terminal ? change_since_previous(config, run, console) : std::nullopt;
     std::vector<Error> failures;
+    Run shown = run;
+    std::optional<Comparison> change;
+    try {
+      shown = lens.apply(run);
+      if (format == Format::terminal) change = change_since_previous(config, lens, shown, console);
+    } catch (const Error& error) {
+      failures.push_back(error);
+    }
     const std::string fate = keep(config, run, failures);
-    console.print(format == Format::json
-                      ? render_json(run)
-                      : render_results(run, change ? &*change : nullptr, console.terminal()));
+    console.print(format == Format::json ? render_json(shown)
+                                         : render_results(shown, change ? &*change : nullptr,
+                                                          catalog_of(config), console.terminal()));
     console.note(fate);
     if (run.header.status == RunStatus::failed &&
         (run.header.counts.failed > 0 || !run.header.problems.empty())) {
@@ -81,6 +90,7 @@ class RunCommand final : public Command {
 
   CommonOptions common_;
   SuiteOptions suite_;
+  CommandOptions commands_;
   IdentityOptions identity_;
   bool quick_ = false;
   bool no_save_ = false;

@@ -1,3 +1,4 @@
+#include "benched/query/lens.h"
 #include "benched/report/json_text.h"
 #include "benched/report/run_text.h"
 #include "benched/workflow/compare.h"
@@ -20,11 +21,12 @@ class ShowCommand final : public Command {
 
   std::vector<Error> run(Console& console) override {
     const Format format = common_.format();
-    const Run run =
-        find_run(common_.config(), selector_.value_or("latest"), filters_.filter(), console);
-    console.print(format == Format::json ? render_json(run)
-                                         : render_context(run.header, console.terminal()) + "\n" +
-                                               render_results(run, nullptr, console.terminal()));
+    const Config config = common_.config();
+    const Run run = find_run(config, selector_.value_or("latest"), filters_.filter(), console);
+    console.print(format == Format::json
+                      ? render_json(run)
+                      : render_context(run.header, console.terminal()) + "\n" +
+                            render_results(run, nullptr, catalog_of(config), console.terminal()));
     return {};
   }
 

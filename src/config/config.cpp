@@ -3,6 +3,7 @@
 #include <array>
 
 #include "benched/base/error.h"
+#include "benched/base/hash.h"
 #include "benched/os/git.h"
 #include "config_file.h"
 
@@ -48,6 +49,7 @@ void apply_variables(IdentityConfig& identity, const std::string& prefix) {
 void apply_variables(Config& config) {
   if (const auto paths = os::variable("BENCHED_BENCHMARK_PATHS")) {
     config.benchmark_paths.clear();
+    config.has_default_paths = false;
     for (const std::string& path : split(*paths, ':')) {
       if (!path.empty()) config.benchmark_paths.push_back(fs::absolute(path).lexically_normal());
     }
@@ -63,6 +65,8 @@ void apply_variables(Config& config) {
 }
 
 }  // namespace
+
+fs::path Config::project_cache() const { return cache_dir / sha256(root.native()).substr(0, 12); }
 
 bool Config::is_own_file(const fs::path& path) const {
   return std::ranges::any_of(std::array{own_folder(), results_dir, cache_dir},

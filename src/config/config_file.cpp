@@ -60,6 +60,30 @@ void read_executable(TableReader& table, const fs::path& root, ExecutableConfig&
   }
 }
 
+void read_step(TableReader& table, const std::string& key, CommandConfig::Step& step) {
+  table.is_text(key) ? table.text(key, step.script) : table.texts(key, step.words);
+}
+
+void read_command(TableReader& table, const fs::path& root, CommandConfig& command) {
+  table.require("name");
+  table.text("name", command.name);
+  table.require("command");
+  table.words("command", command.words);
+  table.table("parameters", [&](TableReader& parameters) {
+    for (const std::string& name : parameters.keys()) {
+      parameters.choices(name, command.parameters[name]);
+    }
+  });
+  command.working_directory = command.home = root;
+  read_folder(table, "working_directory", root, command.working_directory);
+  table.pairs("env", command.env);
+  table.count("warmup", command.warmup);
+  read_step(table, "setup", command.setup);
+  read_step(table, "teardown", command.teardown);
+  table.duration("timeout", command.timeout);
+  table.text("results", command.results);
+}
+
 void read_measure(TableReader& table, MeasureConfig& measure) {
   table.choice("better", {"lower", "higher"}, measure.better);
   table.choice("aggregate", {"mean", "median", "min", "max", "p95"}, measure.aggregate);
@@ -85,6 +109,7 @@ void read_top(TableReader& top, Config& config) {
   const fs::path& root = config.root;
   Strings paths{"build"};
   top.texts("benchmark_paths", paths);
+  config.has_default_paths = !top.has("benchmark_paths");
   config.benchmark_paths.clear();
   for (const std::string& path : paths) config.benchmark_paths.push_back(resolve(root, path));
   read_folder(top, "results_dir", root, config.results_dir);
@@ -95,6 +120,13 @@ void read_top(TableReader& top, Config& config) {
   top.table("subject", [&](TableReader& table) { read_identity(table, root, config.subject); });
   top.each_table("executables", [&](TableReader& table) {
     read_executable(table, root, config.executables.emplace_back());
+  });
+  top.each_table("commands", [&](TableReader& table) {
+    read_command(table, root, config.commands.emplace_back());
+  });
+  top.table("aliases", [&](TableReader& table) {
+    table.pairs("benchmarks", config.aliases.benchmarks);
+    table.pairs("parameters", config.aliases.parameters);
   });
   top.pairs("env", config.env);
   top.table("measures", [&](TableReader& measures) {

@@ -52,6 +52,44 @@ void TableReader::duration(const std::string& key, std::optional<double>& settin
     setting = at_place(place(*table_->get(key), key), [&] { return parse_duration(written); });
 }
 
+void TableReader::count(const std::string& key, std::int64_t& setting) {
+  const toml::node* node = take(key);
+  if (node == nullptr) return;
+  setting = node->value_exact<std::int64_t>().value_or(-1);
+  if (setting < 0) throw input_error("{} must be a whole number of 0 or more", place(*node, key));
+}
+
+void TableReader::words(const std::string& key, Strings& setting) {
+  texts(key, setting);
+  if (!has(key)) return;
+  at_place(place(*table_->get(key), key), [&] {
+    if (is_text(key)) setting = command_words(setting.front());
+    if (setting.empty()) throw input_error("the command is empty");
+  });
+}
+
+void TableReader::choices(const std::string& key, std::vector<CommandConfig::Choice>& setting) {
+  const toml::node* node = take(key);
+  if (node == nullptr) return;
+  const auto add = [&](const toml::node& item) {
+    if (item.is_boolean()) {
+      setting.emplace_back(item.value_or(false));
+    } else if (item.is_integer()) {
+      setting.emplace_back(item.value_or(std::int64_t{0}));
+    } else if (item.is_floating_point()) {
+      setting.emplace_back(item.value_or(0.0));
+    } else {
+      setting.emplace_back(text_of(item, key));
+    }
+  };
+  if (const toml::array* array = node->as_array()) {
+    for (const toml::node& item : *array) add(item);
+  } else {
+    add(*node);
+  }
+  if (setting.empty()) throw input_error("{} has no values", place(*node, key));
+}
+
 void TableReader::texts(const std::string& key, Strings& setting) {
   const toml::node* node = take(key);
   if (node == nullptr) return;
@@ -111,6 +149,9 @@ std::string TableReader::text_of(const toml::node& node, const std::string& key)
   if (const auto* string = node.as_string()) return string->get();
   if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
   if (const auto* boolean = node.as_boolean()) return boolean->get() ? "true" : "false";
+  if (node.is_table()) {
+    throw input_error("{} must be text; a key with a dot in it needs quotes", place(node, key));
+  }
   // Not a float either: version 1.10 would become 1.1.
   throw input_error("{} must be text in quotes", place(node, key));
 }

@@ -9,6 +9,7 @@
 
 #include "benched/base/error.h"
 #include "benched/base/text.h"
+#include "benched/config/config.h"
 
 namespace benched {
 
@@ -28,6 +29,11 @@ class TableReader {
   /// A number, or text such as "99%".
   void quantity(const std::string& key, std::string& setting);
   void duration(const std::string& key, std::optional<double>& setting);
+  void count(const std::string& key, std::int64_t& setting);
+  /// A list of words, or a line that is split into them.
+  void words(const std::string& key, Strings& setting);
+  /// One or more numbers, strings or booleans, each with its type.
+  void choices(const std::string& key, std::vector<CommandConfig::Choice>& setting);
   /// A lone string counts as a list of one.
   void texts(const std::string& key, Strings& setting);
   /// A table of strings, integers and booleans, all taken as text.
@@ -39,6 +45,7 @@ class TableReader {
   void require(const std::string& key);
   [[nodiscard]] bool has(const std::string& key) const { return table_->contains(key); }
   [[nodiscard]] bool is_flag(const std::string& key) const { return (*table_)[key].is_boolean(); }
+  [[nodiscard]] bool is_text(const std::string& key) const { return (*table_)[key].is_string(); }
   [[nodiscard]] Strings keys() const;
 
  private:

@@ -63,7 +63,40 @@ std::string unquoted(const std::string& text) {
   return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
+bool is_unnamed(const std::string& key) { return key == "variant" || glob_match("arg[0-9]*", key); }
+
+bool spells(const std::string& part, const std::string& key, const Value& value) {
+  if (is_unnamed(key)) return value_matches(value, unquoted(part));
+  return part.starts_with(key + ":") || part.starts_with(key + "=");
+}
+
 }  // namespace
+
+std::string spell_parameters(const Parameters& parameters) {
+  std::string text;
+  for (const auto& [key, value] : parameters) {
+    text += '/';
+    if (!is_unnamed(key)) text += key + (std::holds_alternative<std::int64_t>(value) ? ':' : '=');
+    text += to_text(value);
+  }
+  return text;
+}
+
+std::string respell_parameters(const std::string& name, const Parameters& parameters,
+                               const Parameters& renamed) {
+  Strings parts = split_parts(name);
+  std::vector<bool> is_taken(parts.size());
+  for (std::size_t at = 0; at < parameters.size(); ++at) {
+    const auto& [key, value] = parameters[at];
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+      if (is_taken[i] || !spells(parts[i], key, value)) continue;
+      is_taken[i] = true;
+      if (renamed[at].first != key) parts[i] = spell_parameters({renamed[at]}).substr(1);
+      break;
+    }
+  }
+  return join(parts, "/");
+}
 
 BenchmarkName parse_benchmark_name(const std::string& name, std::optional<std::int64_t> threads) {
   Strings parts = split_parts(name);

@@ -54,15 +54,6 @@ double take_units_per_second(Row& row) {
   throw input_error("{} has the time_unit '{}', where ns, us, ms or s is expected", row.name, unit);
 }
 
-/// The kind of any other counter is not in the file, so its direction is unknown.
-Measure describe_counter(const std::string& name) {
-  if (name == "bytes_per_second") return {"B/s", Better::higher};
-  if (name == "items_per_second") return {"items/s", Better::higher};
-  if (name == "allocs_per_iter") return {"", Better::lower};
-  if (contains(heap_counters, name)) return {"B", Better::lower};
-  return {};
-}
-
 void add_readings(Row& row, Measurement& measurement, Sink& sink) {
   const auto record = [&](const std::string& name, const Measure& blank, double value) {
     Measure& measure = measurement.measures.emplace(name, blank).first->second;
@@ -97,7 +88,7 @@ void add_readings(Row& row, Measurement& measurement, Sink& sink) {
       sink.warn(
           fmt::format("the counter '{}' has a built-in name, and is kept as '{}'", key, name));
     }
-    record(name, describe_counter(name), *number);
+    record(name, blank_measure(name), *number);
   }
 }
 
@@ -125,6 +116,13 @@ void add_fit(Row& row, Complexity& fit) {
   fit.cpu_coefficient = take_number(row.rest, "cpu_coefficient").value_or(NAN) / units_per_second;
 }
 
+/// Before 1.5.5 there is no index, and a fit has its family's name without the arguments.
+std::string family_key(const Row& row) {
+  if (row.family_index >= 0) return std::to_string(row.family_index);
+  const BenchmarkName parsed = parse_benchmark_name(row.name, std::nullopt);
+  return registration_of({.family = parsed.family, .parameters = parsed.parameters});
+}
+
 /// Before 1.9.2 the library wrote freed memory for all but the last repetition.
 void drop_garbage_heap_samples(Measurement& measurement) {
   for (const char* name : heap_counters) {
@@ -141,11 +139,12 @@ std::vector<Measurement> read_rows(BenchmarkDocument document, const Executable&
   // The indexes tell equal names apart, and undo the shuffling of random interleaving.
   std::map<std::tuple<std::int64_t, std::int64_t, std::size_t>, std::vector<Row>> benchmarks;
   std::map<std::string, std::size_t> first_seen;
-  std::map<std::int64_t, Complexity> fits;
+  std::map<std::string, Complexity> fits;
+  mark_suffix_aggregates(document.rows);
   for (Record& record : document.rows) {
     Row row = identify(std::move(record));
     if (row.aggregate == "BigO" || row.aggregate == "RMS") {
-      if (row.family_index >= 0) add_fit(row, fits[row.family_index]);
+      add_fit(row, fits[family_key(row)]);
       continue;
     }
     const std::size_t position = first_seen.emplace(row.name, first_seen.size()).first->second;
@@ -166,7 +165,8 @@ std::vector<Measurement> read_rows(BenchmarkDocument document, const Executable&
     }
     if (version_before(executable.library_version, 1, 9, 2)) drop_garbage_heap_samples(measurement);
     for (auto& [name, measure] : measurement.measures) summarize(measure);
-    if (fits.contains(first.family_index)) measurement.complexity = fits[first.family_index];
+    const auto fit = fits.empty() ? fits.end() : fits.find(family_key(first));
+    if (fit != fits.end()) measurement.complexity = fit->second;
   }
   return measurements;
 }

@@ -1,11 +1,10 @@
 #include "benched/formats/google_benchmark.h"
 
 #include "benched/base/error.h"
-#include "benched/base/hash.h"
 #include "benched/base/units.h"
 #include "benched/base/version.h"
-#include "benched/model/fingerprint.h"
 #include "benchmark_rows.h"
+#include "readers.h"
 #include "record_fields.h"
 
 namespace benched {
@@ -36,7 +35,7 @@ BenchmarkOutput read_context(BenchmarkDocument& document) {
   output.machine.cores = take_integer(context, "num_cpus");
   output.machine.caches = describe_caches(document.caches);
   output.machine.id = output.provenance.host_name;
-  output.machine.fingerprint = fingerprint(traits_of(output.machine));
+
   output.cpu_scaling = take_flag(context, "cpu_scaling_enabled");
   output.dry_run = take_text(context, "dry_run") == "true";
   output.truncated = document.truncated;
@@ -47,13 +46,7 @@ BenchmarkOutput read_context(BenchmarkDocument& document) {
   return output;
 }
 
-}  // namespace
-
-BenchmarkOutput read_benchmark_output(std::string_view text, const std::string& group, Sink& sink) {
-  BenchmarkDocument document = parse_benchmark_document(text);
-  if (!document.has_benchmarks_key && !document.truncated && !trim(text).empty()) {
-    throw input_error("it is not Google Benchmark's JSON: it has no \"benchmarks\" list");
-  }
+BenchmarkOutput read_output(BenchmarkDocument document, const std::string& group, Sink& sink) {
   BenchmarkOutput output = read_context(document);
   if (!group.empty()) output.executable.name = group;
   if (output.executable.name.empty()) output.executable.name = "benchmark";
@@ -61,26 +54,34 @@ BenchmarkOutput read_benchmark_output(std::string_view text, const std::string& 
   return output;
 }
 
-Run read_benchmark_run(std::string_view text, const fs::path& file, Sink& sink) {
-  BenchmarkOutput output = at_place(file, [&] { return read_benchmark_output(text, "", sink); });
-  if (output.measurements.empty() && !output.truncated) {
-    throw input_error("{} holds no results: nothing ran; check the filter it was made with",
-                      file.string());
+BenchmarkDocument checked_document(std::string_view text) {
+  BenchmarkDocument document = parse_benchmark_document(text);
+  if (!document.has_benchmarks_key && !document.truncated && !trim(text).empty()) {
+    throw input_error("it is not Google Benchmark's JSON: it has no \"benchmarks\" list");
   }
+  return document;
+}
+
+}  // namespace
+
+BenchmarkOutput read_benchmark_output(std::string_view text, const std::string& group, Sink& sink) {
+  return read_output(checked_document(text), group, sink);
+}
+
+Run read_google_benchmark_json(std::string_view text, Sink& sink) {
+  return run_of_benchmark_document(checked_document(text), sink);
+}
+
+Run run_of_benchmark_document(BenchmarkDocument document, Sink& sink) {
+  BenchmarkOutput output = read_output(std::move(document), "", sink);
   Run run{.measurements = std::move(output.measurements)};
   RunHeader& header = run.header;
-  header.origin = Origin::imported;
   header.provenance = output.provenance;
-  header.provenance.benched_version = program_version();
-  header.provenance.source = file;
-  header.provenance.source_sha256 = sha256(text);
-  header.run_id = header.provenance.source_sha256.substr(0, 32);
-  header.started_at = header.ended_at = output.date.value_or(Timestamp{});
-  header.mode = {.dry_run = output.dry_run, .isolation = Isolation::executable};
+  header.started_at = output.date.value_or(Timestamp{});
+  header.mode.dry_run = output.dry_run;
   header.machine = output.machine;
   header.environment.executables = {output.executable};
   if (output.truncated) header.problems = {"the file is truncated, so benchmarks may be missing"};
-  conclude(run);
   return run;
 }
 

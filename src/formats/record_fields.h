@@ -6,7 +6,7 @@
 #include <string>
 #include <variant>
 
-#include "benched/formats/lenient_json.h"
+#include "benched/formats/benchmark_document.h"
 
 namespace benched {
 

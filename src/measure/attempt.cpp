@@ -5,11 +5,11 @@
 
 #include "benched/base/error.h"
 #include "benched/base/unicode.h"
+#include "benched/measure/invocation.h"
 
 namespace benched {
 namespace {
 
-constexpr double default_timeout_seconds = 600;
 constexpr const char* output_name = "results.json";
 
 /// std::regex compiles by recursion, and gives up on long patterns.
@@ -50,23 +50,26 @@ std::vector<Measurement> Attempt::results_for(const std::string& raw_name) const
   return results;
 }
 
+std::vector<Measurement> Attempt::align_with(NamedBenchmarks& named) const {
+  if (!named.invocation) return results_for(named.raw_name);
+  const std::vector<Measurement>& known = named.invocation->benchmarks;
+  named.benchmarks.insert(named.benchmarks.end(), known.begin() + std::ssize(named.benchmarks),
+                          known.end());
+  return output.measurements;
+}
+
 void Attempt::blame(Measurement& measurement) const {
   measurement.status = MeasurementStatus::error;
   if (outcome.ending == os::Ending::signalled) measurement.status = MeasurementStatus::crashed;
   if (outcome.ending == os::Ending::timed_out) measurement.status = MeasurementStatus::timeout;
   if (!outcome.succeeded()) {
-    measurement.message = describe_failure(outcome, process);
+    measurement.message =
+        (step.empty() ? "" : step + " failed: ") + describe_failure(outcome, process);
   } else if (!unreadable.empty()) {
     measurement.message = with_stderr("its output is unreadable: " + unreadable, outcome);
   } else {
     measurement.message = with_stderr("the process exited with code 0 but gave no result", outcome);
   }
-}
-
-Measure Attempt::peak_memory() const {
-  Measure memory{"B", Better::lower, {static_cast<double>(outcome.peak_memory_bytes)}};
-  summarize(memory);
-  return memory;
 }
 
 Attempt Harness::attempt(const Target& target, const AttemptPlan& plan) {
@@ -76,8 +79,10 @@ Attempt Harness::attempt(const Target& target, const AttemptPlan& plan) {
 
 void Harness::start(const Target& target, const AttemptPlan& plan) {
   const fs::path file = scratch_.path() / output_name;
-  fs::remove(file);
+  fs::remove_all(file);
   plan_ = plan;
+  if (plan.invocation != nullptr) return;
+  isolation_ = target.facts.isolation;
   group_ = target.facts.name;
   process_ = target.process;
   process_.timeout_seconds = process_.timeout_seconds.value_or(default_timeout_seconds);
@@ -94,6 +99,12 @@ void Harness::start(const Target& target, const AttemptPlan& plan) {
 
 Attempt Harness::finish() {
   const fs::path file = scratch_.path() / output_name;
+  if (plan_.invocation != nullptr) {
+    const auto pulse = [&] {
+      return plan_.give_up && plan_.give_up() ? os::Pulse::give_up : os::Pulse::waiting;
+    };
+    return invoke(*plan_.invocation, launcher_, file, pulse, *sink_);
+  }
   OutputWatcher watcher(file);
   Attempt attempt{.process = process_};
   attempt.outcome = launcher_.wait([&] {
@@ -112,6 +123,13 @@ Attempt Harness::finish() {
     attempt.output = read_benchmark_output(text, group_, *sink_);
   } catch (const Error& error) {
     attempt.unreadable = error.what();
+  }
+  Measure memory = blank_measure(peak_memory_measure);
+  memory.samples = {static_cast<double>(attempt.outcome.peak_memory_bytes)};
+  summarize(memory);
+  for (Measurement& result : attempt.output.measurements) {
+    if (isolation_ == Isolation::benchmark && result.repetitions > 0)
+      result.measures[peak_memory_measure] = memory;
   }
   return attempt;
 }

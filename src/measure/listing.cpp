@@ -12,7 +12,7 @@ namespace benched {
 namespace {
 
 /// The stock main can restart itself for ever, so even listing needs a limit.
-constexpr double default_timeout_seconds = 120;
+constexpr double listing_timeout_seconds = 120;
 
 /// The list is bare lines on stdout. A program's own printing lands among them, and a name may span
 /// several, so where there is any sign of either, further listings tell which lines are names.
@@ -37,7 +37,7 @@ class Lister {
                              {"--benchmark_list_tests=true", "--benchmark_format=console",
                               "--benchmark_filter=" + filter});
     process.output = os::Output::capture;
-    process.timeout_seconds = process.timeout_seconds.value_or(default_timeout_seconds);
+    process.timeout_seconds = process.timeout_seconds.value_or(listing_timeout_seconds);
     const os::Outcome outcome = launcher_->run(process);
     if (!outcome.succeeded()) throw failure(outcome, process);
     if (has_substring(outcome.output, "[--benchmark_list_tests")) {

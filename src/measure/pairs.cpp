@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "benched/base/error.h"
 #include "benched/formats/benchmark_name.h"
+#include "benched/measure/invocation.h"
 #include "benched/model/metric.h"
 #include "benched/os/host.h"
 
@@ -10,12 +12,27 @@ namespace benched {
 namespace {
 
 /// The path is copied onto the stack, and so shifts the alignment of all that follows.
-void equalize_paths(Target& base, Target& head) {
-  const std::size_t length = std::max(base.file.native().size(), head.file.native().size());
-  for (Target* target : {&base, &head}) {
-    std::string& path = target->process.arguments.front();
-    path.insert(path.rfind('/'), length - path.size(), '/');
+void equalize_paths(const Matchup& matchup) {
+  const auto program_of = [](const Contender& side) -> std::string& {
+    return (side.named->invocation ? side.named->invocation->process : side.target->process)
+        .arguments.front();
+  };
+  const std::size_t length =
+      std::max(program_of(matchup.sides[0]).size(), program_of(matchup.sides[1]).size());
+  for (const Contender& side : matchup.sides) {
+    std::string& path = program_of(side);
+    if (path.starts_with('/')) path.insert(path.rfind('/'), length - path.size(), '/');
   }
+}
+
+std::string matching_key(const NamedBenchmarks& named, const Aliases& aliases) {
+  const Measurement listed =
+      std::ranges::find_if(named.benchmarks, &std::optional<Measurement>::has_value)
+          ->value_or(Measurement{});
+  Measurement aliased = listed;
+  aliases.apply(aliased);
+  // Names that are not valid UTF-8 may differ only in their raw bytes.
+  return aliased.group + "::" + (aliased.name == listed.name ? named.raw_name : aliased.name);
 }
 
 /// Its name says that CPU time of one thread is not what it is about.
@@ -39,6 +56,8 @@ bool kept_to_one_cpu(const os::Outcome& outcome) {
 
 /// A process gives one sample of each measure, however many repetitions the code asks for.
 void add_sample(Measurement& total, const Measurement& result, const Pairing& label) {
+  if (result.measures.empty()) return;
+  total.exempt = total.exempt || result.exempt;
   const bool shared = label.schedule == PairSchedule::shared_core;
   for (const auto& [name, measure] : result.measures) {
     if (shared && name != cpu_time_measure) continue;
@@ -60,7 +79,7 @@ void add_sample(Measurement& total, const Measurement& result, const Pairing& la
 }
 
 void keep_results(const Attempt& attempt, NamedBenchmarks& named, const Pairing& label) {
-  std::vector<Measurement> results = attempt.results_for(named.raw_name);
+  const std::vector<Measurement> results = attempt.align_with(named);
   const bool is_whole = results.size() >= named.benchmarks.size();
   for (std::size_t i = 0; i < named.benchmarks.size(); ++i) {
     std::optional<Measurement>& total = named.benchmarks[i];
@@ -68,7 +87,6 @@ void keep_results(const Attempt& attempt, NamedBenchmarks& named, const Pairing&
     if (i >= results.size() || (is_whole && !attempt.outcome.succeeded())) {
       attempt.blame(*total);
     } else if (results[i].ok()) {
-      results[i].measures[peak_memory_measure] = attempt.peak_memory();
       add_sample(*total, results[i], label);
     } else {
       total->status = results[i].status;
@@ -84,29 +102,49 @@ std::vector<std::array<const Measurement*, 2>> Matchup::sound_pairs() const {
   if (!has_both()) return pairs;
   const auto& before = sides[0].named->benchmarks;
   const auto& after = sides[1].named->benchmarks;
-  for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
-    const auto& base = before[i];
+  const auto same_part = [&](std::size_t i) {
+    // What a command reports may come in any order.
+    if (!is_command() || i == 0) return i;
+    const std::string part =
+        after[i].value_or(Measurement{}).name.substr(sides[1].named->raw_name.size());
+    return static_cast<std::size_t>(
+        std::ranges::find_if(
+            before,
+            [&](const auto& one) { return one && one->name == sides[0].named->raw_name + part; }) -
+        before.begin());
+  };
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    const std::size_t position = same_part(i);
+    if (position >= before.size()) continue;
+    const auto& base = before[position];
     const auto& head = after[i];
     if (base && head && base->ok() && head->ok()) pairs.push_back({&*base, &*head});
   }
   return pairs;
 }
 
-std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head) {
+std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head,
+                              const Aliases& aliases) {
   std::vector<Matchup> matchups;
-  std::map<std::pair<std::string, std::string>, std::size_t> positions;
+  std::map<std::string, std::size_t> positions;
   for (const std::size_t side : {1, 0}) {
     for (Target& target : side == 0 ? base : head) {
       for (NamedBenchmarks& named : target.names) {
         const auto [entry, is_new] =
-            positions.emplace(std::pair(target.facts.name, named.raw_name), matchups.size());
+            positions.emplace(matching_key(named, aliases), matchups.size());
         if (is_new) matchups.emplace_back();
-        matchups[entry->second].sides.at(side) = {&target, &named};
+        Contender& contender = matchups[entry->second].sides.at(side);
+        if (contender.named != nullptr) {
+          throw input_error("the aliases make both {} and {} into {}; remove or narrow one",
+                            contender.target->title_of(*contender.named), target.title_of(named),
+                            entry->first);
+        }
+        contender = {&target, &named};
       }
     }
   }
   for (const Matchup& matchup : matchups) {
-    if (matchup.has_both()) equalize_paths(*matchup.sides[0].target, *matchup.sides[1].target);
+    if (matchup.has_both()) equalize_paths(matchup);
   }
   return matchups;
 }
@@ -136,7 +174,8 @@ bool PairRunner::run_pair(Matchup& matchup, PairSchedule schedule, PairStage sta
         {.filter = exact_filter({named->raw_name}),
          .min_time = target->flags.min_time.value_or(together ? min_times_.shared_core : alone),
          .cpu = cpu,
-         .give_up = is_late});
+         .give_up = is_late,
+         .invocation = named->invocation.get()});
   };
 
   std::vector<Attempt> attempts;
@@ -158,7 +197,7 @@ bool PairRunner::run_pair(Matchup& matchup, PairSchedule schedule, PairStage sta
     learn_library(*target, attempts[turn].output);
     saw_dry_run_ = saw_dry_run_ || attempts[turn].output.dry_run;
   }
-  if (index == 0 && matchup.has_both()) {
+  if (index == 0 && matchup.has_both() && !matchup.is_command()) {
     matchup.is_single_threaded = !asks_to_run_alone(matchup.sides[1].named->raw_name) &&
                                  std::ranges::all_of(attempts, kept_to_one_cpu, &Attempt::outcome);
   }

@@ -27,14 +27,13 @@ Strings raw_names(const Names& names) {
 
 /// Adds what the process gave for one name. Returns whether that was everything.
 bool keep_results(const Target& target, const Attempt& attempt, NamedBenchmarks& named) {
-  std::vector<Measurement> results = attempt.results_for(named.raw_name);
+  std::vector<Measurement> results = attempt.align_with(named);
   for (std::size_t i = 0; i < std::min(results.size(), named.benchmarks.size()); ++i) {
     std::optional<Measurement>& total = named.benchmarks[i];
     if (!total || !total->ok()) continue;
     Measurement& result = results[i];
-    if (target.facts.isolation == Isolation::benchmark) {
-      if (result.failed()) result.message = with_stderr(result.message, attempt.outcome);
-      if (result.repetitions > 0) result.measures[peak_memory_measure] = attempt.peak_memory();
+    if (target.facts.isolation == Isolation::benchmark && result.failed()) {
+      result.message = with_stderr(result.message, attempt.outcome);
     }
     add_round(*total, result);
   }
@@ -69,7 +68,7 @@ class Runner {
     }
     for (Target& target : targets) {
       if (header_->mode.dry_run) break;
-      fit_complexity(*harness_, target, min_time_for(target), *sink_);
+      if (!target.is_command) fit_complexity(*harness_, target, min_time_for(target), *sink_);
     }
   }
 
@@ -108,11 +107,14 @@ class Runner {
   Names run_process(Target& target, const Names& batch, const std::string& filter) {
     const auto show = [&](std::size_t finished) {
       const std::size_t position = std::min(finished, batch.size() - 1);
-      show_progress(target.facts.name + "::" + batch[position]->raw_name, done_ + position);
+      show_progress(target.title_of(*batch[position]), done_ + position);
     };
     show(0);
-    const Attempt attempt = harness_->attempt(
-        target, {.filter = filter, .min_time = min_time_for(target), .on_progress = show});
+    const Attempt attempt =
+        harness_->attempt(target, {.filter = filter,
+                                   .min_time = min_time_for(target),
+                                   .on_progress = show,
+                                   .invocation = batch.front()->invocation.get()});
     learn_context(target, attempt);
 
     Names missing;

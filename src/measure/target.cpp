@@ -48,6 +48,10 @@ void apply(const ExecutableConfig& settings, Target& target, Strings& arguments)
 
 }  // namespace
 
+std::string Target::title_of(const NamedBenchmarks& named) const {
+  return (is_command ? command_group : facts.name) + "::" + named.raw_name;
+}
+
 bool applies_to(const ExecutableConfig& settings, const fs::path& file, const Config& config) {
   return glob_match(settings.match, file.filename()) ||
          glob_match(settings.match, os::relative_if_within(file, config.root));

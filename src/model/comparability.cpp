@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "benched/model/fingerprint.h"
 
@@ -61,10 +63,8 @@ Differences run_differences(const RunHeader& base, const RunHeader& head) {
   return found;
 }
 
-Differences toolchain_differences(const RunHeader& base, const std::string& base_group,
-                                  const RunHeader& head, const std::string& head_group) {
-  const Executable* before = base.environment.find(base_group);
-  const Executable* after = head.environment.find(head_group);
+Differences toolchain_differences(const RunHeader& base, const Executable* before,
+                                  const RunHeader& head, const Executable* after) {
   if (before == nullptr || after == nullptr) return {};
   return differences("environment", traits_of(*before), traits_of(*after),
                      unknowns_between(base, head));
@@ -73,15 +73,38 @@ Differences toolchain_differences(const RunHeader& base, const std::string& base
 bool are_comparable(const RunHeader& base, const RunHeader& head) {
   return run_differences(base, head).empty() &&
          std::ranges::all_of(head.environment.executables, [&](const Executable& executable) {
-           const std::string& counterpart = match_by_name(base, head)
-                                                ? base.environment.executables.front().name
-                                                : executable.name;
-           return toolchain_differences(base, counterpart, head, executable.name).empty();
+           const Executable* counterpart = match_by_name(base, head)
+                                               ? base.environment.executables.data()
+                                               : base.environment.find(executable.name);
+           return toolchain_differences(base, counterpart, head, &executable).empty();
          });
 }
 
 bool match_by_name(const RunHeader& base, const RunHeader& head) {
   return base.environment.executables.size() == 1 && head.environment.executables.size() == 1;
+}
+
+std::vector<const Measurement*> counterparts(const Run& base, const Run& head) {
+  std::vector<const Measurement*> found(head.measurements.size());
+  std::unordered_set<const Measurement*> taken;
+  const auto match_on = [&](const auto& key_of) {
+    std::unordered_map<std::string, const Measurement*> open;
+    for (const Measurement& before : base.measurements) {
+      if (!taken.contains(&before)) open.emplace(key_of(before), &before);
+    }
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      if (found[i] != nullptr) continue;
+      if (const auto match = open.extract(key_of(head.measurements[i]))) {
+        found[i] = match.mapped();
+        taken.insert(found[i]);
+      }
+    }
+  };
+  match_on([](const Measurement& one) { return one.id; });
+  if (match_by_name(base.header, head.header)) {
+    match_on([](const Measurement& one) { return one.local_id(); });
+  }
+  return found;
 }
 
 }  // namespace benched

@@ -64,11 +64,16 @@ Traits traits_of(const Executable& executable) {
   const auto listed = [](const Strings& words) {
     return words.empty() ? "none" : join(words, " ");
   };
+  Strings requirements;
+  for (const auto& [name, version] : executable.requirements) {
+    requirements.push_back(version.empty() ? name : fmt::format("{}={}", name, version));
+  }
   return {
       {"compiler", toolchain_name(executable)},
       {"build_type", to_lower(executable.build_type)},
       {"flags", executable.flags ? listed(code_generation_flags(*executable.flags)) : ""},
       {"sanitizers", executable.compiler.empty() ? "" : listed(executable.sanitizers)},
+      {"requirements", join(requirements, " ")},
   };
 }
 
@@ -90,7 +95,10 @@ std::string fingerprint(const Environment& environment) {
 }
 
 std::string toolchain_name(const Executable& executable) {
-  return trim(executable.compiler + " " + leading_numbers(executable.compiler_version, 1));
+  // Python's feature releases count in the second number.
+  const bool is_python = executable.compiler == "python" || executable.compiler == "pypy";
+  return trim(executable.compiler + " " +
+              leading_numbers(executable.compiler_version, is_python ? 2 : 1));
 }
 
 Strings toolchain_names(const Environment& environment) {

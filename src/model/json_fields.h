@@ -48,6 +48,8 @@ void fields(auto& key, Either<Measurement> auto& measurement) {
   key.required("group", measurement.group);
   key.required("parameters", measurement.parameters);
   key.required("status", measurement.status);
+  key.if_set("executable", measurement.executable);
+  key.if_set("exempt", measurement.exempt);
   key.if_set("message", measurement.message);
   key.if_set("label", measurement.label);
   key.always("threads", measurement.threads);
@@ -110,6 +112,7 @@ void fields(auto& key, Either<Executable> auto& executable) {
   key.if_set("listed", executable.listed);
   key.if_set("sha256", executable.sha256);
   key.if_set("libraries", executable.libraries);
+  key.if_set("requirements", executable.requirements);
 }
 
 void fields(auto& key, Either<Environment> auto& environment) {
@@ -176,6 +179,8 @@ void fields(auto& key, Either<Provenance> auto& provenance) {
   key.if_set("host_name", provenance.host_name);
   key.if_set("source", provenance.source);
   key.if_set("source_sha256", provenance.source_sha256);
+  key.if_set("source_format", provenance.source_format);
+  key.if_set("notes", provenance.notes);
   key.if_set("load_average", provenance.load_average);
   key.if_set("context", provenance.context);
 }

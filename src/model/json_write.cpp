@@ -14,6 +14,8 @@ template <class Type>
 bool is_unset(const Type& value) {
   if constexpr (Optional<Type>) {
     return !value.has_value();
+  } else if constexpr (std::is_same_v<Type, bool>) {
+    return !value;
   } else {
     return value.empty();
   }
@@ -68,6 +70,7 @@ Json to_json(const RunHeader& header) { return encode(header); }
 Json to_json(const Measurement& measurement) { return encode(measurement); }
 Json to_json(const Timeline& timeline) { return encode(timeline); }
 Json to_json(const Parameters& parameters) { return encode(parameters); }
+Json value_json(const Value& value) { return encode(value); }
 Json to_json(const Run& run) { return encode(run); }
 
 }  // namespace benched

@@ -19,6 +19,11 @@ void average_stats(Measure& total, double total_weight, const Measure& round, do
   }
 }
 
+void widen(Bounds& total, const Bounds& round) {
+  total.lower = total.lower && round.lower ? std::min(total.lower, round.lower) : std::nullopt;
+  total.upper = total.upper && round.upper ? std::max(total.upper, round.upper) : std::nullopt;
+}
+
 }  // namespace
 
 std::string Measurement::local_id() const {
@@ -61,6 +66,26 @@ bool value_matches(const Value& value, const std::string& text) {
   return to_text(value) == text || to_text(value) == to_text(parse_value(text));
 }
 
+Measure blank_measure(const std::string& name) {
+  static const std::map<std::string, Measure> known{
+      {time_measure, {"s", Better::lower}},
+      {cpu_time_measure, {"s", Better::lower}},
+      {peak_memory_measure, {"B", Better::lower}},
+      {"bytes_per_second", {"B/s", Better::higher}},
+      {"items_per_second", {"items/s", Better::higher}},
+      {"allocs_per_iter", {"", Better::lower}},
+      {"max_bytes_used", {"B", Better::lower}},
+      {"total_allocated_bytes", {"B", Better::lower}},
+      {"net_heap_growth", {"B", Better::lower}}};
+  const auto found = known.find(name);
+  return found != known.end() ? found->second : Measure{};
+}
+
+Measure with_lone_value(Measure measure, double value) {
+  measure.stats = {{lone_value, value}, {"median", value}, {"mean", value}};
+  return measure;
+}
+
 void summarize(Measure& measure) {
   if (measure.samples.empty()) return;
   std::vector<double> finite = measure.samples;
@@ -80,6 +105,7 @@ void add_round(Measurement& total, const Measurement& round) {
     total.status = round.status;
     total.message = round.message;
   }
+  total.exempt = total.exempt || round.exempt;
   if (!round.label.empty()) total.label = round.label;
   if (round.complexity) total.complexity = round.complexity;
   if (round.repetitions > 0) {
@@ -94,6 +120,7 @@ void add_round(Measurement& total, const Measurement& round) {
                   static_cast<double>(round.repetitions));
     pooled.samples.insert(pooled.samples.end(), measure.samples.begin(), measure.samples.end());
     summarize(pooled);
+    if (pooled.bounds && measure.bounds) widen(*pooled.bounds, *measure.bounds);
   }
   total.iterations.insert(total.iterations.end(), round.iterations.begin(), round.iterations.end());
   total.repetitions += round.repetitions;

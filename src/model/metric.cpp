@@ -17,12 +17,16 @@ Metric parse_metric(const std::string& text, const MeasureCatalog& catalog) {
     throw input_error("'{}' is not a metric; write one such as median, cpu_time or cpu_time.min",
                       text);
   }
-  const auto found = catalog.find(metric.measure);
+  Metric result = metric_of(metric.measure, catalog);
+  result.name = metric.name;
+  result.statistic = statistic.value_or(result.statistic);
+  return result;
+}
+
+Metric metric_of(const std::string& measure, const MeasureCatalog& catalog) {
+  const auto found = catalog.find(measure);
   const MeasureTraits traits = found != catalog.end() ? found->second : MeasureTraits{};
-  metric.statistic = statistic.value_or(traits.aggregate);
-  metric.better = traits.better;
-  metric.unit = traits.unit;
-  return metric;
+  return {measure, measure, traits.aggregate, traits.better, traits.unit};
 }
 
 std::optional<Reading> read_metric(const Measurement& measurement, const Metric& metric) {
@@ -37,7 +41,8 @@ std::optional<Reading> read_metric(const Measurement& measurement, const Metric&
         metric.measure, unit, measure.unit);
   }
   const auto stat = [&](Statistic statistic) -> double {
-    const auto entry = measure.stats.find(name_of(statistic));
+    auto entry = measure.stats.find(name_of(statistic));
+    if (entry == measure.stats.end()) entry = measure.stats.find(lone_value);
     return entry != measure.stats.end() ? entry->second : NAN;
   };
   if (metric.statistic == Statistic::ops) {

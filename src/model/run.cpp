@@ -6,9 +6,7 @@
 
 namespace benched {
 
-std::string RunHeader::title() const {
-  return provenance.source.empty() ? short_id() : provenance.source;
-}
+std::string RunHeader::title() const { return opened_file.empty() ? short_id() : opened_file; }
 
 Timestamp RunHeader::order_time() const {
   return origin == Origin::backfilled ? subject.commit_date.value_or(started_at) : started_at;
@@ -23,8 +21,11 @@ bool RunHeader::is_partial() const {
 
 bool RunHeader::left_out(const Measurement& measurement) const {
   if (!selection.includes(measurement)) return true;
-  const Executable* executable = environment.find(measurement.group);
-  if (executable == nullptr) return contains(left_out_executables, measurement.group);
+  const Executable* executable = environment.find(measurement);
+  if (executable == nullptr) {
+    return contains(left_out_executables, measurement.group) ||
+           contains(left_out_executables, measurement.executable);
+  }
   return any_glob_matches(executable->excluded_globs, measurement) ||
          !library_filter_accepts(executable->filter, measurement.name);
 }

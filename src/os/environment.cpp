@@ -26,8 +26,9 @@ std::optional<std::string> variable(const std::string& name) {
   return value;
 }
 
-std::optional<fs::path> find_program(const std::string& name) {
-  for (const std::string& folder : split(variable("PATH").value_or("/usr/bin:/bin"), ':')) {
+std::optional<fs::path> find_program(const std::string& name, const Variables& variables) {
+  const bool has_path = variables.contains("PATH") && !variables.at("PATH").empty();
+  for (const std::string& folder : split(has_path ? variables.at("PATH") : "/usr/bin:/bin", ':')) {
     fs::path program = fs::absolute(fs::path(folder) / name);
     if (is_executable_file(program)) return program;
   }

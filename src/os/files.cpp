@@ -15,13 +15,12 @@
 #include <system_error>
 
 #include "benched/base/error.h"
+#include "benched/base/gzip.h"
 #include "benched/base/hash.h"
 #include "benched/os/interrupt.h"
 
 namespace benched::os {
 namespace {
-
-constexpr std::size_t input_limit = std::size_t{512} << 20;
 
 Descriptor open_for_writing(const fs::path& path, int flags) {
   return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666));
@@ -69,6 +68,7 @@ bool read_exactly(int descriptor, void* buffer, std::size_t size) {
 }
 
 std::string read_file(const fs::path& path) {
+  const bool is_stdin = path == "-";
   const auto unreadable = [&] {
     const std::string reason = last_error();
     return input_error("cannot read {}: {}", display_path(path), reason);
@@ -77,7 +77,7 @@ std::string read_file(const fs::path& path) {
     if (size <= input_limit) return;
     throw input_error("{} is larger than the limit of 512 MiB for one input", display_path(path));
   };
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(is_stdin ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) throw unreadable();
   check_size(status.st_size);

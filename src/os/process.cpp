@@ -117,6 +117,7 @@ Outcome Launcher::run(const Process& process) {
 
 void Launcher::start(const Process& process) {
   timeout_seconds_ = process.timeout_seconds;
+  wanted_output_ = process.output;
   send(encode_start(process));
 }
 
@@ -160,6 +161,9 @@ bool Launcher::collect(Outcome& outcome) {
   }
   const ssize_t complained = read(errors_.get(), buffer.data(), buffer.size());
   if (complained > 0) {
+    if (wanted_output_ == Output::transcript && outcome.output.size() < output_limit) {
+      outcome.output.append(buffer.data(), complained);
+    }
     std::string& tail = outcome.error_tail.append(buffer.data(), complained);
     if (tail.size() > tail_limit) tail.erase(0, tail.size() - tail_limit);
   }

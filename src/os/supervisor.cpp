@@ -28,6 +28,7 @@ struct RequestHeader {
   Output output = Output::discard;
   /// Negative for any.
   int cpu = -1;
+  int keeps_descendants = 0;
 };
 
 struct Request {
@@ -142,15 +143,13 @@ Report run(Request& request, int child_signals) {
       sources[0] = {-1, 0, 0};
     }
   }
+  const double wall_seconds = stopwatch.seconds();
   const double main_thread = main_thread_seconds(child);
   wait4(child, &status, 0, &usage);
-  const Report report{status,
-                      usage.ru_maxrss * 1024,
-                      stopwatch.seconds(),
-                      seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
-                      main_thread,
-                      usage.ru_nvcsw};
-  end_descendants();
+  const Report report{status,       usage.ru_maxrss * 1024,
+                      wall_seconds, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
+                      main_thread,  usage.ru_nvcsw};
+  if (status != 0 || request.header.keeps_descendants == 0) end_descendants();
   return report;
 }
 
@@ -166,7 +165,7 @@ std::string encode_start(const Process& process) {
   for (const auto& [name, value] : process.variables) add(fmt::format("{}={}", name, value));
   return encode({static_cast<std::uint32_t>(words.size()),
                  static_cast<std::uint32_t>(process.arguments.size()), process.output,
-                 process.cpu.value_or(-1)},
+                 process.cpu.value_or(-1), process.keeps_descendants ? 1 : 0},
                 words);
 }
 
@@ -188,6 +187,7 @@ int supervise() {
     const Report report = run(*request, child_signals.get());
     write_all(channel, {reinterpret_cast<const char*>(&report), sizeof report});
   }
+  end_descendants();
   return 0;
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "benched/model/comparability.h"
 
@@ -14,12 +13,7 @@ namespace {
 constexpr int whole_runs_to_try = 3;
 
 std::size_t count_covered(const Run& base, const Run& head) {
-  const bool by_name = match_by_name(base.header, head.header);
-  const auto key = [&](const Measurement& found) { return by_name ? found.local_id() : found.id; };
-  std::unordered_set<std::string> keys;
-  for (const Measurement& measurement : base.measurements) keys.insert(key(measurement));
-  return std::ranges::count_if(head.measurements,
-                               [&](const Measurement& found) { return keys.contains(key(found)); });
+  return head.measurements.size() - std::ranges::count(counterparts(base, head), nullptr);
 }
 
 }  // namespace

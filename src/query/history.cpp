@@ -1,17 +1,19 @@
 #include "benched/query/history.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "benched/base/error.h"
 #include "benched/model/comparability.h"
 
 namespace benched {
 
-History::History(const Store& store, Filter filter, Sink& sink)
-    : folder_(store.folder()),
+History::History(const Config& config, Lens& lens, Filter filter, Sink& sink)
+    : folder_(config.results_dir),
+      lens_(&lens),
       filter_(std::move(filter)),
       sink_(&sink),
-      entries_(store.entries(sink)) {
+      entries_(Store(folder_).entries(sink)) {
   store_is_empty_ = entries_.empty();
   std::erase_if(entries_, [&](const StoreEntry& entry) {
     return filter_.since && entry.key.order_time < *filter_.since;
@@ -22,7 +24,7 @@ bool History::accepts(const StoreEntry& entry) {
   if (!filter_.accepts(header(entry))) return false;
   const Selection& wanted = filter_.benchmarks;
   return wanted.takes_everything() ||
-         std::ranges::any_of(read_document(entry.file).measurements,
+         std::ranges::any_of(lens_->apply(read_document(entry.file)).measurements,
                              [&](const Measurement& found) { return wanted.includes(found); });
 }
 
@@ -35,14 +37,14 @@ const RunHeader& History::header(const StoreEntry& entry) {
 const Run& History::load(const StoreEntry& entry) {
   const auto found = runs_.find(entry.key.run_id);
   if (found != runs_.end()) return found->second;
-  return runs_.emplace(entry.key.run_id, read_document(entry.file)).first->second;
+  return runs_.emplace(entry.key.run_id, lens_->apply(read_document(entry.file))).first->second;
 }
 
 std::vector<RunHeader> History::newest_headers(std::size_t limit) {
   std::vector<RunHeader> headers;
   for (const StoreEntry& entry : entries_) {
     if (headers.size() == limit) break;
-    if (!filter_.statuses.empty() && !contains(filter_.statuses, entry.key.status)) continue;
+    if (!has_wanted_status(entry)) continue;
     try {
       if (accepts(entry)) headers.push_back(header(entry));
     } catch (const Error& error) {
@@ -51,6 +53,28 @@ std::vector<RunHeader> History::newest_headers(std::size_t limit) {
   }
   std::ranges::reverse(headers);
   return headers;
+}
+
+std::vector<Error> History::each_run(const std::function<void(const Run&)>& take) {
+  std::vector<Error> unreadable;
+  for (const StoreEntry& entry : std::views::reverse(entries_)) {
+    if (!has_wanted_status(entry)) continue;
+    Run run;
+    try {
+      if (!filter_.is_empty() && !filter_.accepts(read_document_header(entry.file))) continue;
+      run = read_document(entry.file);
+    } catch (const Error& error) {
+      unreadable.push_back(error);
+      continue;
+    }
+    run = narrowed(lens_->apply(std::move(run)), filter_.benchmarks);
+    if (!run.measurements.empty()) take(run);
+  }
+  return unreadable;
+}
+
+bool History::has_wanted_status(const StoreEntry& entry) const {
+  return filter_.statuses.empty() || contains(filter_.statuses, entry.key.status);
 }
 
 std::vector<const Run*> comparable_runs_before(History& history, const Run& base, const Run& head) {

@@ -55,6 +55,32 @@ std::string render_json(const std::vector<Measurement>& benchmarks) {
   return printed(array);
 }
 
+std::string render_json(const std::vector<MeasureSummary>& measures) {
+  Json array = Json::array();
+  for (const MeasureSummary& measure : measures) {
+    array.push_back({{"name", measure.name},
+                     {"better", measure.better ? Json(name_of(*measure.better)) : Json()},
+                     {"aggregate", name_of(measure.aggregate)},
+                     {"unit", measure.unit},
+                     {"count", measure.count},
+                     {"samples", measure.samples},
+                     {"benchmarks", measure.benchmarks.size()},
+                     {"latest", or_null(measure.latest)},
+                     {"min", or_null(measure.min)},
+                     {"max", or_null(measure.max)}});
+  }
+  return printed(array);
+}
+
+std::string render_import_json(const std::vector<RunHeader>& imported, std::size_t skipped,
+                               const std::vector<Error>& failures, bool dry_run) {
+  Json json{{"imported", imported.size()}, {"skipped", skipped},    {"failed", failures.size()},
+            {"dry_run", dry_run},          {"runs", Json::array()}, {"errors", Json::array()}};
+  for (const RunHeader& header : imported) json["runs"].push_back(header.run_id);
+  for (const Error& failure : failures) json["errors"].push_back(failure.what());
+  return printed(json);
+}
+
 std::string render_json(const Comparison& comparison) {
   Json json{{"base", comparison.base ? Json(comparison.base->run_id) : Json()},
             {"head", comparison.head.run_id},

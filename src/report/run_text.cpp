@@ -55,14 +55,17 @@ std::string describe_mode(const RunHeader& header) {
   }
   if (!header.mode.rounds) return {};
   const std::string& min_time = header.mode.min_time;
-  return fmt::format("{}{} of {}{}, a process for each {}{}", header.mode.quick ? "quick, " : "",
-                     count_of(*header.mode.rounds, "round"), min_time,
-                     min_time.ends_with('x') ? "" : " s", name_of(header.mode.isolation),
+  const std::string length =
+      fmt::format(" of {}{}, a process for each {}", min_time, min_time.ends_with('x') ? "" : " s",
+                  name_of(header.mode.isolation));
+  return fmt::format("{}{}{}{}", header.mode.quick ? "quick, " : "",
+                     count_of(*header.mode.rounds, "round"), min_time.empty() ? "" : length,
                      header.is_partial() ? ", filtered" : "");
 }
 
 std::string mode_name(const RunHeader& header) {
   if (header.pair) return "ab " + name_of(header.pair->side);
+  if (header.origin == Origin::imported) return "imported";
   return header.mode.quick ? "quick" : "full";
 }
 
@@ -71,8 +74,10 @@ Style style_of(RunStatus status) {
   return status == RunStatus::failed ? Style::red : Style::yellow;
 }
 
-std::string median_of(const Measurement& measurement, const std::string& measure) {
-  const auto reading = read_metric(measurement, {.measure = measure});
+std::string aggregate_of(const Measurement& measurement, const std::string& measure,
+                         const MeasureCatalog& catalog) {
+  const auto reading = read_metric(
+      measurement, {.measure = measure, .statistic = metric_of(measure, catalog).statistic});
   return reading ? format_quantity(reading->value, reading->unit) : "";
 }
 
@@ -85,14 +90,14 @@ std::string spread_of(const Measurement& measurement) {
   return fmt::format("±{:.1f}%", 100 * stats["stddev"] / stats["mean"]);
 }
 
-Cell details_of(const Measurement& measurement) {
+Cell details_of(const Measurement& measurement, const MeasureCatalog& catalog) {
   if (measurement.failed()) return {name_of(measurement.status), Style::red};
   if (!measurement.ok()) return {"skipped: " + measurement.message, Style::yellow};
   Strings parts;
   for (const auto& [name, measure] : measurement.measures) {
     if (is_reserved_name(name)) continue;
     const bool unit_says_it = name == "bytes_per_second" || name == "items_per_second";
-    parts.push_back((unit_says_it ? "" : name + "=") + median_of(measurement, name));
+    parts.push_back((unit_says_it ? "" : name + "=") + aggregate_of(measurement, name, catalog));
   }
   parts.push_back(measurement.label);
   return {join_known(parts, "  "), Style::dim};
@@ -156,17 +161,21 @@ std::string render_context(const RunHeader& header, const os::Terminal& terminal
   const std::string suite = describe_identity(header.suite);
   line("Run", header.run_id);
   line("Status", name_of(header.status), style_of(header.status));
-  line("Started", format_minute(header.started_at) + " UTC");
+  line("Started",
+       header.started_at == Timestamp{} ? "" : format_minute(header.started_at) + " UTC");
   line("Subject", subject);
   line("Suite", suite == subject ? "" : suite);
   line("Labels", describe_labels(header));
   line("Machine", describe_machine(header.machine));
   line("Toolchain", join(toolchains, ", "));
   line("Mode", describe_mode(header));
+  line("Source", join_known({header.provenance.source, header.provenance.source_format}, ", "));
+  for (const std::string& note : header.provenance.notes) line("Note", note);
   return text;
 }
 
-std::string render_results(const Run& run, const Comparison* change, const os::Terminal& terminal) {
+std::string render_results(const Run& run, const Comparison* change, const MeasureCatalog& catalog,
+                           const os::Terminal& terminal) {
   std::map<std::string, Cell> changes;
   if (change != nullptr) {
     for (const Row& row : change->rows) {
@@ -182,12 +191,12 @@ std::string render_results(const Run& run, const Comparison* change, const os::T
                {"", Align::left, Squeeze::wrap}});
   for (const Measurement& measurement : run.measurements) {
     table.add_row({{measurement.id},
-                   {median_of(measurement, time_measure)},
+                   {aggregate_of(measurement, time_measure, catalog)},
                    changes[measurement.id],
                    {spread_of(measurement), Style::dim},
-                   {median_of(measurement, cpu_time_measure)},
-                   {median_of(measurement, peak_memory_measure)},
-                   details_of(measurement)});
+                   {aggregate_of(measurement, cpu_time_measure, catalog)},
+                   {aggregate_of(measurement, peak_memory_measure, catalog)},
+                   details_of(measurement, catalog)});
   }
   std::string text = table.render(terminal) + render_fits(run, terminal);
   if (change != nullptr && change->base && !change->means.empty()) {

@@ -7,6 +7,7 @@
 #include "benched/workflow/record.h"
 #include "pair_schedule.h"
 #include "side_checks.h"
+#include "side_commands.h"
 
 namespace benched {
 namespace {
@@ -55,7 +56,8 @@ Run run_of(RunHeader header, const Side& side, const Suite& suite, const Config&
 }  // namespace
 
 PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink) {
-  // A mistake in a threshold is reported before anything is built.
+  // A mistake in a threshold or an alias is reported before anything is built.
+  const Aliases aliases(config);
   make_policy(config, request.gate, nullptr);
   os::Launcher launcher;
   const Sides sides = prepare_sides(config, request.sides, launcher, sink);
@@ -78,6 +80,7 @@ PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink
   wanted.paths = sides.head.paths;
   wanted.role = SuiteRole::head;
   wanted.place_of = [&](const fs::path& file, std::size_t) { return in_project(file, sides.head); };
+  place_commands(wanted, config, sides.head, sink);
   Suite head = load_suite(config, wanted, toolchains, launcher, sink);
   wanted.paths = sides.base.paths;
   wanted.role = SuiteRole::base;
@@ -89,9 +92,11 @@ PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink
     }
     return in_project(file, sides.base);
   };
+  place_commands(wanted, config, sides.base, sink);
   Suite base = load_suite(config, wanted, toolchains, launcher, sink);
   for (Suite* suite : {&base, &head}) {
     for (Target& target : suite->targets) {
+      if (target.is_command) continue;
       target.facts.library_version = toolchains.library_version(launcher, target.process);
     }
   }
@@ -104,10 +109,10 @@ PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink
   header.subject = identities.subject;
   header.kind = RunKind::paired;
   const MinTimes min_times = choose_min_times(head, request.min_time);
-  header.mode.min_time = head.targets.front().flags.min_time.value_or(min_times.alone);
+  header.mode.min_time = head.min_time(min_times.alone);
 
   PairRunner runner(min_times, sink);
-  std::vector<Matchup> matchups = match_up(base.targets, head.targets);
+  std::vector<Matchup> matchups = match_up(base.targets, head.targets, aliases);
   TimeLimits limits{.max_seconds = request.max_seconds};
   limits.budget_seconds = request.budget_seconds.value_or(limits.budget_seconds);
   const std::size_t intervals =

@@ -46,7 +46,13 @@ std::string recipe_for(const std::string& command) {
 
 /// What an earlier revision built must not pass for this one's: neither an executable that it no
 /// longer has, nor the cached default of an option that it changed.
-void remove_stale_products(const fs::path& project) {
+void remove_stale_products(const fs::path& project, const Config& config) {
+  for (const CommandConfig& command : config.wanted_commands()) {
+    const fs::path program = os::real_path(
+        project /
+        (command.working_directory / command.words.front()).lexically_relative(config.root));
+    if (os::is_within(program, project) && os::is_executable_file(program)) fs::remove(program);
+  }
   SilentSink silent;
   for (const fs::path& file : find_executables({project}, silent)) {
     if (!os::is_within(os::real_path(file), project)) continue;
@@ -66,7 +72,7 @@ BuildCache::BuildCache(const Config& config, os::Repository repository, os::Laun
       repository_(std::move(repository)),
       launcher_(&launcher),
       sink_(&sink),
-      folder_(config.cache_dir / sha256(config.root.native()).substr(0, 12)) {
+      folder_(config.project_cache()) {
   os::create_folders(folder_);
   lock_ = os::lock_file(folder_ / "lock",
                         [&] { sink.note("waiting for another benched that uses this cache"); });
@@ -92,7 +98,7 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
   }
   fs::remove(home / "built");
   if (!os::is_folder(project)) throw input_error("{} does not have this project's folder", what);
-  remove_stale_products(project);
+  remove_stale_products(project, *config_);
   // That may have taken executables that are themselves checked in.
   digest = check_out(home, commit);
   os::write_file(home / "recipe", recipe);
@@ -141,6 +147,9 @@ os::Repository BuildCache::fetch_submodule(const std::string& url, const std::st
 
 void BuildCache::run_build(const fs::path& project, const fs::path& log, const std::string& what) {
   const bool is_default = config_->build_command.empty();
+  // Commands may be scripts, with nothing to build.
+  if (is_default && !config_->wanted_commands().empty() && !os::exists(project / "CMakeLists.txt"))
+    return;
   sink_->note(fmt::format("building {}; the log is {}", what, log.string()));
   os::Process process{.arguments = {"/bin/sh", "-c", R"(exec /bin/sh -c "$1" >"$0" 2>&1)", log,
                                     is_default ? default_command : config_->build_command},

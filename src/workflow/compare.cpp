@@ -1,7 +1,7 @@
 #include "benched/workflow/compare.h"
 
 #include "benched/analysis/paired.h"
-#include "benched/formats/google_benchmark.h"
+#include "benched/formats/result_file.h"
 #include "benched/query/selector.h"
 
 namespace benched {
@@ -9,28 +9,21 @@ namespace {
 
 /// A program or a folder that shares a branch's name is not meant.
 bool names_file(const std::string& text) {
-  if (text.ends_with(".json")) return true;
+  if (text == "-" ||
+      contains(Strings{".json", ".csv", ".xml"}, fs::path(text).extension().native()))
+    return true;
   if (!os::exists(text) || os::is_folder(text)) return false;
   return !os::is_executable_file(text) && text != "latest" && text != "previous";
-}
-
-/// Either Google Benchmark's JSON or a run document.
-Run read_run_file(const fs::path& file, Sink& sink) {
-  const std::string text = os::read_file(file);
-  const bool is_document = has_substring(text, "\"run_id\"") &&
-                           has_substring(text, "\"measurements\"") &&
-                           has_substring(text, "\"schema_version\"");
-  return is_document ? parse_document(text, file) : read_benchmark_run(text, file, sink);
 }
 
 /// Where the sides of a comparison come from. The store is not touched until a selector needs it.
 class Sources {
  public:
   Sources(const Config& config, Filter filter, Sink& sink)
-      : config_(&config), filter_(std::move(filter)), sink_(&sink) {}
+      : config_(&config), lens_(config), filter_(std::move(filter)), sink_(&sink) {}
 
   Run find(const std::string& text) {
-    if (names_file(text)) return narrow(read_run_file(text, *sink_), text);
+    if (names_file(text)) return narrow(open(text), text);
     const Pick pick = selector().pick(text);
     if (pick.newer_failure != nullptr) {
       const RunKey& key = pick.newer_failure->key;
@@ -45,8 +38,8 @@ class Sources {
   std::optional<Run> find_base(const std::string& text, const Run& head, std::string& absence) {
     if (names_file(text)) {
       absence = fmt::format("the file {} does not exist", text);
-      if (!os::exists(text)) return std::nullopt;
-      return narrowed(read_run_file(text, *sink_), filter_.benchmarks);
+      if (text != "-" && !os::exists(text)) return std::nullopt;
+      return narrowed(open(text), filter_.benchmarks);
     }
     if (const StoreEntry* entry = selector().pick_base(text, head)) {
       return narrowed(history().load(*entry), filter_.benchmarks);
@@ -66,8 +59,15 @@ class Sources {
   [[nodiscard]] const std::string& stale() const { return stale_; }
 
  private:
+  Run open(const std::string& file) {
+    Run run = read_single_run(os::read_file(file), file, *sink_);
+    if (run.header.origin == Origin::imported)
+      run.header.opened_file = file == "-" ? "stdin" : file;
+    return lens_.apply(std::move(run));
+  }
+
   History& history() {
-    if (!history_) history_.emplace(Store(config_->results_dir), filter_, *sink_);
+    if (!history_) history_.emplace(*config_, lens_, filter_, *sink_);
     return *history_;
   }
 
@@ -89,6 +89,7 @@ class Sources {
   }
 
   const Config* config_;
+  Lens lens_;
   Filter filter_;
   Sink* sink_;
   std::optional<History> history_;
@@ -98,8 +99,8 @@ class Sources {
 bool is_against_itself(const CompareRequest& request, const Run& base, const Run& head,
                        Sink& sink) {
   if (base.header.run_id != head.header.run_id) return false;
-  if (base.header.provenance.source.empty() || !names_file(request.base) ||
-      !names_file(request.head) || os::real_path(request.base) == os::real_path(request.head)) {
+  if (base.header.opened_file.empty() || head.header.opened_file.empty() ||
+      os::real_path(request.base) == os::real_path(request.head)) {
     return true;
   }
   // Generated files, such as code sizes, may be equal for good reason.

@@ -66,7 +66,7 @@ class Scheduler {
   bool measure(Arm& arm, PairStage stage) {
     const auto& [base, head] = arm.matchup->sides;
     const Contender& shown = head.named != nullptr ? head : base;
-    show_progress(shown.target->facts.name + "::" + shown.named->raw_name);
+    show_progress(shown.target->title_of(*shown.named));
     const Stopwatch pair;
     const auto seconds_left =
         max_seconds_ ? std::optional(*max_seconds_ - clock_.seconds()) : std::nullopt;
@@ -86,7 +86,9 @@ class Scheduler {
     }
     arms[0].interest = most.alone;
     arms[1].interest = most.shared_core;
-    const bool has_short_pairs = cost_of(arms[0], arms) < long_pair_seconds;
+    // A command cannot be asked to run for longer.
+    const bool has_short_pairs =
+        cost_of(arms[0], arms) < long_pair_seconds && !arms[0].matchup->is_command();
     arms[2].interest = has_short_pairs && arms[2].pairs < most_long_pairs ? most.sizing : 0;
     for (Arm& arm : arms) arm.judge_at = arm.pairs + 1 + arm.pairs / 16;
   }

@@ -41,17 +41,19 @@ Run measure_suite(const Config& config, const RunRequest& request, Sink& sink) {
   Suite suite = load_suite(config, request.suite, toolchains, harness.launcher(), sink);
   header.problems = suite.problems;
   header.left_out_executables = suite.left_out;
-  const Identities identities = identify_project(
-      config, toolchains.tree_of(suite.targets.front().file), harness.launcher(), sink);
+  const Target& first = suite.targets.front();
+  const Identities identities =
+      identify_project(config, first.file.empty() ? nullptr : toolchains.tree_of(first.file),
+                       harness.launcher(), sink);
   header.suite = identities.suite;
   header.subject = identities.subject;
 
   const Schedule schedule = make_schedule(request);
-  const Target& first = suite.targets.front();
   header.mode = {.quick = request.quick,
-                 .min_time = first.flags.min_time.value_or(schedule.min_time),
+                 .min_time = suite.min_time(schedule.min_time),
                  .isolation = request.suite.overrides.isolation.value_or(first.facts.isolation)};
   for (Target& target : suite.targets) {
+    if (target.is_command) continue;
     target.facts.library_version = toolchains.library_version(harness.launcher(), target.process);
   }
   warn_of_poor_conditions(suite.targets, sink);
@@ -75,9 +77,10 @@ void save_run(const Config& config, const Run& run) {
   }
 }
 
-std::optional<Comparison> change_since_previous(const Config& config, const Run& run, Sink& sink) {
+std::optional<Comparison> change_since_previous(const Config& config, Lens& lens, const Run& run,
+                                                Sink& sink) {
   try {
-    History history(Store(config.results_dir), {}, sink);
+    History history(config, lens, {}, sink);
     const StoreEntry* previous = previous_comparable(history, run);
     if (previous == nullptr) return std::nullopt;
     SilentSink silent;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "benched/base/error.h"
+#include "benched/os/binary.h"
 #include "benched/os/libraries.h"
 
 namespace benched {
@@ -50,9 +51,16 @@ std::multiset<std::string> code_of(const std::vector<Target>& targets) {
 void inspect_binaries(const Sides& sides, const fs::path& working_tree, std::vector<Target>& base,
                       std::vector<Target>& head, os::Launcher& launcher, Sink& sink) {
   Hashes known;
+  bool sees_all_code = true;
   const auto inspect = [&](std::vector<Target>& targets, const Side& own, const Side& other,
                            const char* name) {
     for (Target& target : targets) {
+      // What an interpreter or a script goes on to run is not seen.
+      if (target.is_command &&
+          (!os::is_within(target.file, own.tree) || !os::Binary::open(target.file))) {
+        sees_all_code = false;
+      }
+      if (target.file.empty()) continue;
       target.facts.sha256 = hash_of(target.file, known);
       for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
         check_library(library, own.tree, other.tree, name, sink);
@@ -67,7 +75,7 @@ void inspect_binaries(const Sides& sides, const fs::path& working_tree, std::vec
   };
   inspect(base, sides.base, sides.head, "base");
   inspect(head, sides.head, sides.base, "head");
-  if (code_of(base) == code_of(head)) {
+  if (sees_all_code && code_of(base) == code_of(head)) {
     sink.warn("base and head are identical executables with identical libraries");
   } else if (!sides.base.source_digest.empty() &&
              sides.base.source_digest == sides.head.source_digest) {

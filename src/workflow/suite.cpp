@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "benched/base/error.h"
+#include "benched/measure/commands.h"
 #include "benched/measure/discovery.h"
 #include "benched/measure/listing.h"
 #include "benched/os/interrupt.h"
@@ -54,20 +55,75 @@ void require_selection(const Suite& suite, const SuiteRequest& request, const St
                                       : "the executables list no benchmarks");
 }
 
-}  // namespace
+std::vector<CommandConfig> wanted_commands(const Config& config, const SuiteRequest& request) {
+  if (request.role != SuiteRole::run) return request.commands;
+  if (!config.given_commands.empty()) return config.given_commands;
+  const bool names_command =
+      !request.selection.ids.empty() && request.selection.may_include_group(command_group);
+  return request.paths.empty() || names_command ? config.commands : std::vector<CommandConfig>();
+}
 
-Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,
-                 os::Launcher& launcher, Sink& sink) {
-  const std::vector<fs::path>& paths =
-      request.paths.empty() ? config.benchmark_paths : request.paths;
-  const std::vector<fs::path> found = find_executables(paths, sink);
-  if (found.empty()) {
+std::vector<fs::path> search(const Config& config, const SuiteRequest& request, bool has_commands,
+                             Sink& sink) {
+  const bool is_configured = request.paths.empty();
+  const std::vector<fs::path>& paths = is_configured ? config.benchmark_paths : request.paths;
+  if (request.has_only_commands || (is_configured && !config.given_commands.empty())) return {};
+  // A project of commands need not have any Google Benchmark.
+  const bool may_be_empty =
+      has_commands &&
+      (is_configured ? config.has_default_paths || paths.empty() : request.role != SuiteRole::run);
+  if (may_be_empty && is_configured && std::ranges::none_of(paths, os::exists)) return {};
+  std::vector<fs::path> found = find_executables(paths, sink);
+  if (found.empty() && !may_be_empty) {
     throw input_error(
         "found no Google Benchmark executable in {}; build the benchmarks first, or "
         "say where they are with an argument or benchmark_paths in benched.toml",
         join(display_paths(paths), ", "));
   }
-  if (request.paths.empty()) warn_of_idle_settings(config, found, sink);
+  if (is_configured) warn_of_idle_settings(config, found, sink);
+  return found;
+}
+
+Strings left_out_of(const Suite& suite, const Config& config, const SuiteRequest& request) {
+  const bool is_narrowed =
+      request.role == SuiteRole::run && (!request.paths.empty() || !config.given_commands.empty());
+  Strings known;
+  for (const fs::path& file :
+       is_narrowed ? configured_executables(config) : std::vector<fs::path>()) {
+    known.push_back(file.filename());
+  }
+  for (const fs::path& file : suite.files) known.push_back(file.filename());
+  for (const CommandConfig& command : config.commands) known.push_back(executable_name(command));
+  Strings left_out;
+  for (const std::string& name : known) {
+    const auto is_taken = [&](const Target& target) {
+      return (target.is_command ? target.facts.name : target.file.filename().native()) == name;
+    };
+    if (std::ranges::none_of(suite.targets, is_taken) && !contains(left_out, name))
+      left_out.push_back(name);
+  }
+  return left_out;
+}
+
+}  // namespace
+
+std::string Suite::min_time(const std::string& usual) const {
+  return targets.front().is_command ? "" : targets.front().flags.min_time.value_or(usual);
+}
+
+Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,
+                 os::Launcher& launcher, Sink& sink) {
+  CommandTargets commands =
+      plan_commands(wanted_commands(config, request), config, request.overrides, request.selection,
+                    request.role == SuiteRole::base ? "-base" : "", toolchains, sink);
+  const std::vector<fs::path> found = search(config, request, !commands.targets.empty(), sink);
+  if (found.empty() && !request.overrides.forwarded.empty()) {
+    throw input_error(
+        "only Google Benchmark executables take forwarded arguments such as '{}', and there are "
+        "none; "
+        "a command's own go into the command",
+        request.overrides.forwarded.front());
+  }
   const auto place_of = [&](const fs::path& file) {
     return request.place_of ? request.place_of(file, found.size()) : file;
   };
@@ -78,7 +134,7 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
   });
 
   Suite suite{.files = found};
-  Strings listed_ids;
+  Strings listed_ids = commands.ids;
   for (const fs::path& file : one_of_each_name(wanted, toolchains, sink)) {
     Target& target = suite.targets.emplace_back(
         make_target(file, place_of(file), config, request.overrides, toolchains));
@@ -91,23 +147,13 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
       suite.problems.emplace_back(error.what());
     }
   }
+  std::ranges::move(commands.targets, std::back_inserter(suite.targets));
   if (request.role != SuiteRole::base) {
     if (suite.problems.empty()) require_selection(suite, request, listed_ids);
     warn_of_idle_globs(request.selection, suite.benchmarks(), sink);
   }
 
-  const bool is_narrowed = request.role == SuiteRole::run && !request.paths.empty();
-  std::vector<fs::path> known =
-      is_narrowed ? configured_executables(config) : std::vector<fs::path>();
-  known.insert(known.end(), found.begin(), found.end());
-  for (const fs::path& file : known) {
-    const auto is_taken = [&](const fs::path& taken) {
-      return taken.filename() == file.filename();
-    };
-    if (std::ranges::none_of(wanted, is_taken) && !contains(suite.left_out, file.filename())) {
-      suite.left_out.push_back(file.filename());
-    }
-  }
+  suite.left_out = left_out_of(suite, config, request);
   return suite;
 }
 

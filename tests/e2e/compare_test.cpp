@@ -4,7 +4,8 @@ namespace benched::test {
 namespace {
 
 std::string files(const std::string& base, const std::string& head) {
-  return fmt::format("compare '{}.json' '{}.json'", sample(base).string(), sample(head).string());
+  return fmt::format("compare '{}.json' '{}.json'", sample("google-benchmark/" + base).string(),
+                     sample("google-benchmark/" + head).string());
 }
 
 }  // namespace
@@ -126,7 +127,7 @@ TEST_CASE("two result files compare with no store") {
   CHECK(find(threads["rows"], "threads:4")["verdict"] == "incompatible");
   CHECK(find(threads["rows"], "threads:1")["verdict"] == "unchanged");
 
-  const std::string text = os::read_file(sample("repetitions-1.9.5.json"));
+  const std::string text = os::read_file(sample("google-benchmark/repetitions-1.9.5.json"));
   project.write("old.json", text);
   project.write("new.json", "\xEF\xBB\xBF" + replace_all(replace_all(text, "./bench", "./renamed"),
                                                          "\n", "\r\n"));

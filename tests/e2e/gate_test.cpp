@@ -16,7 +16,7 @@ TEST_CASE("a gate refuses a run against itself") {
   Project project;
   project.commit("First");
   const std::string only = project.record({"a"});
-  project.write("a.json", os::read_file(sample("repetitions-1.7.1.json")));
+  project.write("a.json", os::read_file(sample("google-benchmark/repetitions-1.7.1.json")));
   for (const std::string& sides :
        Strings{"latest latest", only + " latest", "main latest", "main main", "a.json ./a.json"}) {
     CHECK_THAT(project.benched("compare --fail-if 5% " + sides, 2).err, has("against itself"));

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "benched/formats/result_file.h"
 #include "benched/model/metric.h"
 #include "support/checks.h"
 
@@ -17,7 +18,8 @@ std::string expand(const std::string& name) {
 }
 
 Run read(const std::string& stem, RecordingSink& sink) {
-  return read_benchmark_run(os::read_file(sample(stem + ".json")), stem, sink);
+  const char* extension = stem.starts_with("csv-") ? ".csv" : ".json";
+  return read_single_run(os::read_file(sample("google-benchmark/" + stem + extension)), stem, sink);
 }
 
 Run read(const std::string& stem) {
@@ -229,8 +231,9 @@ TEST_CASE("samples: context and text") {
           "tab\t esc\x1b[0m latin1\uFFFD back\\slash");
     CHECK_THROWS_WITH(read("locale-comma-" + version), has("locale"));
     RecordingSink sink;
-    const std::string noisy = os::read_file(sample("stdout-noise-" + version + ".stdout.txt"));
-    CHECK_THROWS_WITH(read_benchmark_run(noisy, "out.txt", sink), has("--benchmark_out"));
+    const std::string noisy =
+        os::read_file(sample("google-benchmark/stdout-noise-" + version + ".stdout.txt"));
+    CHECK_THROWS_WITH(read_single_run(noisy, "out.txt", sink), has("--benchmark_out"));
     CHECK_THROWS_WITH(read("empty-no-match-" + version), has("nothing ran"));
     CHECK_THROWS_WITH(read("no-rows-" + version), has("nothing ran"));
   }
@@ -267,12 +270,81 @@ TEST_CASE("samples: truncated files") {
   check("truncated-mid-row", {{"BM_A~", 5, {120}}}, failed, {"1.9.5"});
 }
 
+TEST_CASE("samples: CSV") {
+  check("csv-repetitions", {{"BM_A~", 5, {120}}, {"BM_B~", 5, {2000}}});
+  check("csv-counters", {{"BM_Count~", 1, {1000}}});
+  check("csv-error",
+        {{"BM_Before~", 1, {100}},
+         {"BM_Error~", 0, {}, "", MeasurementStatus::error},
+         {"BM_After~", 1, {300}}},
+        RunStatus::failed);
+  check("csv-skipped",
+        {{"BM_Before~", 1, {100}}, {"BM_Skip~", 0, {}, "", MeasurementStatus::skipped}},
+        RunStatus::success, {"1.9.5"});
+  check("csv-complexity", {{"BM_Linear/10~", 1, {100}, "BM_Linear|arg0=10"},
+                           {"BM_Linear/100~", 1, {1000}, "BM_Linear|arg0=100"},
+                           {"BM_Linear/1000~", 1, {10000}, "BM_Linear|arg0=1000"}});
+  check("csv-late-counter", {{"BM_Before~", 1, {100}}, {"BM_Late~", 1, {200}}}, RunStatus::success,
+        {"1.9.5"});
+  check("csv-late-counter", {{"BM_Before~", 1, {100}}}, RunStatus::success, {"1.7.1"});
+  CHECK(read("csv-skipped-1.9.5").measurements[1].message == "needs a GPU");
+  for (const std::string& version : versions) {
+    CHECK(read("csv-error-" + version).measurements[1].message == "no \"input\"\nfile");
+    const Run counters = read("csv-counters-" + version);
+    CHECK(counters.measurements[0].label == "fast, \"path\"");
+    CHECK(stat(counters, "bytes_per_second") == 6.4e7);
+    CHECK(stat(counters, "per iter") == 5);
+    CHECK(format_minute(counters.header.started_at) == "2026-12-25 16:34");
+    const Complexity fit =
+        read("csv-complexity-" + version).measurements[0].complexity.value_or(Complexity{});
+    CHECK(fit.big_o == "N");
+    CHECK(fit.real_coefficient == near(10e-9));
+  }
+}
+
+TEST_CASE("aggregates of 2018 show only by their suffix") {
+  Strings rows;
+  for (const auto& [name, time] : {std::pair("BM_a", 10),
+                                   {"BM_a", 30},
+                                   {"BM_a_mean", 20},
+                                   {"BM_a_median", 20},
+                                   {"BM_a_stddev", 14},
+                                   {"BM_b_mean", 7},
+                                   {"BM_b_median", 6},
+                                   {"BM_b_stddev", 1},
+                                   {"BM_running_mean", 99}}) {
+    rows.push_back(fmt::format(
+        R"({{"name":"{0}","iterations":5,"real_time":{1},"cpu_time":{1},"time_unit":"s"}})", name,
+        time));
+  }
+  RecordingSink sink;
+  const Run run =
+      read_single_run(R"({"context":{"date":"2018-03-04 05:06:07","num_cpus":4},"benchmarks":[)" +
+                          join(rows, ",") + "]}",
+                      "old", sink);
+  Strings found;
+  for (const Measurement& one : run.measurements) {
+    const Measure& time = one.measures.at("time");
+    found.push_back(
+        fmt::format("{} {} {}", one.name, time.samples.size(), time.stats.at("median")));
+  }
+  CHECK(found == Strings{"BM_a 2 20", "BM_b 0 6", "BM_running_mean 1 99"});
+  CHECK(format_minute(run.header.started_at) == "2018-03-04 05:06");
+}
+
 TEST_CASE("a file cut at any byte is a failed run with no wrong number") {
-  const std::string whole = trim(os::read_file(sample("counters-nonfinite-1.9.5.json")));
+  const std::string whole =
+      trim(os::read_file(sample("google-benchmark/counters-nonfinite-1.9.5.json")));
+  // Before that, nothing tells whose file it is.
+  const std::size_t recognizable = whole.find("\"date\"") + 6;
   for (std::size_t size = 1; size < whole.size(); ++size) {
     INFO(size);
     RecordingSink sink;
-    const Run run = read_benchmark_run(whole.substr(0, size), "cut", sink);
+    if (size < recognizable) {
+      REQUIRE_THROWS_AS(read_single_run(whole.substr(0, size), "cut", sink), Error);
+      continue;
+    }
+    const Run run = read_single_run(whole.substr(0, size), "cut", sink);
     REQUIRE(run.header.status == RunStatus::failed);
     if (!run.measurements.empty()) REQUIRE(stat(run, "time") == near(100e-9));
   }
@@ -280,7 +352,7 @@ TEST_CASE("a file cut at any byte is a failed run with no wrong number") {
 
 TEST_CASE("a counter named like a built-in measure or statistic gets a suffix") {
   RecordingSink sink;
-  const Run run = read_benchmark_run(
+  const Run run = read_single_run(
       R"({"benchmarks":[{"name":"a","real_time":1,"cpu_time":2,"time_unit":"s","cpu_time":3,"max":4,"time":5}]})",
       "file", sink);
   CHECK(stat(run, "time") == 1);

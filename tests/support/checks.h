@@ -24,7 +24,7 @@ inline Approx near(double value, double tolerance = 1e-9) {
 }
 
 inline fs::path sample(const std::string& name) {
-  return fs::path(BENCHED_SOURCE_DIR) / "tests/samples/google-benchmark" / name;
+  return fs::path(BENCHED_SOURCE_DIR) / "tests/samples" / name;
 }
 
 class RecordingSink final : public Sink {

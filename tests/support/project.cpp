@@ -18,6 +18,12 @@ fs::path fixture_path(const std::string& name) {
   return fs::path(BENCHED_BUILD_DIR) / "tests/fixtures" / name;
 }
 
+bool skip_for_lack_of(const std::string& what) {
+  if (os::variable("CI")) FAIL("this test needs " << what);
+  std::cout << "SKIPPED, it needs " << what << " (see docs/development.md)\n";
+  return false;
+}
+
 }  // namespace
 
 Json Result::json() const { return Json::parse(out); }
@@ -185,10 +191,12 @@ std::size_t count(const std::string& text, const std::string& part) {
 }
 
 bool has_fixture(const std::string& name) {
-  if (os::exists(fixture_path(name))) return true;
-  if (os::variable("CI")) FAIL("the fixture " << name << " was not built");
-  std::cout << "SKIPPED, it needs Google Benchmark 1.9.5 (see docs/development.md)\n";
-  return false;
+  return os::exists(fixture_path(name)) || skip_for_lack_of("Google Benchmark 1.9.5");
+}
+
+bool provide_duckdb(Project& project) {
+  project.variables["PATH"] += std::string(":") + BENCHED_SOURCE_DIR + "/build/duckdb/bin";
+  return os::find_program("duckdb", project.variables) || skip_for_lack_of("the duckdb program");
 }
 
 }  // namespace benched::test

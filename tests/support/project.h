@@ -86,6 +86,9 @@ std::size_t count(const std::string& text, const std::string& part);
 /// Whether this fixture was built. If not, the test is skipped, or in CI failed.
 bool has_fixture(const std::string& name);
 
+/// Puts duckdb on the project's PATH. Without it, the test is skipped, or in CI failed.
+bool provide_duckdb(Project& project);
+
 /// What is wrong with a run document according to assets/schema. Empty when nothing is.
 std::string schema_errors(const Json& document);
 

@@ -32,6 +32,9 @@ struct Policy {
   bool fail_inconclusive = false;
   bool allow_mismatch = false;
   bool allow_missing = false;
+  /// Whether nobody chose the metrics. A benchmark that has no time then shows what it has.
+  bool has_default_metrics = false;
+  MeasureCatalog catalog;
 
   [[nodiscard]] bool is_gate() const;
   [[nodiscard]] const std::vector<Threshold>& thresholds_for(const Measurement& measurement) const;

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "benched/base/text.h"
@@ -39,6 +40,38 @@ struct ExecutableConfig {
   Strings excluded_globs;
 };
 
+/// Any program as a benchmark. `{NAME}` in its words, paths and variables stands for a parameter.
+struct CommandConfig {
+  using Choice = std::variant<bool, std::int64_t, double, std::string>;
+
+  /// Words to execute, or else one line for the shell.
+  struct Step {
+    Strings words;
+    std::string script;
+  };
+
+  std::string name;
+  Strings words;
+  std::map<std::string, std::vector<Choice>> parameters;
+  fs::path working_directory;
+  os::Variables env;
+  std::int64_t warmup = 0;
+  Step setup;
+  Step teardown;
+  std::optional<double> timeout;
+  /// Relative to `home`, or else to the working directory.
+  std::string results;
+  fs::path home;
+};
+
+/// Splits a command line into words. Throws for what only a shell would understand.
+Strings command_words(const std::string& line);
+
+struct AliasConfig {
+  std::map<std::string, std::string> benchmarks;
+  std::map<std::string, std::string> parameters;
+};
+
 struct MeasureConfig {
   std::string better;
   std::optional<std::string> unit;
@@ -64,6 +97,7 @@ struct Config {
   /// Empty when there is none.
   fs::path file;
   std::vector<fs::path> benchmark_paths;
+  bool has_default_paths = true;
   fs::path results_dir;
   fs::path cache_dir;
   /// For the shell. Empty for a CMake Release build.
@@ -75,9 +109,18 @@ struct Config {
   os::Variables env;
   std::map<std::string, MeasureConfig> measures;
   GateConfig gate;
+  std::vector<CommandConfig> commands;
+  /// Those of the command line, which take the place of the whole suite.
+  std::vector<CommandConfig> given_commands;
+  AliasConfig aliases;
 
+  [[nodiscard]] const std::vector<CommandConfig>& wanted_commands() const {
+    return given_commands.empty() ? commands : given_commands;
+  }
   /// The folder that benched keeps for itself in a project.
   [[nodiscard]] fs::path own_folder() const { return root / ".benched"; }
+  /// This project's part of the cache.
+  [[nodiscard]] fs::path project_cache() const;
   /// Whether it is one of the results or in the cache, and so no part of the project's sources.
   [[nodiscard]] bool is_own_file(const fs::path& path) const;
   /// "benched.toml: gate.fail_if", for an error.

@@ -24,6 +24,13 @@ struct BenchmarkName {
 /// `threads` is the result's field, which tells the modifier from an argument of that name.
 BenchmarkName parse_benchmark_name(const std::string& name, std::optional<std::int64_t> threads);
 
+/// "/8/rows:2/algo=fast"
+std::string spell_parameters(const Parameters& parameters);
+
+/// `name` as it would be had its parameters been called as in `renamed`.
+std::string respell_parameters(const std::string& name, const Parameters& parameters,
+                               const Parameters& renamed);
+
 /// Makes the measurements of one executable, giving a repeated name a suffix and a warning.
 class MeasurementNamer {
  public:

@@ -6,7 +6,6 @@
 
 #include "benched/base/sink.h"
 #include "benched/model/run.h"
-#include "benched/os/files.h"
 
 namespace benched {
 
@@ -26,9 +25,6 @@ struct BenchmarkOutput {
 
 /// `group` names the executable. Where it is empty, the context does.
 BenchmarkOutput read_benchmark_output(std::string_view text, const std::string& group, Sink& sink);
-
-/// A whole run from a JSON file. It is a failed one when the file is truncated or from a dry run.
-Run read_benchmark_run(std::string_view text, const fs::path& file, Sink& sink);
 
 /// Counts up each time the library changed what a threaded benchmark reports.
 int threaded_reporting_era(const std::string& library_version);

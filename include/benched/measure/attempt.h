@@ -10,13 +10,15 @@
 
 namespace benched {
 
-/// What one process of a Google Benchmark executable gave.
+/// What one process of a Google Benchmark executable gave, or one round of a command.
 struct Attempt {
   os::Process process;
   os::Outcome outcome;
   BenchmarkOutput output;
   /// Why the output could not be read, if so.
   std::string unreadable;
+  /// What the process was, where it was not the benchmark itself: "its setup".
+  std::string step;
 
   /// Whether the process came to its proper end.
   [[nodiscard]] bool is_clean() const {
@@ -24,7 +26,8 @@ struct Attempt {
   }
   /// The results under one listed name, in order.
   [[nodiscard]] std::vector<Measurement> results_for(const std::string& raw_name) const;
-  [[nodiscard]] Measure peak_memory() const;
+  /// The same, in the order of `named`, which gains the benchmarks that a command newly reported.
+  [[nodiscard]] std::vector<Measurement> align_with(NamedBenchmarks& named) const;
   /// Puts this process's failure, or its lack of a result, on `measurement`.
   void blame(Measurement& measurement) const;
 };
@@ -40,6 +43,8 @@ struct AttemptPlan {
   std::optional<int> cpu;
   /// Asked while it runs. Yes ends it as interrupted.
   std::function<bool()> give_up;
+  /// A command to run, in the place of the filter's benchmarks.
+  Invocation* invocation = nullptr;
 };
 
 /// Starts executables and reads what they write.
@@ -50,7 +55,8 @@ class Harness {
   /// The timeout applies to each benchmark in the process, not to their sum.
   Attempt attempt(const Target& target, const AttemptPlan& plan);
 
-  /// The two halves of `attempt`, so that several harnesses can have a process at once.
+  /// The two halves of `attempt`, so that several harnesses can have a process at once. A command
+  /// runs wholly in the second.
   void start(const Target& target, const AttemptPlan& plan);
   Attempt finish();
 
@@ -64,6 +70,7 @@ class Harness {
   os::Process process_;
   AttemptPlan plan_;
   std::string group_;
+  Isolation isolation_ = Isolation::benchmark;
 };
 
 /// Completes the target's facts with what its output says of the library.

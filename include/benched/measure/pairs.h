@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "benched/measure/attempt.h"
+#include "benched/query/aliases.h"
 
 namespace benched {
 
@@ -28,12 +29,19 @@ struct Matchup {
   [[nodiscard]] bool has_both() const {
     return sides[0].named != nullptr && sides[1].named != nullptr;
   }
+  [[nodiscard]] bool is_command() const {
+    return std::ranges::any_of(sides, [](const Contender& side) {
+      return side.target != nullptr && side.target->is_command;
+    });
+  }
   /// The selected benchmarks that are sound on both sides so far: base's and head's.
   [[nodiscard]] std::vector<std::array<const Measurement*, 2>> sound_pairs() const;
 };
 
-/// Matches the two sides' benchmarks by executable and name, and makes their paths equally long.
-std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head);
+/// Matches the two sides' benchmarks by their aliased executable and name, and makes their paths
+/// equally long.
+std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head,
+                              const Aliases& aliases);
 
 /// For executables that were not given one of their own, in the form that parse_min_time gives.
 struct MinTimes {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,10 @@
 #include "benched/os/process.h"
 
 namespace benched {
+
+inline constexpr double default_timeout_seconds = 600;
+
+struct Invocation;
 
 /// What the command line says about running executables. It beats the config.
 struct TargetOverrides {
@@ -27,10 +32,13 @@ struct NamedBenchmarks {
   std::string raw_name;
   /// Without readings, in the order of registration. Nothing stands for one that is not selected.
   std::vector<std::optional<Measurement>> benchmarks;
+  /// Null unless it is a command.
+  std::shared_ptr<Invocation> invocation;
 };
 
-/// One executable, ready to be started.
+/// One executable or one command, ready to be started.
 struct Target {
+  /// Empty for a command that has no single program.
   fs::path file;
   Executable facts;
   LibraryFlags flags;
@@ -41,6 +49,10 @@ struct Target {
   std::vector<NamedBenchmarks> names;
   bool everything_selected = true;
   double startup_seconds = 0;
+  bool is_command = false;
+
+  /// What to call one of its benchmarks while it runs.
+  [[nodiscard]] std::string title_of(const NamedBenchmarks& named) const;
 };
 
 /// `file` is the executable's place in the project, which for one side of `ab` is not where it is.

@@ -24,13 +24,17 @@ std::string describe(const Differences& differences);
 Differences run_differences(const RunHeader& base, const RunHeader& head);
 
 /// In the toolchains that built one benchmark on each side.
-Differences toolchain_differences(const RunHeader& base, const std::string& base_group,
-                                  const RunHeader& head, const std::string& head_group);
+/// Null stands for one that is not known.
+Differences toolchain_differences(const RunHeader& base, const Executable* before,
+                                  const RunHeader& head, const Executable* after);
 
 /// Whether the subject, the machine and the toolchain of every shared executable agree.
 bool are_comparable(const RunHeader& base, const RunHeader& head);
 
 /// Whether benchmarks are matched by name alone, because each side is one executable or file.
 bool match_by_name(const RunHeader& base, const RunHeader& head);
+
+/// For each of head's measurements, base's of the same benchmark or else null.
+std::vector<const Measurement*> counterparts(const Run& base, const Run& head);
 
 }  // namespace benched

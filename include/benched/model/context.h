@@ -53,7 +53,7 @@ constexpr auto names_of(Isolation /*unused*/) { return std::array{"benchmark", "
 struct Executable {
   std::string name;
   std::string path;
-  /// "gcc", "clang"
+  /// "gcc", "clang", "python"
   std::string compiler;
   std::string compiler_version;
   std::string build_type;
@@ -71,12 +71,18 @@ struct Executable {
   /// In paired runs: its own hash, and that of each library it loads, by path.
   std::string sha256;
   std::map<std::string, std::string> libraries;
+  /// For an interpreter: the packages that were pinned, and their versions.
+  Labels requirements;
 };
+
+struct Measurement;
 
 struct Environment {
   std::vector<Executable> executables;
 
   [[nodiscard]] const Executable* find(const std::string& name) const;
+  /// What ran that benchmark, or would have.
+  [[nodiscard]] const Executable* find(const Measurement& measurement) const;
 };
 
 }  // namespace benched

@@ -61,6 +61,9 @@ inline constexpr const char* peak_memory_measure = "peak_memory";
 /// Kept apart, so that it never passes for a time measured alone.
 inline constexpr const char* shared_cpu_time_measure = "shared_cpu_time";
 
+/// The statistic of a source that gave one number and no word on what it is. It answers for all.
+inline constexpr const char* lone_value = "value";
+
 /// Google Benchmark's fit over a family. The coefficients are in seconds.
 struct Complexity {
   std::string big_o;
@@ -73,6 +76,9 @@ enum class MeasurementStatus { ok, skipped, error, crashed, timeout };
 constexpr auto names_of(MeasurementStatus /*unused*/) {
   return std::array{"ok", "skipped", "error", "crashed", "timeout"};
 }
+
+/// The group of all commands that are measured as benchmarks.
+inline constexpr const char* command_group = "command";
 
 struct Measurement {
   std::string id;
@@ -91,6 +97,10 @@ struct Measurement {
   std::vector<std::int64_t> iterations;
   std::optional<Complexity> complexity;
   std::map<std::string, Measure> measures;
+  /// The name in the run's environment of what ran it, where that is not its group.
+  std::string executable;
+  /// Whether its source keeps it out of gates.
+  bool exempt = false;
 
   [[nodiscard]] bool ok() const { return status == MeasurementStatus::ok; }
   [[nodiscard]] bool failed() const { return !ok() && status != MeasurementStatus::skipped; }
@@ -108,6 +118,12 @@ Value parse_value(const std::string& text);
 std::string to_text(const Value& value);
 /// Whether `text`, as a user would type it, stands for `value`.
 bool value_matches(const Value& value, const std::string& text);
+
+/// Without readings, but with the unit and direction that this name is known to have.
+Measure blank_measure(const std::string& name);
+
+/// `measure` holding only that one number.
+Measure with_lone_value(Measure measure, double value);
 
 /// Computes the statistics from the finite samples. Without samples, the reported ones stay.
 void summarize(Measure& measure);

@@ -38,6 +38,9 @@ using MeasureCatalog = std::map<std::string, MeasureTraits>;
 
 Metric parse_metric(const std::string& text, const MeasureCatalog& catalog = {});
 
+/// The measure's aggregate, whatever its name looks like.
+Metric metric_of(const std::string& measure, const MeasureCatalog& catalog);
+
 struct Reading {
   /// NaN when it is not finite, or the source reported neither it nor samples.
   double value = 0;

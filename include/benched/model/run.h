@@ -100,6 +100,9 @@ struct Provenance {
   /// The file that the run was read from.
   std::string source;
   std::string source_sha256;
+  std::string source_format;
+  /// What a reader of these numbers should know of that format.
+  Strings notes;
   std::optional<double> load_average;
   /// What the program added to Google Benchmark's context.
   Labels context;
@@ -128,6 +131,8 @@ struct RunHeader {
   Machine machine;
   Environment environment;
   Provenance provenance;
+  /// The result file that stands in for a stored run. Never written.
+  std::string opened_file;
 
   [[nodiscard]] std::string short_id() const { return run_id.substr(0, 8); }
   /// What to call it in a message: its file, or its short id.

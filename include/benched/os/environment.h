@@ -16,6 +16,7 @@ Variables inherited_variables();
 std::optional<std::string> variable(const std::string& name);
 
 /// Looks a program up in PATH.
-std::optional<fs::path> find_program(const std::string& name);
+std::optional<fs::path> find_program(const std::string& name,
+                                     const Variables& variables = inherited_variables());
 
 }  // namespace benched::os

@@ -39,7 +39,7 @@ std::string last_error();
 bool write_all(int descriptor, std::string_view bytes);
 bool read_exactly(int descriptor, void* buffer, std::size_t size);
 
-/// Throws when the file cannot be read or holds more than 512 MiB.
+/// Throws when the file cannot be read or holds more than 512 MiB. `-` is standard input.
 std::string read_file(const fs::path& path);
 
 /// For files that may well be absent, such as those under /sys.

@@ -14,7 +14,8 @@
 
 namespace benched::os {
 
-enum class Output { discard, capture };
+/// What becomes of stdout. A transcript has stderr in it too.
+enum class Output { discard, capture, transcript };
 
 struct Process {
   /// The first is the program's path: PATH is not searched.
@@ -26,6 +27,8 @@ struct Process {
   std::optional<double> timeout_seconds;
   /// The one CPU that it may run on.
   std::optional<int> cpu;
+  /// Whether what it leaves running after a success lives on until a later process ends.
+  bool keeps_descendants = false;
 };
 
 enum class Ending { exited, signalled, timed_out, interrupted };
@@ -65,7 +68,7 @@ class Launcher {
   Launcher& operator=(const Launcher&) = delete;
   ~Launcher();
 
-  /// When this returns, the process and all its descendants are gone.
+  /// When this returns, the process is gone, and its descendants unless it keeps them.
   Outcome run(const Process& process);
 
   /// The two halves of `run`, so that several launchers can have a process at once.
@@ -80,6 +83,7 @@ class Launcher {
   Descriptor channel_;
   Descriptor output_;
   Descriptor errors_;
+  Output wanted_output_ = Output::discard;
   std::optional<double> timeout_seconds_;
 };
 

@@ -1,21 +1,25 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "benched/base/error.h"
 #include "benched/base/sink.h"
 #include "benched/query/filter.h"
+#include "benched/query/lens.h"
 #include "benched/store/store.h"
 
 namespace benched {
 
-/// A store seen through a filter. Files are opened only when a question needs them, and once.
+/// The configured store, seen through a filter and a lens. Files are opened only when a question
+/// needs them, and once.
 class History {
  public:
-  History(const Store& store, Filter filter, Sink& sink);
+  History(const Config& config, Lens& lens, Filter filter, Sink& sink);
 
   /// Newest first, back to the filter's `since`. `accepts` checks the rest, except the status.
   [[nodiscard]] const std::vector<StoreEntry>& entries() const { return entries_; }
@@ -30,11 +34,18 @@ class History {
   /// The newest runs that pass, oldest first. An unreadable one is passed over with a warning.
   std::vector<RunHeader> newest_headers(std::size_t limit);
 
+  /// Hands over each run that passes, oldest first and with only the filter's benchmarks, and keeps
+  /// none. Returns an error for each that cannot be read.
+  std::vector<Error> each_run(const std::function<void(const Run&)>& take);
+
   /// Why nothing may have been found, and what to do about it.
   [[nodiscard]] std::string advice() const;
 
  private:
+  [[nodiscard]] bool has_wanted_status(const StoreEntry& entry) const;
+
   fs::path folder_;
+  Lens* lens_;
   Filter filter_;
   Sink* sink_;
   bool store_is_empty_ = true;

@@ -17,7 +17,8 @@ std::string run_caption(const RunHeader& header);
 std::string render_context(const RunHeader& header, const os::Terminal& terminal);
 
 /// The measurements, their fits and their failures. `change` is against an earlier run, or null.
-std::string render_results(const Run& run, const Comparison* change, const os::Terminal& terminal);
+std::string render_results(const Run& run, const Comparison* change, const MeasureCatalog& catalog,
+                           const os::Terminal& terminal);
 
 std::string render_history(const std::vector<RunHeader>& headers, const os::Terminal& terminal);
 

@@ -6,6 +6,7 @@
 
 #include "benched/analysis/comparison.h"
 #include "benched/model/run.h"
+#include "benched/query/lens.h"
 #include "benched/store/store.h"
 #include "benched/workflow/suite.h"
 
@@ -28,7 +29,9 @@ Run measure_suite(const Config& config, const RunRequest& request, Sink& sink);
 /// Adds it to the configured store.
 void save_run(const Config& config, const Run& run);
 
-/// Against the previous comparable run. Nothing when there is none, or it cannot be read.
-std::optional<Comparison> change_since_previous(const Config& config, const Run& run, Sink& sink);
+/// Against the previous comparable run, for a run that has been through `lens`. Nothing when there
+/// is none, or it cannot be read.
+std::optional<Comparison> change_since_previous(const Config& config, Lens& lens, const Run& run,
+                                                Sink& sink);
 
 }  // namespace benched

@@ -18,15 +18,18 @@ struct SuiteRequest {
   Selection selection;
   TargetOverrides overrides;
   SuiteRole role = SuiteRole::run;
+  /// For a side of `ab`: the commands as they are there, and whether it has nothing else.
+  std::vector<CommandConfig> commands;
+  bool has_only_commands = false;
   /// Where an executable would be in the project. That gives it its name and its settings, which
   /// must be the same on both sides of `ab`. Null for where it is.
   std::function<fs::path(const fs::path& file, std::size_t executables)> place_of;
 };
 
-/// The executables, and the benchmarks in them that were asked for.
+/// The executables and then the commands, with the benchmarks in them that were asked for.
 struct Suite {
   std::vector<Target> targets;
-  /// Executables that are there, and were not asked for.
+  /// Executables and commands that are there, and were not asked for.
   Strings left_out;
   /// One for each executable that could not list its benchmarks.
   Strings problems;
@@ -35,9 +38,11 @@ struct Suite {
   std::vector<fs::path> files;
 
   [[nodiscard]] std::vector<Measurement> benchmarks() const { return selected_benchmarks(targets); }
+  /// For the run's mode. Empty where there are only commands.
+  [[nodiscard]] std::string min_time(const std::string& usual) const;
 };
 
-/// Finds and lists the executables. Throws when that selects nothing.
+/// Finds and lists the executables, and plans the commands. Throws when that selects nothing.
 Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,
                  os::Launcher& launcher, Sink& sink);
 

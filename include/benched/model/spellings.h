@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace benched {
+
+/// "build-time" for "Build Time"
+std::string slug_of(const std::string& name);
+
+/// Lets a name and its slug stand for the same thing. Two names with one slug stay apart.
+class Spellings {
+ public:
+  /// The spelling that was seen first.
+  std::string unify(const std::string& name);
+
+ private:
+  std::unordered_set<std::string> known_;
+  std::unordered_map<std::string, std::string> by_slug_;
+};
+
+}  // namespace benched

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "benched/config/config.h"
+#include "benched/model/metric.h"
+#include "benched/model/run.h"
+#include "benched/model/spellings.h"
+#include "benched/query/aliases.h"
+
+namespace benched {
+
+MeasureCatalog catalog_of(const Config& config);
+
+/// Shows a run as today's config sees it: under its aliases, and with its word on each measure.
+/// What is stored stays as it is.
+class Lens {
+ public:
+  explicit Lens(const Config& config);
+
+  /// Throws when two of the run's measurements would become one.
+  Run apply(Run run);
+
+ private:
+  void unify_spellings(Measurement& measurement);
+
+  Aliases aliases_;
+  MeasureCatalog catalog_;
+  Spellings benchmarks_;
+  Spellings measures_;
+};
+
+}  // namespace benched

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "benched/os/terminal.h"
+#include "benched/query/measure_summary.h"
+
+namespace benched {
+
+std::string render_measures(const std::vector<MeasureSummary>& measures,
+                            const os::Terminal& terminal);
+
+}  // namespace benched

@@ -1,0 +1,139 @@
+// Bencher Metric Format: {benchmark: {measure: {value, lower_value?, upper_value?}}}
+#include "benched/formats/bmf.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "benched/base/unicode.h"
+#include "benched/formats/benchmark_name.h"
+#include "benched/model/spellings.h"
+#include "readers.h"
+
+namespace benched {
+namespace {
+
+constexpr std::string_view ignore_suffix = "-bencher-ignore";
+constexpr std::size_t longest_benchmark = 1024;
+constexpr std::size_t longest_measure = 64;
+constexpr double nanoseconds_per_second = 1e9;
+
+void check_length(const std::string& name, const char* what, std::size_t most) {
+  const auto characters = static_cast<std::size_t>(
+      std::ranges::count_if(name, [](char byte) { return (byte & 0xC0) != 0x80; }));
+  if (characters > 0 && characters <= most) return;
+  throw input_error("the {} '{}' has {} characters, and BMF takes 1 to {}", what, shorten(name, 60),
+                    characters, most);
+}
+
+/// Its name here, and what is known of it.
+std::pair<std::string, Measure> describe_measure(const std::string& name) {
+  const std::string slug = slug_of(name);
+  if (slug == "latency") return {time_measure, blank_measure(time_measure)};
+  // Without a unit, which Bencher leaves to each project.
+  if (slug == "throughput") return {slug, {"", Better::higher}};
+  if (slug == "build-time") return {slug, {"s", Better::lower}};
+  if (slug == "file-size") return {slug, {"B", Better::lower}};
+  if (name == time_measure) return {name + "#2", {}};
+  return {name, blank_measure(name)};
+}
+
+Measure read_measure(const Measure& blank, const Field& field, double per_stored_unit) {
+  const auto bound = [&](const char* key) {
+    return field[key].is_set() ? std::optional(field[key].finite_number() / per_stored_unit)
+                               : std::nullopt;
+  };
+  Measure measure = with_lone_value(blank, field["value"].finite_number() / per_stored_unit);
+  const Bounds bounds{bound("lower_value"), bound("upper_value")};
+  if (bounds.lower || bounds.upper) measure.bounds = bounds;
+  return measure;
+}
+
+Json write_measure(const Measure& measure, double value, bool in_nanoseconds) {
+  const auto scaled = [&](double stored) {
+    if (!in_nanoseconds) return stored;
+    // The shortest number that reads back the same, so that 88 does not become 87.99999999999999.
+    const double exact = stored * nanoseconds_per_second;
+    const double neat = parse_number(fmt::format("{:.15g}", exact)).value_or(exact);
+    return neat / nanoseconds_per_second == stored ? neat : exact;
+  };
+  Json json{{"value", scaled(value)}};
+  const Bounds bounds = measure.bounds.value_or(Bounds{});
+  if (bounds.lower) json["lower_value"] = scaled(*bounds.lower);
+  if (bounds.upper) json["upper_value"] = scaled(*bounds.upper);
+  return json;
+}
+
+Json write_measures(const Measurement& measurement, const MeasureCatalog& catalog, Sink& sink) {
+  Json json = Json::object();
+  for (const auto& [name, measure] : measurement.measures) {
+    const double value =
+        read_metric(measurement, metric_of(name, catalog)).value_or(Reading{}).value;
+    if (!std::isfinite(value) || name == shared_cpu_time_measure) continue;
+    std::string key = name == time_measure ? "latency" : name;
+    if (name == "time#2") key = time_measure;
+    if (slug_of(name) == "latency") {
+      key = name + "#2";
+      sink.warn(fmt::format("in BMF latency is the time, so '{}' is written as '{}'", name, key));
+    }
+    check_length(key, "measure", longest_measure);
+    json[key] = write_measure(measure, value, name == time_measure);
+  }
+  return json;
+}
+
+}  // namespace
+
+bool is_bmf(const Field& document) {
+  if (!document.is_object()) return false;
+  return std::ranges::any_of(document.json(), [](const Json& benchmark) {
+    return benchmark.is_object() && std::ranges::any_of(benchmark, [](const Json& measure) {
+             return measure.contains("value") || measure.contains("lower_value");
+           });
+  });
+}
+
+std::vector<Measurement> read_bmf(const Field& document) {
+  std::vector<Measurement> measurements;
+  std::map<std::string, std::size_t> positions;
+  Spellings benchmark_names;
+  Spellings measure_names;
+  for (auto [name, measures] : document.members()) {
+    const bool is_exempt = name.ends_with(ignore_suffix);
+    if (is_exempt) name.resize(name.size() - ignore_suffix.size());
+    check_length(name, "benchmark", longest_benchmark);
+    const auto [position, is_new] =
+        positions.emplace(benchmark_names.unify(name), positions.size());
+    if (is_new) measurements.push_back(measurement_named(name));
+    Measurement& measurement = measurements[position->second];
+    measurement.exempt = measurement.exempt || is_exempt;
+    for (const auto& [key, field] : measures.members()) {
+      check_length(key, "measure", longest_measure);
+      if (!field.is_object()) throw field.is_not("an object with a value");
+      const auto [stored, blank] = describe_measure(measure_names.unify(key));
+      const double per_unit = stored == time_measure ? nanoseconds_per_second : 1;
+      if (!measurement.measures.emplace(stored, read_measure(blank, field, per_unit)).second) {
+        throw input_error("'{}' has the measure '{}' twice, by its name or its slug", name, key);
+      }
+    }
+  }
+  return measurements;
+}
+
+std::string write_bmf(const Run& run, const MeasureCatalog& catalog, Sink& sink) {
+  Json json = Json::object();
+  Strings left_out;
+  for (const Measurement& measurement : run.measurements) {
+    if (!measurement.ok()) {
+      left_out.push_back(fmt::format("{} ({})", measurement.id, name_of(measurement.status)));
+      continue;
+    }
+    check_length(measurement.id, "benchmark", longest_benchmark);
+    json[measurement.id + std::string(measurement.exempt ? ignore_suffix : "")] =
+        write_measures(measurement, catalog, sink);
+  }
+  if (!left_out.empty()) sink.warn("BMF has no place for " + join_some(left_out));
+  return dump_json(json, Layout::indented) + "\n";
+}
+
+}  // namespace benched

@@ -1,0 +1,109 @@
+#include "csv.h"
+
+#include <algorithm>
+
+#include "benched/base/error.h"
+#include "benched/base/unicode.h"
+
+namespace benched {
+namespace {
+
+/// Reads from the opening quote at `at`, and leaves `at` on the closing one.
+std::string take_quoted(std::string_view text, std::size_t& at, std::size_t line) {
+  std::string content;
+  for (++at; at < text.size(); ++at) {
+    if (text[at] == '"' && !text.substr(at).starts_with("\"\"")) return content;
+    if (text[at] == '"') ++at;
+    content += text[at];
+  }
+  throw input_error("line {} opens a quote that is never closed", line);
+}
+
+/// As in 1,234 and 1.234, where the mark may as well group thousands.
+bool may_be_grouped(std::string_view cell) {
+  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
+  const std::size_t mark = cell.find_first_not_of("0123456789");
+  return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && !cell.starts_with('0') &&
+         (cell[mark] == '.' || cell[mark] == ',') &&
+         cell.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
+}
+
+std::optional<double> with_mark(std::string_view cell, char mark) {
+  if (cell.starts_with('+')) cell.remove_prefix(1);
+  if (contains(cell, mark == '.' ? ',' : '.')) return std::nullopt;
+  return parse_number(replace_all(std::string(cell), ",", "."));
+}
+
+}  // namespace
+
+std::size_t CsvRow::width() const {
+  std::size_t count = cells.size();
+  while (count > 0 && cells[count - 1].empty()) --count;
+  return count;
+}
+
+std::vector<CsvRow> split_csv(std::string_view text, char separator) {
+  std::vector<CsvRow> rows;
+  std::size_t line = 1;
+  CsvRow row{line};
+  std::string cell;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    const bool ends_row = at == text.size() || text[at] == '\n' || text[at] == '\r';
+    if (ends_row || text[at] == separator) {
+      row.cells.push_back(valid_utf8(trim(std::exchange(cell, ""))));
+    } else if (text[at] == '"' && trim(cell).empty()) {
+      cell = take_quoted(text, at, line);
+      line += std::ranges::count(cell, '\n');
+    } else {
+      cell += text[at];
+    }
+    if (!ends_row) continue;
+    if (row.width() > 0) rows.push_back(std::move(row));
+    row = {++line};
+  }
+  return rows;
+}
+
+char csv_separator(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(" \r\n,") + 1);
+  const std::string_view last = text.substr(text.find_last_of("\r\n") + 1);
+  if (contains(last, ';')) return ';';
+  return contains(last, '\t') ? '\t' : ',';
+}
+
+bool looks_numeric(std::string_view cell) { return with_mark(cell, '.') || with_mark(cell, ','); }
+
+CsvNumbers::CsvNumbers(const Strings& cells, char separator) {
+  const auto shows = [&](char mark) {
+    return std::ranges::any_of(cells, [&](const std::string& cell) {
+      return contains(cell, mark) && with_mark(cell, mark) && !may_be_grouped(cell);
+    });
+  };
+  const auto has = [&](char mark) {
+    return std::ranges::any_of(cells,
+                               [&](const std::string& cell) { return contains(cell, mark); });
+  };
+  if (shows('.') != shows(',')) {
+    decimal_mark_ = shows('.') ? '.' : ',';
+  } else if (separator == ';' && !has('.')) {
+    // Semicolons are for countries where the comma is taken.
+    decimal_mark_ = ',';
+  } else if (separator != ';' && !has(',')) {
+    decimal_mark_ = '.';
+  }
+}
+
+std::optional<double> CsvNumbers::parse(const std::string& cell) const {
+  const auto number = with_mark(cell, decimal_mark_.value_or('.'));
+  const bool has_mark = cell.find_first_of(".,") != std::string::npos;
+  if (looks_numeric(cell) && has_mark && !(decimal_mark_ && number)) {
+    throw input_error(
+        "'{}' is ambiguous, as the file does not show whether that is a decimal mark; write "
+        "numbers "
+        "with a decimal point and no thousands separator, between commas",
+        cell);
+  }
+  return number;
+}
+
+}  // namespace benched

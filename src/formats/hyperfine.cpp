@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "readers.h"
+
+namespace benched {
+namespace {
+
+/// The command with its parameters' values taken out again: the file does not keep the template.
+std::string template_of(const Field& result) {
+  std::string command = result["command"].text();
+  for (const auto& [key, value] : result["parameters"].members()) {
+    const std::size_t at = command.rfind(value.text());
+    if (at != std::string::npos) command.replace(at, value.text().size(), "{" + key + "}");
+  }
+  return command;
+}
+
+Measure read_time(const Field& result) {
+  Measure time = blank_measure(time_measure);
+  time.samples = result["times"].numbers();
+  if (time.samples.empty() && !result["mean"].is_set()) throw result["mean"].is_not("a number");
+  for (const char* name : {"mean", "median", "min", "max", "stddev"}) {
+    if (result[name].is_set()) time.stats[name] = result[name].number();
+  }
+  summarize(time);
+  return time;
+}
+
+Measurement read_result(const Field& result) {
+  const std::string command = result["command"].required_text();
+  Measurement measurement{.id = command, .name = command, .family = template_of(result)};
+  for (const auto& [key, value] : result["parameters"].members()) {
+    measurement.parameters.emplace_back(key, parse_value(value.text()));
+  }
+  const Measure& time = measurement.measures[time_measure] = read_time(result);
+  measurement.repetitions = std::ssize(time.samples);
+  measurement.iterations.assign(time.samples.size(), 1);
+  if (result["user"].is_set()) {
+    measurement.measures[cpu_time_measure] = with_lone_value(
+        blank_measure(cpu_time_measure), result["user"].number() + result["system"].number());
+  }
+  if (result["memory_usage_byte"].is_list()) {
+    Measure& memory = measurement.measures[peak_memory_measure] =
+        blank_measure(peak_memory_measure);
+    memory.samples = result["memory_usage_byte"].numbers();
+    summarize(memory);
+  }
+  // With --ignore-failure, nothing else shows that it failed.
+  for (const Field& code : result["exit_codes"].items()) {
+    if (code.integer() == 0) continue;
+    measurement.status = code.is_set() ? MeasurementStatus::error : MeasurementStatus::crashed;
+    measurement.message = code.is_set() ? "exited with code " + code.text() : "killed by a signal";
+  }
+  return measurement;
+}
+
+}  // namespace
+
+Run read_hyperfine(const Field& document) {
+  Run run;
+  for (const Field& result : document["results"].items()) {
+    run.measurements.push_back(read_result(result));
+  }
+  return run;
+}
+
+}  // namespace benched

@@ -1,0 +1,169 @@
+#include "benched/measure/commands.h"
+
+#include <algorithm>
+#include <set>
+
+#include "benched/base/error.h"
+#include "benched/base/hash.h"
+#include "benched/base/unicode.h"
+#include "benched/formats/benchmark_name.h"
+#include "benched/measure/invocation.h"
+#include "benched/model/spellings.h"
+#include "placeholders.h"
+
+namespace benched {
+namespace {
+
+constexpr std::size_t most_combinations = 10'000;
+
+/// The last parameter changes fastest.
+std::vector<Parameters> combinations_of(const CommandConfig& command) {
+  std::vector<Parameters> all(1);
+  for (const auto& [key, choices] : command.parameters) {
+    if (all.size() * choices.size() > most_combinations) {
+      throw input_error("the command '{}' has more than {} combinations of parameters",
+                        command.name, most_combinations);
+    }
+    std::vector<Parameters> longer;
+    for (const Parameters& start : all) {
+      for (const CommandConfig::Choice& choice : choices) {
+        longer.emplace_back(start).emplace_back(
+            key, std::visit([](const auto& held) { return Value(held); }, choice));
+      }
+    }
+    all = std::move(longer);
+  }
+  return all;
+}
+
+void warn_of_unused_parameters(const CommandConfig& command, Sink& sink) {
+  std::string texts = join({join(command.words, " "), command.working_directory, command.results,
+                            join(command.setup.words, " "), command.setup.script,
+                            join(command.teardown.words, " "), command.teardown.script},
+                           " ");
+  for (const auto& [name, value] : command.env) texts += " " + value;
+  for (const auto& [key, choices] : command.parameters) {
+    if (fill_in(texts, {{key, ""}}) != texts) continue;
+    sink.warn(
+        fmt::format("the command '{0}' does not use its parameter {1}; write {{{1}}} where it goes",
+                    command.name, key));
+  }
+}
+
+Measurement benchmark_of(const CommandConfig& command, const Parameters& parameters) {
+  const std::string name = valid_utf8(command.name + spell_parameters(parameters));
+  Measurement benchmark{fmt::format("{}::{}", command_group, name), name, valid_utf8(command.name),
+                        command_group, parameters};
+  benchmark.executable = executable_name(command);
+  return benchmark;
+}
+
+/// `setting` with these words. A program that is not found is left for its start to report.
+os::Process process_of(os::Process setting, Strings words) {
+  std::string& program = words.front();
+  program = has_substring(program, "/")
+                ? (setting.working_directory / program).lexically_normal()
+                : os::find_program(program, setting.variables).value_or(program);
+  setting.arguments = std::move(words);
+  return setting;
+}
+
+Strings filled_in(Strings words, const Parameters& parameters) {
+  for (std::string& word : words) word = fill_in(word, parameters);
+  return words;
+}
+
+std::optional<os::Process> step_of(const CommandConfig::Step& step, const os::Process& setting,
+                                   const Parameters& parameters) {
+  if (!step.script.empty()) return process_of(setting, shell_words(step.script, parameters));
+  if (step.words.empty()) return std::nullopt;
+  return process_of(setting, filled_in(step.words, parameters));
+}
+
+Invocation invocation_of(const CommandConfig& command, const Measurement& benchmark,
+                         os::Process setting, const std::shared_ptr<FoundResults>& found) {
+  const Parameters& parameters = benchmark.parameters;
+  const fs::path folder = setting.working_directory =
+      fill_in(command.working_directory, parameters);
+  for (const auto& [name, value] : command.env)
+    setting.variables[name] = fill_in(value, parameters);
+  std::vector<fs::path> places;
+  for (const fs::path& start : {command.home, folder}) {
+    const fs::path place = (start / fill_in(command.results, parameters)).lexically_normal();
+    if (!command.results.empty() && !contains(places, place)) places.push_back(place);
+  }
+  Invocation invocation{.benchmarks = {benchmark},
+                        .process = process_of(setting, filled_in(command.words, parameters)),
+                        .teardown = step_of(command.teardown, setting, parameters),
+                        .warmups_left = command.warmup,
+                        .results = {places, folder, found}};
+  // A server that the setup starts lives until the round's last step has ended.
+  invocation.process.keeps_descendants = invocation.teardown.has_value();
+  setting.keeps_descendants = true;
+  invocation.setup = step_of(command.setup, setting, parameters);
+  return invocation;
+}
+
+/// A command has a toolchain where all its combinations start one program.
+void describe_program(Target& target, Toolchains& toolchains) {
+  std::set<fs::path> programs;
+  for (const NamedBenchmarks& named : target.names)
+    programs.insert(named.invocation->process.arguments.front());
+  if (programs.size() != 1 || !programs.begin()->is_absolute() ||
+      !os::is_executable_file(*programs.begin()))
+    return;
+  target.file = *programs.begin();
+  target.facts = toolchains.describe(target.file);
+  target.process = target.names.front().invocation->process;
+}
+
+}  // namespace
+
+std::string executable_name(const CommandConfig& command) {
+  return valid_utf8(fmt::format("{}::{}", command_group, command.name));
+}
+
+CommandTargets plan_commands(const std::vector<CommandConfig>& commands, const Config& config,
+                             const TargetOverrides& overrides, const Selection& selection,
+                             const std::string& log_suffix, Toolchains& toolchains, Sink& sink) {
+  const auto found = std::make_shared<FoundResults>();
+  os::Process setting{.output = os::Output::transcript};
+  for (const auto& [name, value] : config.env) setting.variables[name] = value;
+  setting.variables.erase(results_variable);
+  CommandTargets planned;
+  std::set<std::string> ids;
+  for (const CommandConfig& command : commands) {
+    warn_of_unused_parameters(command, sink);
+    setting.timeout_seconds =
+        overrides.timeout_seconds.value_or(command.timeout.value_or(default_timeout_seconds));
+    Target& target = planned.targets.emplace_back(Target{.is_command = true});
+    const std::vector<Parameters> combinations = combinations_of(command);
+    for (const Parameters& parameters : combinations) {
+      const Measurement benchmark = benchmark_of(command, parameters);
+      if (!ids.insert(benchmark.id).second) {
+        throw input_error(
+            "two commands would be {}; give each its own name, and each parameter different values",
+            benchmark.id);
+      }
+      const auto invocation =
+          std::make_shared<Invocation>(invocation_of(command, benchmark, setting, found));
+      invocation->log =
+          config.project_cache() / "logs" /
+          fmt::format("{}-{}{}.log", valid_utf8(slug_of(benchmark.name).substr(0, 60)),
+                      sha256(benchmark.id).substr(0, 6), log_suffix);
+      target.names.push_back({benchmark.name, {benchmark}, invocation});
+    }
+    // Before the selection, which must not change what a run says of its toolchains.
+    describe_program(target, toolchains);
+    std::erase_if(target.names, [&](const NamedBenchmarks& named) {
+      return !selection.includes(named.invocation->benchmarks.front());
+    });
+    target.facts.name = executable_name(command);
+    target.facts.path = os::relative_if_within(target.file, config.root);
+    target.facts.listed = std::ssize(combinations);
+  }
+  planned.ids.assign(ids.begin(), ids.end());
+  return planned;
+}
+
+}  // namespace benched

@@ -1,0 +1,58 @@
+#include "benched/query/lens.h"
+
+#include <unordered_map>
+
+#include "benched/base/error.h"
+
+namespace benched {
+
+MeasureCatalog catalog_of(const Config& config) {
+  MeasureCatalog catalog;
+  for (const auto& [name, measure] : config.measures) {
+    catalog[name] = {find_enum<Better>(measure.better), measure.unit,
+                     parse_enum<Statistic>(measure.aggregate)};
+  }
+  return catalog;
+}
+
+Lens::Lens(const Config& config) : aliases_(config), catalog_(catalog_of(config)) {
+  // Where the config has a spelling, that is the one.
+  for (const auto& [name, target] : config.aliases.benchmarks) benchmarks_.unify(name);
+  for (const auto& [name, traits] : catalog_) measures_.unify(name);
+}
+
+Run Lens::apply(Run run) {
+  std::unordered_map<std::string, std::string> stored_ids;
+  for (Measurement& measurement : run.measurements) {
+    const std::string stored_id = measurement.id;
+    // Only a name that no program gave is free text.
+    if (measurement.group.empty() && measurement.executable.empty()) unify_spellings(measurement);
+    if (!aliases_.is_empty()) aliases_.apply(measurement);
+    if (const auto [other, is_new] = stored_ids.emplace(measurement.id, stored_id); !is_new) {
+      throw input_error(
+          "the aliases make both {} and {} of the run {} into {}; remove or narrow one",
+          other->second, stored_id, run.header.title(), measurement.id);
+    }
+    for (const auto& [name, traits] : catalog_) {
+      const auto found = measurement.measures.find(name);
+      if (found == measurement.measures.end()) continue;
+      Measure& measure = found->second;
+      if (traits.better) measure.better = traits.better;
+      if (measure.unit.empty()) measure.unit = traits.unit.value_or("");
+    }
+  }
+  return run;
+}
+
+void Lens::unify_spellings(Measurement& measurement) {
+  const std::string id = benchmarks_.unify(measurement.id);
+  if (id != measurement.id) measurement.id = measurement.name = measurement.family = id;
+  std::map<std::string, Measure> measures;
+  for (auto& [name, measure] : measurement.measures) {
+    const std::string unified = is_reserved_name(name) ? name : measures_.unify(name);
+    measures[measures.contains(unified) ? name : unified] = std::move(measure);
+  }
+  measurement.measures = std::move(measures);
+}
+
+}  // namespace benched

@@ -1,0 +1,122 @@
+#include "benched/workflow/import.h"
+
+#include <unordered_set>
+
+#include "benched/os/file_changes.h"
+#include "benched/workflow/record.h"
+#include "import_identity.h"
+
+namespace benched {
+namespace {
+
+bool may_hold_results(const std::string& name) {
+  return !name.starts_with('.') &&
+         std::ranges::any_of(std::array{".json", ".json.gz", ".csv", ".xml", "data.js"},
+                             [&](const char* ending) { return to_lower(name).ends_with(ending); });
+}
+
+class Importer {
+ public:
+  Importer(const Config& config, const ImportRequest& request, Sink& sink)
+      : config_(&config), request_(&request), sink_(&sink), reader_(request.reading, sink) {
+    for (const StoreEntry& entry : Store(config.results_dir).entries(sink))
+      known_.insert(entry.key.run_id);
+  }
+
+  ImportSummary run() {
+    for (const fs::path& path : request_->paths) {
+      const std::size_t before = outcomes();
+      const bool is_folder = path != "-" && os::is_folder(path);
+      for (const fs::path& file : is_folder ? files_in(path) : std::vector{path}) import_file(file);
+      // A shell's glob brings the files that only describe others along with those.
+      if (outcomes() == before && (is_folder || request_->paths.size() == 1)) {
+        summary_.failures.push_back(
+            input_error("{}: it holds no results{}", os::display_path(path),
+                        is_folder ? "; benched looks for .json, .json.gz, .csv, .xml and data.js"
+                                  : "; for asv, name the results folder"));
+      }
+    }
+    if (!undated_.empty()) {
+      sink_->warn(
+          fmt::format("dated now, for lack of a date: {}; --date gives one", join_some(undated_)));
+    }
+    if (!unsuccessful_.empty()) {
+      sink_->note(
+          fmt::format("a run with a failure is kept as failed, and `latest` passes over it: {}",
+                      join_some(unsuccessful_)));
+    }
+    return std::move(summary_);
+  }
+
+ private:
+  [[nodiscard]] std::size_t outcomes() const {
+    return summary_.imported.size() + summary_.skipped + summary_.failures.size();
+  }
+
+  [[nodiscard]] std::vector<fs::path> files_in(const fs::path& folder) const {
+    std::vector<fs::path> files = os::files_below(folder, may_hold_results);
+    if (config_->is_own_file(os::real_path(folder))) return files;
+    std::erase_if(files,
+                  [&](const fs::path& file) { return config_->is_own_file(os::real_path(file)); });
+    return files;
+  }
+
+  void import_file(const fs::path& file) {
+    std::vector<Run> runs;
+    try {
+      runs = reader_.read(os::read_file(file), file);
+    } catch (const Error& error) {
+      summary_.failures.push_back(error);
+    }
+    for (Run& run : runs) add(run);
+  }
+
+  void add(Run& run) {
+    RunHeader& header = run.header;
+    identify_import(run, *request_, *sink_);
+    if (!known_.insert(header.run_id).second) {
+      ++summary_.skipped;
+      return;
+    }
+    if (header.started_at == Timestamp{}) {
+      header.started_at = header.ended_at = now();
+      undated_.push_back(header.provenance.source);
+    }
+    if (!request_->dry_run && !save(run)) {
+      ++summary_.skipped;
+      return;
+    }
+    for (const std::string& note : header.provenance.notes) sink_->note(note);
+    if (header.status != RunStatus::success) unsuccessful_.push_back(header.short_id());
+    summary_.imported.push_back(std::move(header));
+  }
+
+  /// Returns false where another import was just ahead.
+  [[nodiscard]] bool save(const Run& run) const {
+    try {
+      save_run(*config_, run);
+      return true;
+    } catch (const Error&) {
+      if (os::exists(config_->results_dir / document_name(key_of(run.header)))) return false;
+      throw;
+    }
+  }
+
+  const Config* config_;
+  const ImportRequest* request_;
+  Sink* sink_;
+  ResultReader reader_;
+  std::unordered_set<std::string> known_;
+  ImportSummary summary_;
+  Strings undated_;
+  Strings unsuccessful_;
+};
+
+}  // namespace
+
+ImportSummary import_runs(const Config& config, ImportRequest request, Sink& sink) {
+  pin_revisions(request.identity, config);
+  return Importer(config, request, sink).run();
+}
+
+}  // namespace benched
