@@ -85,9 +85,6 @@ CsvNumbers::CsvNumbers(const Strings& cells, char separator) {
   };
   if (shows('.') != shows(',')) {
     decimal_mark_ = shows('.') ? '.' : ',';
-  } else if (separator == ';' && !has('.')) {
-    // Semicolons are for countries where the comma is taken.
-    decimal_mark_ = ',';
   } else if (separator != ';' && !has(',')) {
     decimal_mark_ = '.';
   }
@@ -98,9 +95,8 @@ std::optional<double> CsvNumbers::parse(const std::string& cell) const {
   const bool has_mark = cell.find_first_of(".,") != std::string::npos;
   if (looks_numeric(cell) && has_mark && !(decimal_mark_ && number)) {
     throw input_error(
-        "'{}' is ambiguous, as the file does not show whether that is a decimal mark; write "
-        "numbers "
-        "with a decimal point and no thousands separator, between commas",
+        "'{}' is ambiguous, as the file does not show whether that is a decimal mark; "
+        "write numbers with a decimal point and no thousands separator, between commas",
         cell);
   }
   return number;

@@ -203,13 +203,14 @@ TEST_CASE("ab pairs commands with each side's own code") {
   const std::string direction = "[measures.cost]\nbetter = 'lower'\n";
   const auto ratio = [&](const std::string& arguments) {
     return find(project.json("ab --fail-if cost:5% " + arguments, 1)["rows"],
-                "command::job")["ratio"];
+                "command::job")["ratio"]
+        .get<double>();
   };
   SECTION("revisions") {
     configure(project, reporting(10), direction);
     project.commit("base");
     project.write("job.sh", reporting(20));
-    CHECK(ratio("main") == 2);
+    CHECK(ratio("main") == near(2));
   }
   SECTION("build folders and executables") {
     project.write("benched.toml",
@@ -217,9 +218,9 @@ TEST_CASE("ab pairs commands with each side's own code") {
     project.write("old/bin/tool", reporting(10));
     project.write("new/bin/tool", reporting(30));
     project.shell("chmod +x */bin/tool");
-    CHECK(ratio("old new") == 3);
-    CHECK(ratio("old/bin/tool new/bin/tool") == 3);
-    CHECK(ratio("old/bin/tool new/bin/tool --command 'any -x' --name job") == 3);
+    CHECK(ratio("old new") == near(3));
+    CHECK(ratio("old/bin/tool new/bin/tool") == near(3));
+    CHECK(ratio("old/bin/tool new/bin/tool --command 'any -x' --name job") == near(3));
     project.script({"fine"}, "old/bench");
     project.script({"fine"}, "new/bench");
     CHECK(project.json("ab old new --budget 0.1s")["rows"].size() == 2);
