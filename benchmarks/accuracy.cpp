@@ -44,6 +44,15 @@ Case one_slower(const std::string& name, std::int64_t trials, int percent, doubl
           }};
 }
 
+/// The edit is made and undone in turn, since a move that speeds code up raises no alarm.
+Case moved_code(const std::string& name, const std::string& variant) {
+  return {name, 10, [=](std::size_t number) {
+            Trial trial{.base_variant = variant, .head_variant = variant};
+            (number % 2 == 0 ? trial.head_variant : trial.base_variant) += "-moved";
+            return Setup{trial};
+          }};
+}
+
 std::vector<Case> all_cases() {
   return {
       {"identical", 50, [](std::size_t) { return Setup{}; }},
@@ -58,7 +67,8 @@ std::vector<Case> all_cases() {
                        .budget_seconds = 0.5},
                       {name}};
        }},
-      {"layout", 10, [](std::size_t) { return Setup{{.head_program = MOVED_KERNELS_PROGRAM}}; }},
+      moved_code("layout", ""),
+      moved_code("aligned-layout", "-aligned"),
       {"hidden", 5,
        [](std::size_t) {
          return Setup{{"copies 5 hidden 0", "copies 5 hidden 1"},
