@@ -14,13 +14,16 @@ namespace {
 
 /// Many short pairs beat a few long ones, until starting the process costs more than measuring. A
 /// shared core needs longer, for the kernel to interleave the two many times.
-MinTimes choose_min_times(const Suite& suite, const std::optional<std::string>& asked) {
+MinTimes choose_min_times(const Suite& suite, const std::optional<std::string>& asked,
+                          double budget_seconds) {
   double startup = 0;
   for (const Target& target : suite.targets) startup = std::max(startup, target.startup_seconds);
   const auto at_least = [&](double seconds) {
     return asked.value_or(fmt::format("{:.3f}", std::max(seconds, startup / 4)));
   };
-  return {at_least(0.003), at_least(0.01), at_least(0.1)};
+  // The lone pairs that every benchmark gets must leave some of a small budget for the suspects.
+  const double alone = std::clamp(budget_seconds / 350, 0.001, 0.003);
+  return {at_least(alone), at_least(0.01), at_least(0.1)};
 }
 
 /// The project's identity, as far as it is true of this side.
@@ -108,13 +111,13 @@ PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink
   header.suite = identities.suite;
   header.subject = identities.subject;
   header.kind = RunKind::paired;
-  const MinTimes min_times = choose_min_times(head, request.min_time);
+  TimeLimits limits{.max_seconds = request.max_seconds};
+  limits.budget_seconds = request.budget_seconds.value_or(limits.budget_seconds);
+  const MinTimes min_times = choose_min_times(head, request.min_time, limits.budget_seconds);
   header.mode.min_time = head.min_time(min_times.alone);
 
   PairRunner runner(min_times, sink);
   std::vector<Matchup> matchups = match_up(base.targets, head.targets, aliases);
-  TimeLimits limits{.max_seconds = request.max_seconds};
-  limits.budget_seconds = request.budget_seconds.value_or(limits.budget_seconds);
   const std::size_t intervals =
       measure_pairs(runner, matchups, make_policy(config, flags, nullptr), limits, sink);
 

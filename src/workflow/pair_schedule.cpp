@@ -13,6 +13,9 @@ namespace {
 constexpr std::size_t most_long_pairs = 7;
 constexpr double long_pair_seconds = 0.3;
 
+/// The share of the budget by which it may stretch when the fewest pairs have left less than that.
+constexpr double reserve = 0.15;
+
 /// One benchmark on one schedule.
 struct Arm {
   Matchup* matchup;
@@ -49,6 +52,9 @@ class Scheduler {
     alpha_ = alpha_for(policy_->confidence, intervals_);
     for (Arms& arms : benchmarks_) judge(arms);
     if (!measure_minimum()) return give_up();
+    budget_ =
+        std::min(std::clamp(clock_.seconds() + reserve * budget_, budget_, (1 + reserve) * budget_),
+                 max_seconds_.value_or(stats::infinity));
     spend_budget();
     return intervals_;
   }
