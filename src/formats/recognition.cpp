@@ -51,6 +51,17 @@ std::optional<FileFormat> recognize_json(std::string_view text) {
   return is_bmf(document) ? FileFormat::bmf : FileFormat::flat_json;
 }
 
+/// Read as a table, such a file would be refused for a reason that misleads.
+void refuse_text_before_json(std::string_view text) {
+  std::size_t number = 0;
+  for (const std::string& line : split_lines(text)) {
+    ++number;
+    const std::string start = trim(line);
+    if (start == "{" || start == "[" || start.starts_with("{\"") || start.starts_with("[{"))
+      throw input_error("JSON starts on line {}, after other text; remove that text", number);
+  }
+}
+
 std::optional<FileFormat> recognize(std::string_view text) {
   if (after_space(text).empty())
     throw input_error("it is empty: nothing ran, or nothing was saved");
@@ -58,7 +69,9 @@ std::optional<FileFormat> recognize(std::string_view text) {
   if (after_space(text).starts_with('<')) return FileFormat::catch2;
   if (starts_like_json(text)) return recognize_json(text);
   if (has_substring(text, "\"benchmarks\": [")) return FileFormat::google_benchmark;
-  return is_google_benchmark_csv(text) ? FileFormat::google_benchmark_csv : FileFormat::flat_csv;
+  if (is_google_benchmark_csv(text)) return FileFormat::google_benchmark_csv;
+  refuse_text_before_json(text);
+  return FileFormat::flat_csv;
 }
 
 }  // namespace

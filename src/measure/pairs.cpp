@@ -149,6 +149,18 @@ std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& he
   return matchups;
 }
 
+MinTimes choose_min_times(const std::optional<std::string>& asked, double startup_seconds,
+                          double budget_seconds) {
+  // Many short pairs beat a few long ones, until starting the process costs more than measuring.
+  const auto at_least = [&](double seconds) {
+    return asked.value_or(fmt::format("{:.3f}", std::max(seconds, startup_seconds / 4)));
+  };
+  // The lone pairs that every benchmark gets must leave some of a small budget for the suspects.
+  const double alone = std::clamp(budget_seconds / 350, 0.001, 0.003);
+  // A shared core needs longer, for the kernel to interleave the two many times.
+  return {at_least(alone), at_least(0.01), at_least(0.1)};
+}
+
 PairRunner::PairRunner(MinTimes min_times, Sink& sink)
     : min_times_(std::move(min_times)),
       harnesses_{Harness(sink), Harness(sink)},

@@ -12,18 +12,10 @@
 namespace benched {
 namespace {
 
-/// Many short pairs beat a few long ones, until starting the process costs more than measuring. A
-/// shared core needs longer, for the kernel to interleave the two many times.
-MinTimes choose_min_times(const Suite& suite, const std::optional<std::string>& asked,
-                          double budget_seconds) {
+double longest_startup(const Suite& suite) {
   double startup = 0;
   for (const Target& target : suite.targets) startup = std::max(startup, target.startup_seconds);
-  const auto at_least = [&](double seconds) {
-    return asked.value_or(fmt::format("{:.3f}", std::max(seconds, startup / 4)));
-  };
-  // The lone pairs that every benchmark gets must leave some of a small budget for the suspects.
-  const double alone = std::clamp(budget_seconds / 350, 0.001, 0.003);
-  return {at_least(alone), at_least(0.01), at_least(0.1)};
+  return startup;
 }
 
 /// The project's identity, as far as it is true of this side.
@@ -113,7 +105,8 @@ PairedRuns measure_ab(const Config& config, const AbRequest& request, Sink& sink
   header.kind = RunKind::paired;
   TimeLimits limits{.max_seconds = request.max_seconds};
   limits.budget_seconds = request.budget_seconds.value_or(limits.budget_seconds);
-  const MinTimes min_times = choose_min_times(head, request.min_time, limits.budget_seconds);
+  const MinTimes min_times =
+      choose_min_times(request.min_time, longest_startup(head), limits.budget_seconds);
   header.mode.min_time = head.min_time(min_times.alone);
 
   PairRunner runner(min_times, sink);

@@ -1,5 +1,6 @@
 #include "benched/analysis/paired.h"
 
+#include "benched/measure/pairs.h"
 #include "support/checks.h"
 
 namespace benched::test {
@@ -18,6 +19,14 @@ Evidence decider(std::array<double, 3> alone, std::array<double, 3> shared) {
 }
 
 }  // namespace
+
+TEST_CASE("lone samples shrink with the budget and grow with the program's start") {
+  CHECK(choose_min_times({}, 0.002, 2).alone == "0.003");
+  CHECK(choose_min_times({}, 0.002, 0.5).alone == "0.001");
+  CHECK(choose_min_times({}, 0.002, 0.5).shared_core == "0.010");
+  CHECK(choose_min_times({}, 0.2, 0.5).alone == "0.050");
+  CHECK(choose_min_times("0.02", 0.2, 0.5).alone == "0.02");
+}
 
 TEST_CASE("either schedule can fail the gate") {
   CHECK(decider({-5, 2, 9}, {2, 3, 4}) == Evidence::shared_core);

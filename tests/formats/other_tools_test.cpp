@@ -235,7 +235,15 @@ TEST_CASE("a flat table reads the same however it was saved") {
   CHECK(found.measures.at("size").samples == std::vector<double>{1200, 1400});
 }
 
+TEST_CASE("Google Benchmark's CSV keeps its date and machine with any line end") {
+  const std::string text = os::read_file(sample("google-benchmark/csv-counters-1.9.5.csv"));
+  const Run saved = parse(replace_all(text, "\n", GENERATE("\r", "\r\n")));
+  CHECK(saved.header.started_at == parse_timestamp("2026-12-25T16:34:55Z"));
+  CHECK(saved.header.machine.fingerprint == parse(text).header.machine.fingerprint);
+}
+
 TEST_CASE("a flat file that could mean two things or nothing is refused with its place") {
+  CHECK_THROWS_WITH(parse("// nightly\n{\"speed\": 1}\n"), has("JSON starts on line 2"));
   CHECK_THROWS_WITH(parse("speed,size\n1,5,1200\n"), has("line 2") && has("comma"));
   CHECK_THROWS_WITH(parse("speed;size\n1,200;3\n"), has("line 2") && has("1,200"));
   CHECK_THROWS_WITH(parse("speed,size\n1,NaN\n"), has("'size'") && has("finite"));

@@ -50,6 +50,9 @@ struct MinTimes {
   std::string sizing;
 };
 
+MinTimes choose_min_times(const std::optional<std::string>& asked, double startup_seconds,
+                          double budget_seconds);
+
 /// Measures pairs of fresh processes, each pair in random order.
 class PairRunner {
  public:
