@@ -76,9 +76,8 @@ std::optional<double> as_time(double value, const std::string& unit) {
   return period ? std::optional(*period / value) : std::nullopt;
 }
 
-std::pair<std::string, Measure> read_value(const Field& bench, const std::string& unit,
+std::pair<std::string, Measure> read_value(double value, const std::string& unit,
                                            const std::string& tool) {
-  const double value = value_of(bench);
   const bool is_rate = unit.ends_with("/s") || unit.ends_with("/sec");
   const bool wants_more =
       tool == "customBiggerIsBetter" || (is_rate && tool != "customSmallerIsBetter");
@@ -102,7 +101,8 @@ std::vector<Measurement> read_other_rows(const Field& benches, const std::string
   std::vector<Measurement> measurements;
   for (const Field& bench : benches.items()) {
     std::string name = bench["name"].required_text();
-    const std::string unit = trim(split(bench["unit"].text(), '\t').front());
+    const Strings columns = split(bench["unit"].text(), '\t');
+    const std::string unit = trim(columns.front());
     // Go's measures come as further entries, named "NAME - UNIT".
     const bool is_further =
         !measurements.empty() && name == measurements.back().name + " - " + unit;
@@ -114,7 +114,14 @@ std::vector<Measurement> read_other_rows(const Field& benches, const std::string
       added.group = suite;
       if (tool != "pytest") added.id = suite + "::" + name;
     }
-    measurements.back().measures.insert(read_value(bench, unit, tool));
+    auto& measures = measurements.back().measures;
+    measures.insert(read_value(value_of(bench), unit, tool));
+    // Older releases keep them only in the unit: "ns/op\t 48 B/op".
+    for (const std::string& column : columns) {
+      const Strings words = split(trim(column), ' ');
+      const auto value = parse_number(words.front());
+      if (value && words.size() == 2) measures.insert(read_value(*value, words.back(), tool));
+    }
   }
   return measurements;
 }

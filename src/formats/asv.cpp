@@ -200,7 +200,8 @@ Run read_asv(const Field& document, const Field& suite, const ReadOptions& optio
   if (version != 1 && version != 2) throw document["version"].is_not("1 or 2");
   if (!suite.is_set()) {
     sink.warn(
-        "asv's benchmarks.json is not above the machine's folder, so parameters have no names");
+        "asv's benchmarks.json is not above the machine's folder, so parameters have no names; "
+        "import the whole results folder instead, after deleting any run imported without it");
   }
   Run run;
   for (const auto& [name, entry] : document["results"].members()) {

@@ -67,9 +67,14 @@ Json write_measure(const Measure& measure, double value, bool in_nanoseconds) {
 Json write_measures(const Measurement& measurement, const MeasureCatalog& catalog, Sink& sink) {
   Json json = Json::object();
   for (const auto& [name, measure] : measurement.measures) {
-    const double value =
-        read_metric(measurement, metric_of(name, catalog)).value_or(Reading{}).value;
-    if (!std::isfinite(value) || name == shared_cpu_time_measure) continue;
+    const Metric metric = metric_of(name, catalog);
+    const double value = read_metric(measurement, metric).value_or(Reading{}).value;
+    if (name == shared_cpu_time_measure) continue;
+    if (!std::isfinite(value)) {
+      sink.warn(fmt::format("'{}' is left out wherever its {} is not known, or not finite", name,
+                            name_of(metric.statistic)));
+      continue;
+    }
     std::string key = name == time_measure ? "latency" : name;
     if (name == "time#2") key = time_measure;
     if (slug_of(name) == "latency") {
@@ -113,7 +118,9 @@ std::vector<Measurement> read_bmf(const Field& document) {
       const auto [stored, blank] = describe_measure(measure_names.unify(key));
       const double per_unit = stored == time_measure ? nanoseconds_per_second : 1;
       if (!measurement.measures.emplace(stored, read_measure(blank, field, per_unit)).second) {
-        throw input_error("'{}' has the measure '{}' twice, by its name or its slug", name, key);
+        throw input_error("'{}' has the measure '{}' twice, by its name or its slug{}",
+                          measurement.id, key,
+                          is_new ? "" : fmt::format("; '{}' is the same benchmark", name));
       }
     }
   }

@@ -68,8 +68,10 @@ std::string ReportedResults::new_content(const fs::path& file, Sink& sink) const
       !content.starts_with(before)) {
     return content;
   }
-  sink.warn(fmt::format("{} grows with each round, so only its new rows are counted",
-                        os::display_path(file)));
+  sink.warn(
+      fmt::format("{} starts with its earlier content, so only its new rows are counted; if the "
+                  "command rewrites it, remove it in the setup",
+                  os::display_path(file)));
   const std::string added = content.substr(before.size());
   const bool is_whole = added.starts_with(lines.front()) || trim(added).starts_with('{');
   return is_whole ? added : lines.front() + "\n" + added;
@@ -93,11 +95,17 @@ std::vector<Measurement> ReportedResults::after_round(const fs::path& offered,
     if (is_configured_) {
       sink.warn(fmt::format("{} did not write {}, so it has no measures of its own", id,
                             os::display_path(candidates_.front())));
+    } else if (has_reported_) {
+      sink.warn(
+          fmt::format("{} wrote no results file in some rounds; only the first round's places are "
+                      "read, so keep to one, or to ${}",
+                      id, results_variable));
     } else if (!others.empty()) {
       sink.note("not counting " + join_some(others));
     }
     return {};
   }
+  has_reported_ = true;
   const std::string place =
       took_offer ? fmt::format("${} ({})", results_variable, offered.filename().string())
                  : os::display_path(*chosen);

@@ -80,8 +80,16 @@ bool are_comparable(const RunHeader& base, const RunHeader& head) {
          });
 }
 
+bool are_different_suites(const RunHeader& base, const RunHeader& head) {
+  const auto is_named_import = [](const RunHeader& side) {
+    return side.origin == Origin::imported && !side.suite.name.empty();
+  };
+  return is_named_import(base) && is_named_import(head) && base.suite.name != head.suite.name;
+}
+
 bool match_by_name(const RunHeader& base, const RunHeader& head) {
-  return base.environment.executables.size() == 1 && head.environment.executables.size() == 1;
+  return base.environment.executables.size() == 1 && head.environment.executables.size() == 1 &&
+         !are_different_suites(base, head);
 }
 
 std::vector<const Measurement*> counterparts(const Run& base, const Run& head) {

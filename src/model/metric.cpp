@@ -1,8 +1,10 @@
 #include "benched/model/metric.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "benched/base/error.h"
+#include "benched/model/spellings.h"
 
 namespace benched {
 
@@ -16,6 +18,13 @@ Metric parse_metric(const std::string& text, const MeasureCatalog& catalog) {
   if (metric.measure.empty()) {
     throw input_error("'{}' is not a metric; write one such as median, cpu_time or cpu_time.min",
                       text);
+  }
+  // Imported measures are shown as the config spells them.
+  const auto spelled = std::ranges::find_if(
+      catalog, [&](const auto& entry) { return are_name_and_slug(entry.first, metric.measure); });
+  if (spelled != catalog.end() && !catalog.contains(metric.measure) &&
+      !is_reserved_name(metric.measure)) {
+    metric.measure = spelled->first;
   }
   Metric result = metric_of(metric.measure, catalog);
   result.name = metric.name;

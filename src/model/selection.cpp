@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "benched/base/error.h"
+#include "benched/model/spellings.h"
 
 namespace benched {
 namespace {
@@ -42,7 +43,9 @@ bool Selection::may_include_group(const std::string& group) const {
 bool glob_matches_benchmark(const std::string& glob, const Measurement& measurement) {
   return glob_match(glob, measurement.id) || glob_match(glob, measurement.name) ||
          glob_match(glob, measurement.family) ||
-         glob_match(glob, measurement.group + "::" + measurement.family);
+         glob_match(glob, measurement.group + "::" + measurement.family) ||
+         (measurement.group.empty() && glob.find_first_of("*?[") == std::string::npos &&
+          are_name_and_slug(glob, measurement.id));
 }
 
 bool any_glob_matches(const Strings& globs, const Measurement& measurement) {

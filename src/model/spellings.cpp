@@ -19,6 +19,10 @@ std::string slug_of(const std::string& name) {
   return slug;
 }
 
+bool are_name_and_slug(const std::string& one, const std::string& other) {
+  return slug_of(one) == other || slug_of(other) == one;
+}
+
 std::string Spellings::unify(const std::string& name) {
   if (known_.contains(name)) return name;
   const std::string slug = slug_of(name);

@@ -58,6 +58,11 @@ std::optional<Match> find_alias(const Renames& renames, const Measurement& measu
   if (!match) match = find_alias(renames, measurement.group + "::" + measurement.name);
   if (!match) match = find_alias(renames, measurement.local_id());
   if (!match) match = find_alias(renames, measurement.name);
+  // A command line has its parameters in the middle.
+  const auto family = renames.find(measurement.family);
+  if (!match && family != renames.end()) {
+    match = Match{family->first, family->second, spell_parameters(measurement.parameters)};
+  }
   if (!match) return std::nullopt;
   const std::size_t scope = measurement.id.rfind("::" + measurement.name);
   // A bare name stays in its executable or file.

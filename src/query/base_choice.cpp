@@ -32,7 +32,8 @@ BaseChoice choose_base(History& history, const Candidates& next, const Run& head
       most_covered = covered;
     }
     if (covered == head.measurements.size()) break;
-    if (!header.is_partial() && ++whole_runs == whole_runs_to_try) break;
+    if (header.is_partial() || are_different_suites(header, head.header)) continue;
+    if (++whole_runs == whole_runs_to_try) break;
   }
   if (choice.entry != newest) {
     const RunHeader& header = history.header(*newest);

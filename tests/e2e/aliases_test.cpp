@@ -43,6 +43,13 @@ TEST_CASE("an alias joins an imported name to a measured benchmark") {
   CHECK(rows[0]["head"].is_number());
 }
 
+TEST_CASE("an alias takes the family of a hyperfine scan") {
+  Project project;
+  project.write("scan.json", os::read_file(sample("hyperfine/scan.json")));
+  project.write("benched.toml", "[aliases.benchmarks]\n'sleep 0.0{ms}' = 'command::nap'\n");
+  CHECK(project.json("show scan.json")["measurements"][0]["id"] == "command::nap/ms:1");
+}
+
 TEST_CASE("ab pairs a benchmark across its renaming") {
   Project project;
   project.script({"BM_old time 100"}, "old/bench");

@@ -126,6 +126,12 @@ TEST_CASE("a results file left from before is neither counted nor deleted") {
   CHECK(samples(project.json("run --rounds 4"), "score") == Json{1, 1, 1});
 }
 
+TEST_CASE("a results file that moves between rounds is warned of") {
+  Project project;
+  configure(project, count_rounds + R"(mkdir $n; echo '{"score": 1}' > $n/artemis_results.json)");
+  CHECK_THAT(project.benched("run --rounds 3").err, has("no results file in some rounds"));
+}
+
 TEST_CASE("a table that is appended to counts each row once") {
   Project project;
   project.write("artemis_results.csv", "score\n99\n");

@@ -56,6 +56,14 @@ TEST_CASE("an unreadable run is named and the rest is exported") {
   CHECK_THAT(result.err, has("cannot use the run"));
 }
 
+TEST_CASE("BMF names a measure that lacks the configured aggregate") {
+  Project project;
+  project.write("saved.json", os::read_file(sample("pytest-benchmark/saved.json")));
+  project.write("benched.toml", "[measures.time]\naggregate = 'p95'\n");
+  CHECK_THAT(project.benched("export saved.json --format bmf").err,
+             has("'time' is left out") && has("p95"));
+}
+
 TEST_CASE("BMF survives a round trip") {
   Project project;
   const Json original = Json::parse(

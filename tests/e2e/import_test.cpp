@@ -139,6 +139,38 @@ TEST_CASE("asv takes its identity from its config and a requirement") {
              has("'other'"));
 }
 
+TEST_CASE("each suite of a data.js is compared with its own past") {
+  Project project;
+  Json entries;
+  std::int64_t date = 1600000000000;
+  for (const char* suite : {"Linux", "macOS", "Windows", "BSD", "Android", "Linux"}) {
+    const Json bench{{"name", "a"},
+                     {"value", std::string(suite) == "Linux" ? 1 : 5},
+                     {"unit", "ns/op\t 48 B/op\t 2 allocs/op"}};
+    entries[suite].push_back(
+        {{"date", date += 1000}, {"tool", "go"}, {"benches", Json::array({bench})}});
+  }
+  project.write("data.js", "window.BENCHMARK_DATA = " + Json{{"entries", entries}}.dump());
+  project.benched("import data.js");
+  CHECK(project.json("compare --fail-if 5%")["rows"][0]["ratio"] == 1);
+  const Json measures = project.json("show latest")["measurements"][0]["measures"];
+  CHECK(measures.size() == 3);
+  CHECK(project.json("compare --metric B/op")["rows"][0]["head"] == 48);
+}
+
+TEST_CASE("gates and filters take a name or its slug") {
+  Project project;
+  project.write("a.json", R"({"Parse Big": {"Cache Hits": {"value": 10}}})");
+  project.write("b.json", R"({"parse-big": {"cache-hits": {"value": 5}}})");
+  project.write("benched.toml", "[measures.'Cache Hits']\nbetter = 'higher'\n");
+  for (const char* flags : {"--benchmark 'Parse Big' --fail-if cache-hits:5%",
+                            "--benchmark parse-big --fail-if 'Cache Hits:5%'"}) {
+    CHECK_THAT(project.benched(std::string("compare a.json b.json ") + flags, 1).out,
+               has("regressed"));
+  }
+  CHECK_THAT(project.benched("export a.json --benchmark parse-big").out, has("Parse Big"));
+}
+
 TEST_CASE("compare takes single-run files of any format") {
   Project project;
   project.write(

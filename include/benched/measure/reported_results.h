@@ -45,6 +45,7 @@ class ReportedResults {
   std::vector<fs::path> candidates_;
   bool is_configured_;
   bool is_first_round_ = true;
+  bool has_reported_ = false;
   os::FileTime round_start_{};
   fs::path folder_;
   std::shared_ptr<FoundResults> found_;

@@ -31,6 +31,9 @@ Differences toolchain_differences(const RunHeader& base, const Executable* befor
 /// Whether the subject, the machine and the toolchain of every shared executable agree.
 bool are_comparable(const RunHeader& base, const RunHeader& head);
 
+/// Whether they are imports of two named suites, such as one for Linux and one for macOS.
+bool are_different_suites(const RunHeader& base, const RunHeader& head);
+
 /// Whether benchmarks are matched by name alone, because each side is one executable or file.
 bool match_by_name(const RunHeader& base, const RunHeader& head);
 

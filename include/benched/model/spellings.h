@@ -9,6 +9,9 @@ namespace benched {
 /// "build-time" for "Build Time"
 std::string slug_of(const std::string& name);
 
+/// In either order.
+bool are_name_and_slug(const std::string& one, const std::string& other);
+
 /// Lets a name and its slug stand for the same thing. Two names with one slug stay apart.
 class Spellings {
  public:
