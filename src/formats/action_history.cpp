@@ -100,7 +100,7 @@ std::vector<Measurement> read_other_rows(const Field& benches, const std::string
                                          const std::string& tool) {
   std::vector<Measurement> measurements;
   for (const Field& bench : benches.items()) {
-    std::string name = bench["name"].required_text();
+    const std::string name = bench["name"].required_text();
     const Strings columns = split(bench["unit"].text(), '\t');
     const std::string unit = trim(columns.front());
     // Go's measures come as further entries, named "NAME - UNIT".
@@ -112,7 +112,7 @@ std::vector<Measurement> read_other_rows(const Field& benches, const std::string
           tool == "pytest" ? pytest_measurement(name, Field(null), Field(null))
                            : measurement_named(name));
       added.group = suite;
-      if (tool != "pytest") added.id = suite + "::" + name;
+      if (tool != "pytest") added.id = fmt::format("{}::{}", suite, name);
     }
     auto& measures = measurements.back().measures;
     measures.insert(read_value(value_of(bench), unit, tool));

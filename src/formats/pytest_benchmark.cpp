@@ -37,10 +37,10 @@ Machine read_machine(const Field& info) {
 }  // namespace
 
 Executable& set_python(Run& run, const std::string& implementation, const std::string& version) {
-  Executable python{.name = "python",
-                    .compiler = to_lower(implementation) == "pypy" ? "pypy" : "python",
-                    .compiler_version = version,
-                    .isolation = Isolation::executable};
+  const Executable python{.name = "python",
+                          .compiler = to_lower(implementation) == "pypy" ? "pypy" : "python",
+                          .compiler_version = version,
+                          .isolation = Isolation::executable};
   for (Measurement& measurement : run.measurements) measurement.executable = python.name;
   run.header.environment.executables = {python};
   return run.header.environment.executables.front();

@@ -25,7 +25,7 @@ bool are_name_and_slug(const std::string& one, const std::string& other) {
 
 std::string Spellings::unify(const std::string& name) {
   if (known_.contains(name)) return name;
-  const std::string slug = slug_of(name);
+  std::string slug = slug_of(name);
   const auto [first, is_new] = by_slug_.emplace(slug, name);
   if (!is_new && name == slug) return first->second;
   // The slug came first. It stands for one name only, or "a<b" and "a>b" would become one.
