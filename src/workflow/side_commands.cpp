@@ -32,7 +32,7 @@ std::optional<fs::path> program_in_build(const CommandConfig& command, const fs:
   }
   const std::vector<fs::path> starts = os::ancestors(program.parent_path());
   for (const fs::path& start : std::views::reverse(starts)) {
-    const fs::path candidate = folder / program.lexically_relative(start);
+    fs::path candidate = folder / program.lexically_relative(start);
     if (os::is_within(start, root) && os::is_executable_file(candidate)) return candidate;
   }
   return std::nullopt;
