@@ -35,7 +35,7 @@ template <class Container>
 Container filled(std::size_t size) {
   Container items(size);
   std::uint64_t state = 1;
-  for (auto& item : items) item = static_cast<typename Container::value_type>(next(state));
+  for (auto& item : items) item = static_cast<Container::value_type>(next(state));
   return items;
 }
 
@@ -132,7 +132,7 @@ void contention(benchmark::State& state, bool slow) {
   std::mutex own;
   auto kernel = hash();
   for ([[maybe_unused]] auto iteration : state) {
-    const std::lock_guard lock(slow ? common : own);
+    const std::scoped_lock lock(slow ? common : own);
     auto result = kernel();
     benchmark::DoNotOptimize(result);
   }

@@ -112,6 +112,20 @@ void judge_values(Row& row, Question question, const Policy& policy, const Estim
   give_verdict(row, question, worse);
 }
 
+void judge_pair(Row& row, const Measurement& base, const Measurement& head, const Metric& metric,
+                const Policy& policy, const Estimator& estimator) {
+  const auto before = reading_of(&base, metric);
+  if (!before || !row.base || !row.head) {
+    row.note = row.head ? why_no_value(base, metric, "base") : why_no_value(head, metric, "head");
+  } else if (before->unit != row.unit) {
+    row.verdict = Verdict::incompatible;
+    row.note = fmt::format("the unit was '{}'", before->unit);
+  } else {
+    judge_values(row, {&base, &head, metric, *before, policy.limits_for(head, metric)}, policy,
+                 estimator);
+  }
+}
+
 }  // namespace
 
 std::vector<Row> judge(const Measurement* base, const Measurement* head, const Policy& policy,
@@ -136,15 +150,8 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
     if (!has_both) {
       row.verdict = head != nullptr ? Verdict::added : Verdict::removed;
       if (!subject.ok()) row.note = name_of(subject.status);
-    } else if (!before || !row.base || !row.head) {
-      row.note =
-          row.head ? why_no_value(*base, metric, "base") : why_no_value(*head, metric, "head");
-    } else if (before->unit != row.unit) {
-      row.verdict = Verdict::incompatible;
-      row.note = fmt::format("the unit was '{}'", before->unit);
     } else {
-      judge_values(row, {base, head, metric, *before, policy.limits_for(subject, metric)}, policy,
-                   estimator);
+      judge_pair(row, *base, *head, metric, policy, estimator);
     }
     apply_wishes(row, subject, policy);
     if (subject.exempt && policy.is_gate() && row.note.empty()) row.note = "exempt";

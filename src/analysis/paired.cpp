@@ -31,13 +31,15 @@ Pairs complete_pairs(const Question& question, const std::string& name, Length l
     const auto found = side->measures.find(name);
     if (found == side->measures.end()) return {};
     const Measure& measure = found->second;
-    if (!measure.pairing || measure.pairing->indexes.size() != measure.samples.size() ||
-        measure.pairing->stages.size() != measure.samples.size())
+    if (!measure.pairing) return {};
+    const Pairing& pairing = *measure.pairing;
+    if (pairing.indexes.size() != measure.samples.size() ||
+        pairing.stages.size() != measure.samples.size())
       return {};
     for (std::size_t i = 0; i < measure.samples.size(); ++i) {
-      const bool is_long = measure.pairing->stages[i] == PairStage::sizing;
+      const bool is_long = pairing.stages[i] == PairStage::sizing;
       if (std::isfinite(measure.samples[i]) && is_long == (length == Length::long_pairs))
-        by_index[measure.pairing->indexes[i]].push_back(measure.samples[i]);
+        by_index[pairing.indexes[i]].push_back(measure.samples[i]);
     }
   }
   Pairs pairs;

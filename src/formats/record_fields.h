@@ -34,7 +34,7 @@ inline std::string take_text(Record& record, std::string_view key) {
 }
 
 inline bool take_flag(Record& record, std::string_view key) {
-  return std::get<bool>(take_first<bool>(record, key).value_or(false));
+  return take_first<bool>(record, key) == Value(true);
 }
 
 inline std::optional<double> take_number(Record& record, std::string_view key) {

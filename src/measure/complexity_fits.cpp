@@ -45,8 +45,8 @@ std::map<std::string, Complexity> run_for_fits(Harness& harness, const Target& t
   while (!names.empty() && os::interrupt_signal() == 0) {
     // An even count keeps the two members that probe a family together.
     const std::size_t count = std::max<std::size_t>(names_per_filter(names) / 2 * 2, 2);
-    const auto end =
-        count + 1 >= names.size() ? names.end() : names.begin() + std::ptrdiff_t(count);
+    const auto end = count + 1 >= names.size() ? names.end()
+                                               : names.begin() + static_cast<std::ptrdiff_t>(count);
     const Attempt attempt =
         harness.attempt(target, {exact_filter({names.begin(), end}),
                                  min_time,

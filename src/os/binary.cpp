@@ -87,7 +87,7 @@ std::string_view Binary::section(std::string_view name) const {
   std::string_view content;
   for_each_section(
       elf_, [&](const GElf_Shdr& header) { return string_at(elf_, names, header.sh_name) == name; },
-      [&](const GElf_Shdr&, const Elf_Data* data) {
+      [&](const GElf_Shdr&, Elf_Data* data) {
         content = {static_cast<const char*>(data->d_buf), data->d_size};
       });
   return content;

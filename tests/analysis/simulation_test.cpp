@@ -47,9 +47,10 @@ void add_pairs(NoisyMachine& machine, double ratio, std::size_t count, Measureme
     const auto times = machine.pair(ratio);
     for (std::size_t side = 0; side < 2; ++side) {
       Measure& measure = *measures.at(side);
-      if (!measure.pairing) measure = {.unit = "s", .better = Better::lower, .pairing = Pairing{}};
-      measure.pairing->indexes.push_back(std::ssize(measure.samples));
-      measure.pairing->stages.push_back(stage);
+      if (!measure.pairing) measure = {.unit = "s", .better = Better::lower};
+      Pairing& pairing = measure.pairing ? *measure.pairing : measure.pairing.emplace();
+      pairing.indexes.push_back(std::ssize(measure.samples));
+      pairing.stages.push_back(stage);
       measure.samples.push_back(times.at(side));
     }
   }

@@ -65,7 +65,7 @@ TEST_CASE("ab needs no statistics for equal samples and gates any measure") {
   CHECK(verdicts(project.json(ab + "--fail-if misses:5%", 1)) == "counted regressed!");
   CHECK(verdicts(project.json(ab + "--fail-if peak_memory:5MiB -k large", 1)) ==
         "large regressed!");
-  CHECK(verdicts(project.json(ab + "--fail-if ops:1% bench::edge" + scripted, 1)) ==
+  CHECK(verdicts(project.json(ab + "--fail-if ops:1% bench::edge" + scripted(), 1)) ==
         "edge regressed!");
   project.write("report.xml", "from the last job");
   project.benched(ab + "--fail-if nothing:1% --output report.xml", 2);

@@ -15,7 +15,7 @@ Json samples(const Json& run, const std::string& measure, const std::string& par
       .value("samples", Json::array());
 }
 
-const std::string count_rounds = "echo >> rounds; n=$(wc -l < rounds)\n";
+std::string count_rounds() { return "echo >> rounds; n=$(wc -l < rounds)\n"; }
 
 }  // namespace
 
@@ -109,7 +109,7 @@ TEST_CASE("each round's results are read from any of the three places") {
   const std::string content = target.ends_with("csv")
                                   ? R"(printf 'score\n%s\n%s.5\n' $n $n)"
                                   : R"(echo "[{\"score\": $n}, {\"score\": $n.5}]")";
-  configure(project, count_rounds + "mkdir -p out; " + content + " > " + target,
+  configure(project, count_rounds() + "mkdir -p out; " + content + " > " + target,
             "warmup = 1\n" + settings);
   CHECK(samples(project.json("run --rounds 2"), "score") == Json{2, 2.5, 3, 3.5});
 }
@@ -122,20 +122,20 @@ TEST_CASE("a results file left from before is neither counted nor deleted") {
   configure(project, "true", settings);
   CHECK(samples(project.json("run --rounds 2"), "score").empty());
   CHECK(project.read(file) == R"({"score": 99})");
-  configure(project, count_rounds + R"([ $n = 2 ] || echo '{"score": 1}' > )" + file, settings);
+  configure(project, count_rounds() + R"([ $n = 2 ] || echo '{"score": 1}' > )" + file, settings);
   CHECK(samples(project.json("run --rounds 4"), "score") == Json{1, 1, 1});
 }
 
 TEST_CASE("a results file that moves between rounds is warned of") {
   Project project;
-  configure(project, count_rounds + R"(mkdir $n; echo '{"score": 1}' > $n/artemis_results.json)");
+  configure(project, count_rounds() + R"(mkdir $n; echo '{"score": 1}' > $n/artemis_results.json)");
   CHECK_THAT(project.benched("run --rounds 3").err, has("no results file in some rounds"));
 }
 
 TEST_CASE("a table that is appended to counts each row once") {
   Project project;
   project.write("artemis_results.csv", "score\n99\n");
-  configure(project, count_rounds + "echo $n >> artemis_results.csv");
+  configure(project, count_rounds() + "echo $n >> artemis_results.csv");
   CHECK(samples(project.json("run --rounds 3"), "score") == Json{1, 2, 3});
 }
 

@@ -151,7 +151,7 @@ TEST_CASE("variants in one run are compared with their baseline") {
   CHECK(verdicts(result.json()) ==
         "sort/algo=slow/8 regressed, sort/algo=fast/8 improved, sort/algo=fast/64 regressed");
   CHECK(result.json()["rows"][2]["ratio"].get<double>() == near(1.2));
-  CHECK(result.json()["rows"][2]["base_id"] == "bench::sort/algo=std/64" + scripted);
+  CHECK(result.json()["rows"][2]["base_id"] == "bench::sort/algo=std/64" + scripted());
   CHECK_THAT(result.err, has("sort/algo=fast/512"));
   CHECK_THAT(project.benched("compare latest --baseline algo=std --fail-if 100%", 1).out,
              has("\nbench::sort arg0=64\n"));

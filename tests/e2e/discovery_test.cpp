@@ -53,7 +53,7 @@ int main(int, char** argv) { return execv("real", argv); }
   project.shell(R"sh(cp "$(ldd real | grep -o '/.*libbenchmark[^ ]*')" library && mkdir build &&
       c++ -static -s holder.cpp -o build/static && c++ -static-pie -s holder.cpp -o build/static_pie)sh");
   CHECK(project.benched("list").out ==
-        "static::a" + scripted + "\nstatic_pie::a" + scripted + "\n");
+        "static::a" + scripted() + "\nstatic_pie::a" + scripted() + "\n");
 }
 
 TEST_CASE("paths come from arguments or the config") {
@@ -67,11 +67,11 @@ TEST_CASE("paths come from arguments or the config") {
   project.script({"a"}, "out/bench_a");
   project.script({"b"}, "out/other");
   project.write("benched.toml", "benchmark_paths = ['out/bench_*']");
-  CHECK(project.shell("cd build && benched list").out == "bench_a::a" + scripted + "\n");
+  CHECK(project.shell("cd build && benched list").out == "bench_a::a" + scripted() + "\n");
 
   project.write("wrapper", "#!/bin/sh\nexec out/other \"$@\"\n");
   CHECK(project.shell("chmod +x wrapper && benched list ./wrapper").out ==
-        "wrapper::b" + scripted + "\n");
+        "wrapper::b" + scripted() + "\n");
 }
 
 TEST_CASE("of a Debug and a Release tree the optimized one is taken") {

@@ -15,7 +15,7 @@ std::string action_history(int runs) {
                         {{"id", std::string(40, static_cast<char>('a' + i))},
                          {"message", "Change\n\nWhy"},
                          {"timestamp", "2020-01-02T03:04:05+01:00"}}},
-                       {"date", 1'600'000'000'000 + i * 60'000},
+                       {"date", 1'600'000'000'000 + i * 60'000L},
                        {"tool", "cargo"},
                        {"benches",
                         {{{"name", "fib"}, {"value", 250}, {"unit", "ns/iter"}},

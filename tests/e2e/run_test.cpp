@@ -20,7 +20,7 @@ std::pair<std::string, std::size_t> visits(const Project& project) {
 }
 
 std::string listed(Project& project, const std::string& arguments) {
-  return replace_all(join(split_lines(project.benched("list " + arguments).out), " "), scripted,
+  return replace_all(join(split_lines(project.benched("list " + arguments).out), " "), scripted(),
                      "");
 }
 
@@ -43,7 +43,7 @@ TEST_CASE("the five everyday commands work with no configuration") {
   CHECK(schema_errors(run).empty());
   CHECK(Json::parse(os::read_file(project.document(run["run_id"]))) == run);
   const Json parse = run["measurements"][0];
-  CHECK(parse["id"] == "bench::BM_parse/size:100" + scripted);
+  CHECK(parse["id"] == "bench::BM_parse/size:100" + scripted());
   CHECK(parse["family"] == "BM_parse");
   CHECK(parse["group"] == "bench");
   CHECK(parse["parameters"] == Json{{"size", 100}});
@@ -95,9 +95,9 @@ TEST_CASE("globs and substrings and ids select") {
   CHECK(listed(project, "--group other") == "other::BM_a/1");
   CHECK(listed(project, "--parameter arg0=2") == "bench::BM_a/2");
   CHECK(listed(project, "build/other") == "other::BM_a/1");
-  CHECK(listed(project, "bench::BM_ab" + scripted) == "bench::BM_ab");
-  CHECK(project.json("run --quick bench::BM_ab" + scripted)["measurements"].size() == 1);
-  CHECK_THAT(project.benched("run bench::BM_ac" + scripted, 2).err,
+  CHECK(listed(project, "bench::BM_ab" + scripted()) == "bench::BM_ab");
+  CHECK(project.json("run --quick bench::BM_ab" + scripted())["measurements"].size() == 1);
+  CHECK_THAT(project.benched("run bench::BM_ac" + scripted(), 2).err,
              has("did you mean 'bench::BM_a"));
   CHECK_THAT(project.benched("run -k nothing", 2).err, has("no benchmark matches"));
   CHECK(project.json("history").size() == 1);

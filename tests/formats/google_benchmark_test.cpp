@@ -10,7 +10,7 @@
 namespace benched::test {
 namespace {
 
-const Strings versions{"1.7.1", "1.9.5"};
+Strings versions() { return {"1.7.1", "1.9.5"}; }
 
 /// `~` stands for the suffix of benchmarks with made-up times.
 std::string expand(const std::string& name) {
@@ -56,7 +56,7 @@ void check_measurement(const Measurement& found, const Expected& row, const std:
 }
 
 void check(const std::string& stem, const std::vector<Expected>& rows,
-           RunStatus status = RunStatus::success, const Strings& only = versions) {
+           RunStatus status = RunStatus::success, const Strings& only = versions()) {
   for (const std::string& version : only) {
     INFO(stem << "-" << version);
     const Run run = read(fmt::format("{}-{}", stem, version));
@@ -88,7 +88,7 @@ TEST_CASE("samples: repetitions and units") {
   check("sleep", {{"BM_Sleep/iterations:5", 1, {2074228, 2076735}}});
   CHECK(stat(read("sleep-1.7.1"), "cpu_time") == near(13536e-9, 1e-6));
   CHECK(stat(read("sleep-1.9.5"), "cpu_time") == near(16926.8e-9, 1e-6));
-  for (const std::string& version : versions) {
+  for (const std::string& version : versions()) {
     const Run run = read("repetitions-" + version);
     CHECK(run.measurements[0].measures.at("time").samples[3] == near(500e-9));
     CHECK(stat(run, "time", "mean") == near(192e-9));
@@ -106,7 +106,7 @@ TEST_CASE("samples: aggregates") {
   check("complexity", {{"BM_Linear/10~", 1, {100}, "BM_Linear|arg0=10"},
                        {"BM_Linear/100~", 1, {1000}, "BM_Linear|arg0=100"},
                        {"BM_Linear/1000~", 1, {10000}, "BM_Linear|arg0=1000"}});
-  for (const std::string& version : versions) {
+  for (const std::string& version : versions()) {
     const Run run = read("aggregates-only-" + version);
     CHECK(run.measurements[0].repetitions == 5);
     CHECK(stat(run, "time", "mean") == near(192e-9));
@@ -124,7 +124,7 @@ TEST_CASE("samples: aggregates") {
 TEST_CASE("samples: threads") {
   check("threads", {{"BM_Work~/threads:1", 1, {1000}, "BM_Work|threads=1"},
                     {"BM_Work~/threads:4", 1, {250, 1000}, "BM_Work|threads=4"}});
-  for (const std::string& version : versions) {
+  for (const std::string& version : versions()) {
     const Run run = read("threads-" + version);
     CHECK(stat(run, "items_per_second") == near(1e6));
     CHECK(run.measurements[1].measures.at("items_per_second").samples[0] == near(4e6));
@@ -169,7 +169,7 @@ TEST_CASE("samples: names") {
                             {"BM_Dup~#2", 2, {900}},
                             {"BM_SameArg/8~", 2, {50}, "BM_SameArg|arg0=8"},
                             {"BM_SameArg/8~#2", 2, {50}, "BM_SameArg|arg0=8"}});
-  for (const std::string& version : versions) {
+  for (const std::string& version : versions()) {
     RecordingSink sink;
     CHECK(read("names-args-" + version, sink).measurements[4].threads == 1);
     CHECK(read("names-modifiers-" + version).measurements[3].threads == 1);
@@ -184,7 +184,7 @@ TEST_CASE("samples: counters") {
   check("counters-zero-cv", {{"BM_Misses~", 2, {100}}});
   check("counters-collide", {{"BM_Collide~", 1, {100}}});
   check("memory-manager", {{"BM_Mem~", 2, {100}}});
-  for (const std::string& version : versions) {
+  for (const std::string& version : versions()) {
     const Run counters = read("counters-" + version);
     CHECK(stat(counters, "bytes_per_second") == near(6.4e7));
     CHECK(stat(counters, "items_per_second") == near(2e6));
@@ -221,7 +221,7 @@ TEST_CASE("samples: context and text") {
   check("raw-bytes", {{"BM_café~", 1, {100}}});
   check("locale-thousands", {{"BM_Locale/iterations:2000/manual_time", 1, {1234.5}}},
         RunStatus::success, {"1.9.5"});
-  for (const std::string& version : versions) {
+  for (const std::string& version : versions()) {
     const RunHeader header = read("context-custom-" + version).header;
     CHECK(header.machine.cores == 2);
     CHECK(format_minute(header.started_at) == "2026-12-25 16:34");
@@ -288,7 +288,7 @@ TEST_CASE("samples: CSV") {
         {"1.9.5"});
   check("csv-late-counter", {{"BM_Before~", 1, {100}}}, RunStatus::success, {"1.7.1"});
   CHECK(read("csv-skipped-1.9.5").measurements[1].message == "needs a GPU");
-  for (const std::string& version : versions) {
+  for (const std::string& version : versions()) {
     CHECK(read("csv-error-" + version).measurements[1].message == "no \"input\"\nfile");
     const Run counters = read("csv-counters-" + version);
     CHECK(counters.measurements[0].label == "fast, \"path\"");

@@ -6,7 +6,7 @@
 namespace benched::test {
 namespace {
 
-const std::string first_commit = "3b3942847684d3fd524eecd876cdc4564ddbb8c5";
+constexpr const char* first_commit = "3b3942847684d3fd524eecd876cdc4564ddbb8c5";
 
 std::vector<Run> read_all(const fs::path& file, const ReadOptions& options = {}) {
   RecordingSink sink;

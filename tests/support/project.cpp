@@ -175,7 +175,7 @@ Json find(const Json& items, const std::string& part) {
 std::string verdicts(const Json& comparison) {
   Strings parts;
   for (const Json& row : comparison["rows"]) {
-    parts.push_back(fmt::format("{} {}{}", replace_all(row["id"], scripted, ""),
+    parts.push_back(fmt::format("{} {}{}", replace_all(row["id"], scripted(), ""),
                                 row["verdict"].get<std::string>(),
                                 row["gate_failed"] == true ? "!" : ""));
   }

@@ -13,7 +13,7 @@ namespace benched::test {
 using Json = nlohmann::json;
 
 /// What the scripted fixture's settings add to a benchmark's name.
-inline const std::string scripted = "/iterations:1/manual_time";
+inline std::string scripted() { return "/iterations:1/manual_time"; }
 
 struct Result {
   int code = 0;
