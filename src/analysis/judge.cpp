@@ -113,8 +113,8 @@ void judge_values(Row& row, Question question, const Policy& policy, const Estim
 }
 
 void judge_pair(Row& row, const Measurement& base, const Measurement& head, const Metric& metric,
-                const Policy& policy, const Estimator& estimator) {
-  const auto before = reading_of(&base, metric);
+                const std::optional<Reading>& before, const Policy& policy,
+                const Estimator& estimator) {
   if (!before || !row.base || !row.head) {
     row.note = row.head ? why_no_value(base, metric, "base") : why_no_value(head, metric, "head");
   } else if (before->unit != row.unit) {
@@ -151,7 +151,7 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
       row.verdict = head != nullptr ? Verdict::added : Verdict::removed;
       if (!subject.ok()) row.note = name_of(subject.status);
     } else {
-      judge_pair(row, *base, *head, metric, policy, estimator);
+      judge_pair(row, *base, *head, metric, before, policy, estimator);
     }
     apply_wishes(row, subject, policy);
     if (subject.exempt && policy.is_gate() && row.note.empty()) row.note = "exempt";

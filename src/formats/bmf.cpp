@@ -67,9 +67,9 @@ Json write_measure(const Measure& measure, double value, bool in_nanoseconds) {
 Json write_measures(const Measurement& measurement, const MeasureCatalog& catalog, Sink& sink) {
   Json json = Json::object();
   for (const auto& [name, measure] : measurement.measures) {
+    if (name == shared_cpu_time_measure) continue;
     const Metric metric = metric_of(name, catalog);
     const double value = read_metric(measurement, metric).value_or(Reading{}).value;
-    if (name == shared_cpu_time_measure) continue;
     if (!std::isfinite(value)) {
       sink.warn(fmt::format("'{}' is left out wherever its {} is not known, or not finite", name,
                             name_of(metric.statistic)));

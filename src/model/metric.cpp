@@ -20,11 +20,10 @@ Metric parse_metric(const std::string& text, const MeasureCatalog& catalog) {
                       text);
   }
   // Imported measures are shown as the config spells them.
-  const auto spelled = std::ranges::find_if(
-      catalog, [&](const auto& entry) { return are_name_and_slug(entry.first, metric.measure); });
-  if (spelled != catalog.end() && !catalog.contains(metric.measure) &&
-      !is_reserved_name(metric.measure)) {
-    metric.measure = spelled->first;
+  if (!catalog.contains(metric.measure) && !is_reserved_name(metric.measure)) {
+    const auto spelled = std::ranges::find_if(
+        catalog, [&](const auto& entry) { return are_name_and_slug(entry.first, metric.measure); });
+    if (spelled != catalog.end()) metric.measure = spelled->first;
   }
   Metric result = metric_of(metric.measure, catalog);
   result.name = metric.name;
