@@ -1,7 +1,6 @@
 #include "benched/analysis/comparison.h"
 
 #include <algorithm>
-#include <set>
 
 #include "benched/analysis/gate_checks.h"
 #include "benched/analysis/losses.h"
@@ -50,21 +49,18 @@ class RunComparer {
     }
     require_known_metrics({base_, head_}, *policy_);
 
-    const std::vector<const Measurement*> matches = counterparts(*base_, *head_);
+    const Matching matching(*base_, *head_);
+    const std::vector<const Measurement*>& matches = matching.in_base;
     for (std::size_t i = 0; i < matches.size(); ++i) {
       const Measurement& after = head_->measurements[i];
       append(matches[i] != nullptr ? judge_pair(*matches[i], after)
                                    : judge(nullptr, &after, *policy_, {}));
     }
-    const std::set<const Measurement*> matched(matches.begin(), matches.end());
-    for (const Measurement& before : base_->measurements) {
-      if (!matched.contains(&before) &&
-          !head_->header.left_out(as_in_head(before, base_->header, head_->header)))
-        append(judge(&before, nullptr, *policy_, {}));
-    }
+    for (const Measurement* before : matching.removed) append(judge(before, nullptr, *policy_, {}));
 
     report_differences();
-    report_losses(comparison_.failures, losses_between(*base_, *head_, *policy_), *policy_, *sink_);
+    report_losses(comparison_.failures, losses_between(*base_, *head_, matching, *policy_),
+                  *policy_, *sink_);
     warn_of_unequal_methods();
     if (!head_->header.is_partial() &&
         head_->header.counts.benchmarks == std::ssize(head_->measurements))

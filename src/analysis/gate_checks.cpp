@@ -1,6 +1,5 @@
 #include "benched/analysis/gate_checks.h"
 
-#include <algorithm>
 #include <set>
 
 namespace benched {
@@ -16,16 +15,7 @@ void require_metric(const Metric& metric, const std::vector<const Run*>& runs,
       for (const auto& [name, measure] : measurement.measures) measures.insert(name);
     }
   }
-  if (measures.empty() || measures.contains(metric.measure)) return;
-  const Strings known(measures.begin(), measures.end());
-  Strings spellings = known;
-  for (const char* statistic : names_of(Statistic{})) {
-    spellings.emplace_back(statistic);
-    for (const std::string& name : known) spellings.push_back(name + "." + statistic);
-  }
-  throw input_error(
-      "no benchmark has the metric '{}'; the measures are {}{}", metric.name, join_some(known, 12),
-      metric.name == "real_time" ? "; did you mean 'time'?" : did_you_mean(metric.name, spellings));
+  require_measure(metric, {measures.begin(), measures.end()});
 }
 
 }  // namespace
@@ -48,8 +38,7 @@ void require_known_metrics(const std::vector<const Run*>& runs, const Policy& po
 
 void warn_of_idle_rules(const Run& suite, const Policy& policy, Sink& sink) {
   const auto require_match = [&](const char* what, const std::string& glob) {
-    const auto matches = [&](const Measurement& one) { return glob_matches_benchmark(glob, one); };
-    if (std::ranges::none_of(suite.measurements, matches))
+    if (!glob_matches_any(glob, suite.measurements))
       sink.warn(fmt::format("{} '{}' matches no benchmark", what, glob));
   };
   for (const GateRule& rule : policy.rules) require_match("the gate rule for", rule.glob);

@@ -13,8 +13,7 @@ std::string executable_title(const Measurement& measurement) {
          (measurement.executable.empty() ? measurement.group : measurement.executable);
 }
 
-}  // namespace
-
+/// A benchmark of base under the id that it would have in head, without its readings.
 Measurement as_in_head(const Measurement& before, const RunHeader& base, const RunHeader& head) {
   Measurement moved{before.id, before.name, before.family, before.group, before.parameters};
   moved.executable = before.executable;
@@ -23,6 +22,17 @@ Measurement as_in_head(const Measurement& before, const RunHeader& base, const R
   moved.group = head.environment.executables.front().name;
   moved.id = moved.group + "::" + before.local_id();
   return moved;
+}
+
+}  // namespace
+
+Matching::Matching(const Run& base, const Run& head) : in_base(counterparts(base, head)) {
+  const std::set<const Measurement*> matched(in_base.begin(), in_base.end());
+  for (const Measurement& before : base.measurements) {
+    if (!matched.contains(&before) &&
+        !head.header.left_out(as_in_head(before, base.header, head.header)))
+      removed.push_back(&before);
+  }
 }
 
 Strings lost_metrics(const Measurement& before, const Measurement& after, const Policy& policy) {
@@ -41,9 +51,10 @@ Strings lost_metrics(const Measurement& before, const Measurement& after, const 
   return lost;
 }
 
-Strings losses_between(const Run& base, const Run& head, const Policy& policy) {
+Strings losses_between(const Run& base, const Run& head, const Matching& matching,
+                       const Policy& policy) {
   Strings losses;
-  const std::vector<const Measurement*> matches = counterparts(base, head);
+  const std::vector<const Measurement*>& matches = matching.in_base;
   std::map<std::string, bool> skips_all;
   for (std::size_t i = 0; i < matches.size(); ++i) {
     if (matches[i] == nullptr || !matches[i]->ok()) continue;
@@ -52,12 +63,10 @@ Strings losses_between(const Run& base, const Run& head, const Policy& policy) {
         after.status == MeasurementStatus::skipped;
     std::ranges::move(lost_metrics(*matches[i], after, policy), std::back_inserter(losses));
   }
-  const std::set<const Measurement*> matched(matches.begin(), matches.end());
-  for (const Measurement& before : base.measurements) {
-    if (matched.contains(&before)) continue;
-    const Measurement missing = as_in_head(before, base.header, head.header);
+  for (const Measurement* before : matching.removed) {
+    const Measurement missing = as_in_head(*before, base.header, head.header);
     const Executable* executable = head.header.environment.find(missing);
-    if ((executable == nullptr || executable->listed == 0) && !head.header.left_out(missing) &&
+    if ((executable == nullptr || executable->listed == 0) &&
         !contains(losses, executable_title(missing)))
       losses.push_back(executable_title(missing));
   }

@@ -71,7 +71,7 @@ std::vector<Threshold> Policy::limits_for(const Measurement& measurement,
 GateSettings gate_settings(const Config& config, const GateFlags& flags,
                            const GateSettings* stored) {
   GateSettings settings = stored != nullptr ? *stored : configured_settings(config);
-  if (settings.fail_if.empty() && settings.rules.empty()) {
+  if (stored != nullptr && settings.fail_if.empty() && settings.rules.empty()) {
     // A pair that was measured without a gate must not switch the config's off.
     const GateSettings configured = configured_settings(config);
     settings.fail_if = configured.fail_if;

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "benched/base/error.h"
@@ -132,6 +133,16 @@ std::pair<std::string, std::string> split_assignment(const std::string& text) {
     throw input_error("'{}' is not of the form KEY=VALUE", text);
   }
   return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+bool each_key_holds(const Strings& assignments,
+                    const std::function<bool(const std::string&, const std::string&)>& holds) {
+  std::map<std::string, bool> held;
+  for (const std::string& assignment : assignments) {
+    const auto [key, value] = split_assignment(assignment);
+    held[key] |= holds(key, value);
+  }
+  return std::ranges::all_of(held, [](const auto& entry) { return entry.second; });
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {

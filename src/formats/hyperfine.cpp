@@ -41,14 +41,24 @@ Measure read_time(const Field& result) {
   return time;
 }
 
-Measurement read_result(const Field& result, const std::map<std::string, int>& fits) {
-  const Strings templates = templates_of(result);
+/// For each result, the template that fits the most results.
+Strings families_of(const std::vector<Field>& results) {
+  std::vector<Strings> templates;
+  std::map<std::string, int> fits;
+  for (const Field& result : results) {
+    for (const std::string& way : templates.emplace_back(templates_of(result))) ++fits[way];
+  }
+  Strings families;
+  for (const Strings& ways : templates) {
+    families.push_back(std::ranges::max(std::views::reverse(ways), {},
+                                        [&](const std::string& way) { return fits.at(way); }));
+  }
+  return families;
+}
+
+Measurement read_result(const Field& result, const std::string& family) {
   const std::string command = result["command"].required_text();
-  Measurement measurement{
-      .id = command,
-      .name = command,
-      .family = std::ranges::max(std::views::reverse(templates), {},
-                                 [&](const std::string& one) { return fits.at(one); })};
+  Measurement measurement{.id = command, .name = command, .family = family};
   for (const auto& [key, value] : result["parameters"].members()) {
     measurement.parameters.emplace_back(key, parse_value(value.text()));
     // One that only --setup or --prepare uses still tells the results apart.
@@ -80,14 +90,12 @@ Measurement read_result(const Field& result, const std::map<std::string, int>& f
 }  // namespace
 
 Run read_hyperfine(const Field& document) {
-  std::map<std::string, int> fits;
-  for (const Field& result : document["results"].items()) {
-    for (const std::string& way : templates_of(result)) ++fits[way];
-  }
+  const std::vector<Field> results = document["results"].items();
+  const Strings families = families_of(results);
   Run run;
   double peak_so_far = 0;
-  for (const Field& result : document["results"].items()) {
-    auto& measures = run.measurements.emplace_back(read_result(result, fits)).measures;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    auto& measures = run.measurements.emplace_back(read_result(results[i], families[i])).measures;
     const auto memory = measures.find(peak_memory_measure);
     if (memory == measures.end()) continue;
     // hyperfine reports the peak of all its children so far, which may be an earlier command's.

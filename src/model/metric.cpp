@@ -59,6 +59,18 @@ std::optional<Reading> read_metric(const Measurement& measurement, const Metric&
   return Reading{stat(metric.statistic), unit, metric.better ? metric.better : measure.better};
 }
 
+void require_measure(const Metric& metric, const Strings& known) {
+  if (known.empty() || contains(known, metric.measure)) return;
+  Strings spellings = known;
+  for (const char* statistic : names_of(Statistic{})) {
+    spellings.emplace_back(statistic);
+    for (const std::string& name : known) spellings.push_back(name + "." + statistic);
+  }
+  throw input_error(
+      "no benchmark has the metric '{}'; the measures are {}{}", metric.name, join_some(known, 12),
+      metric.name == "real_time" ? "; did you mean 'time'?" : did_you_mean(metric.name, spellings));
+}
+
 bool is_reserved_name(const std::string& name) {
   return name == time_measure || name == cpu_time_measure || name == peak_memory_measure ||
          name == shared_cpu_time_measure || find_enum<Statistic>(name);

@@ -8,19 +8,6 @@
 #include "benched/model/spellings.h"
 
 namespace benched {
-namespace {
-
-bool has_parameters(const Strings& assignments, const Measurement& measurement) {
-  std::map<std::string, bool> matched;
-  for (const std::string& assignment : assignments) {
-    const auto [key, text] = split_assignment(assignment);
-    const auto value = measurement.parameter(key);
-    matched[key] |= value && value_matches(*value, text);
-  }
-  return std::ranges::all_of(matched, [](const auto& entry) { return entry.second; });
-}
-
-}  // namespace
 
 bool Selection::takes_everything() const {
   return ids.empty() && globs.empty() && substrings.empty() && excluded_globs.empty() &&
@@ -29,10 +16,14 @@ bool Selection::takes_everything() const {
 
 bool Selection::includes(const Measurement& measurement) const {
   const auto in_id = [&](const std::string& part) { return has_substring(measurement.id, part); };
+  const auto has_parameter = [&](const std::string& key, const std::string& text) {
+    const auto value = measurement.parameter(key);
+    return value && value_matches(*value, text);
+  };
   return (ids.empty() || contains(ids, measurement.id)) &&
          (globs.empty() || any_glob_matches(globs, measurement)) &&
          none_or_any(substrings, in_id) && !any_glob_matches(excluded_globs, measurement) &&
-         may_include_group(measurement.group) && has_parameters(parameters, measurement);
+         may_include_group(measurement.group) && each_key_holds(parameters, has_parameter);
 }
 
 bool Selection::may_include_group(const std::string& group) const {
@@ -53,13 +44,16 @@ bool any_glob_matches(const Strings& globs, const Measurement& measurement) {
       globs, [&](const std::string& glob) { return glob_matches_benchmark(glob, measurement); });
 }
 
+bool glob_matches_any(const std::string& glob, const std::vector<Measurement>& measurements) {
+  return std::ranges::any_of(
+      measurements, [&](const Measurement& one) { return glob_matches_benchmark(glob, one); });
+}
+
 void warn_of_idle_globs(const Selection& selection, const std::vector<Measurement>& selected,
                         Sink& sink) {
   for (const std::string& glob : selection.globs) {
-    if (std::ranges::none_of(
-            selected, [&](const Measurement& one) { return glob_matches_benchmark(glob, one); })) {
+    if (!glob_matches_any(glob, selected))
       sink.warn(fmt::format("--benchmark '{}' selects nothing", glob));
-    }
   }
 }
 

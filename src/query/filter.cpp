@@ -33,16 +33,6 @@ bool accepts_site(const Filter& filter, const Machine& machine, const Environmen
   return none_or_any(filter.machines, is_machine) && none_or_any(filter.toolchains, is_toolchain);
 }
 
-bool has_labels(const Strings& assignments, const RunHeader& header) {
-  std::map<std::string, bool> matched;
-  for (const std::string& assignment : assignments) {
-    const Labels::value_type label = split_assignment(assignment);
-    matched[label.first] |=
-        contains(header.suite.labels, label) || contains(header.subject.labels, label);
-  }
-  return std::ranges::all_of(matched, [](const auto& entry) { return entry.second; });
-}
-
 }  // namespace
 
 bool Filter::accepts(const RunHeader& header) const {
@@ -55,10 +45,14 @@ bool Filter::accepts(const RunHeader& header) const {
   const auto is_branch = [&](const std::string& glob) {
     return glob_match(glob, header.subject.branch) || glob_match(glob, header.suite.branch);
   };
+  const auto has_label = [&](const std::string& key, const std::string& value) {
+    const Labels::value_type label(key, value);
+    return contains(header.suite.labels, label) || contains(header.subject.labels, label);
+  };
   return (accepts_site(*this, header.machine, header.environment) ||
           std::ranges::any_of(header.shards, is_shard)) &&
          none_or_any(subjects, is_subject) && none_or_any(branches, is_branch) &&
-         has_labels(labels, header);
+         each_key_holds(labels, has_label);
 }
 
 bool Filter::asks_of_header() const {

@@ -26,22 +26,31 @@ bool is_current(const StoreEntry& entry) {
 
 History::History(const Config& config, Lens& lens, Filter filter, Sink& sink, Store::Use use)
     : location_(config.results),
-      store_(config, use, sink),
+      store_(std::make_shared<Store>(config, use, sink)),
       lens_(&lens),
       filter_(std::move(filter)),
       sink_(&sink),
-      entries_(join_batches(store_.list())) {
+      entries_(join_batches(store_->list())) {
   store_is_empty_ = entries_.empty();
   std::erase_if(entries_, [&](const StoreEntry& entry) {
     return filter_.since && entry.key.order_time < *filter_.since;
   });
 }
 
+History History::with_any_benchmarks() const {
+  History wider = *this;
+  wider.filter_.benchmarks = {};
+  // Their keys point into this one's entries.
+  wider.headers_.clear();
+  wider.runs_.clear();
+  return wider;
+}
+
 bool History::accepts(const StoreEntry& entry) {
   if (!filter_.accepts(header(entry))) return false;
   const Selection& wanted = filter_.benchmarks;
   return wanted.takes_everything() ||
-         std::ranges::any_of(lens_->apply(read_run(store_, entry)).measurements,
+         std::ranges::any_of(lens_->apply(read_run(*store_, entry)).measurements,
                              [&](const Measurement& found) { return wanted.includes(found); });
 }
 
@@ -55,13 +64,13 @@ const RunHeader& History::header(const StoreEntry& entry) {
       ahead.push_back(next);
     prefetch(ahead, Store::Part::header);
   }
-  return headers_.emplace(&entry, read_header(store_, entry)).first->second;
+  return headers_.emplace(&entry, read_header(*store_, entry)).first->second;
 }
 
 const Run& History::load(const StoreEntry& entry) {
   const auto found = runs_.find(&entry);
   if (found != runs_.end()) return found->second;
-  return runs_.emplace(&entry, lens_->apply(read_run(store_, entry))).first->second;
+  return runs_.emplace(&entry, lens_->apply(read_run(*store_, entry))).first->second;
 }
 
 void History::prefetch(const Entries& entries, Store::Part part) {
@@ -69,7 +78,7 @@ void History::prefetch(const Entries& entries, Store::Part part) {
   std::vector<const RunKey*> keys;
   for (const StoreEntry* entry : entries)
     std::ranges::copy(entry->parts(), std::back_inserter(keys));
-  store_.prefetch(keys, part);
+  store_->prefetch(keys, part);
 }
 
 std::vector<RunHeader> History::newest_headers(std::size_t limit) {
@@ -81,7 +90,7 @@ std::vector<RunHeader> History::newest_headers(std::size_t limit) {
   for (std::size_t i = 0; i < wanted.size() && headers.size() < limit; ++i) {
     if (i % step == 0) prefetch(slice(wanted, i, step), part);
     try {
-      RunHeader found = read_header(store_, *wanted[i]);
+      RunHeader found = read_header(*store_, *wanted[i]);
       if (part == Store::Part::header ? filter_.accepts(found) : accepts(*wanted[i]))
         headers.push_back(std::move(found));
     } catch (const Error& error) {
@@ -114,7 +123,7 @@ std::vector<RunHeader> History::headers_of(RunKind kind, std::vector<Error>& unr
   std::vector<RunHeader> headers;
   for (const StoreEntry* entry : wanted) {
     try {
-      headers.push_back(read_header(store_, *entry));
+      headers.push_back(read_header(*store_, *entry));
     } catch (const Error& error) {
       rethrow_unless_damage(error);
       unreadable.push_back(error);
@@ -133,7 +142,7 @@ History::Take History::digest_wanted(Run run, const Digest& digest) {
 History::Arrival History::read_one(const StoreEntry& entry, const Digest& digest) {
   Run run;
   try {
-    run = read_run(store_, entry);
+    run = read_run(*store_, entry);
   } catch (const Error& error) {
     rethrow_unless_damage(error);
     return {.unreadable = error};
@@ -147,7 +156,7 @@ Entries History::passing(const Entries& entries, std::vector<Error>& unreadable)
   Entries passed;
   for (const StoreEntry* entry : entries) {
     try {
-      if (filter_.accepts(read_header(store_, *entry))) passed.push_back(entry);
+      if (filter_.accepts(read_header(*store_, *entry))) passed.push_back(entry);
     } catch (const Error& error) {
       rethrow_unless_damage(error);
       unreadable.push_back(error);

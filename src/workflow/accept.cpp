@@ -65,9 +65,7 @@ Run accept_change(const Config& config, const std::string& selector, const Strin
     throw input_error("'{}' is not a stored run; `benched changes` names the run of each change",
                       selector);
   for (const std::string& glob : globs) {
-    if (std::ranges::none_of(run.measurements, [&](const Measurement& one) {
-          return glob_matches_benchmark(glob, one);
-        })) {
+    if (!glob_matches_any(glob, run.measurements)) {
       throw input_error(
           "--benchmark '{0}' matches nothing in run {1}; `benched show {1}` lists what it has",
           glob, run.header.short_id());

@@ -88,9 +88,16 @@ void warn_of_shallow_clone(const Config& config, const Findings& findings, Sink&
 
 ChangeHistory search_history(const Config& config, const ChangesRequest& request, Sink& sink) {
   const Policy policy = policy_for(config, request.gate);
-  ReportRequest wanted = request.history;
-  wanted.is_for_gate = policy.is_gate();
-  BuiltReport built = build_report(config, wanted, sink);
+  const ReportRequest& wanted = request.history;
+  std::optional<RunKey> failure;
+  Strings losses;
+  BuiltReport built = build_report(config, wanted, sink, [&](History& runs, const Report& report) {
+    if (!wanted.relative) failure = newer_failure(runs, report);
+    if (!policy.is_gate()) return;
+    runs.check_dates();
+    losses = recent_losses(runs, report, policy);
+  });
+  if (wanted.relative) failure = built.newer_failure;
   ChangeHistory history{std::move(built.report), {}, std::move(built.problems)};
   Run suite;
   for (const ReportBenchmark& benchmark : history.report.benchmarks)
@@ -108,12 +115,10 @@ ChangeHistory search_history(const Config& config, const ChangesRequest& request
   if (policy.is_gate()) {
     check_length(history, built.newer_pairs + count_newer_dirty_commits(history.report), request,
                  sink);
-    report_losses(history.failures,
-                  recent_losses(config, history.report, wanted.filter.benchmarks, policy), policy,
-                  sink);
+    report_losses(history.failures, losses, policy, sink);
   }
   warn_of_shallow_clone(config, history.findings, sink);
-  if (const auto& failure = built.newer_failure) {
+  if (failure) {
     const std::string message =
         fmt::format("one of the newest runs, {0}, is {1}; see `benched show {0}`",
                     short_hash(failure->run_id), name_of(failure->status));

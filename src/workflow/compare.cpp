@@ -73,10 +73,10 @@ class Sources {
     history().check_dates();
     if (text == "latest") check_latest(*config_, history(), head.header, *sink_);
     if (filter_.benchmarks.takes_everything()) return;
-    Filter of_runs = filter_;
-    of_runs.benchmarks = {};
+    History wider = history().with_any_benchmarks();
     SilentSink silent;
-    require_newest(text, head, Sources(*config_, of_runs, silent).find(text).header);
+    require_newest(text, head,
+                   wider.header(*Selector(wider, checkouts(), silent).pick(text).entry));
   }
 
   /// Set once `find` has passed over a newer run that did not succeed.
@@ -95,12 +95,14 @@ class Sources {
     return *history_;
   }
 
-  Selector selector() {
-    std::vector<fs::path> checkouts{config_->root};
+  Selector selector() { return {history(), checkouts(), *sink_}; }
+
+  [[nodiscard]] std::vector<fs::path> checkouts() const {
+    std::vector<fs::path> paths{config_->root};
     for (const fs::path& path : {config_->suite.path, config_->subject.path}) {
-      if (!path.empty()) checkouts.insert(checkouts.begin(), path);
+      if (!path.empty()) paths.insert(paths.begin(), path);
     }
-    return {history(), checkouts, *sink_};
+    return paths;
   }
 
   [[nodiscard]] Run narrow(Run run, const std::string& text) const {

@@ -89,14 +89,11 @@ std::size_t count_newer_dirty_commits(const Report& report) {
   return revisions.size();
 }
 
-Strings recent_losses(const Config& config, const Report& report, const Selection& wanted,
-                      const Policy& policy) {
+Strings recent_losses(History& history, const Report& report, const Policy& policy) {
   const std::uint32_t newest = newest_order(report);
   const auto places =
       places_since(report, newest - std::min<std::uint32_t>(newest, stats::shortest_level));
-  Lens lens(config);
-  SilentSink silent;
-  History history(config, lens, {}, silent);
+  const Selection& wanted = history.filter().benchmarks;
   const auto load = [&](std::uint32_t run) {
     const auto entry = std::ranges::find(history.entries(), report.runs[run].id,
                                          [](const StoreEntry& one) { return one.key.run_id; });
@@ -111,7 +108,8 @@ Strings recent_losses(const Config& config, const Report& report, const Selectio
     std::set<std::optional<std::uint32_t>> commits{newest};
     for (const auto& [base, earlier] : std::views::reverse(places)) {
       if (!overlap(own, earlier) || !commits.insert(report.runs[base].order).second) continue;
-      for (std::string& loss : losses_between(load(base), after, policy))
+      const Run before = load(base);
+      for (std::string& loss : losses_between(before, after, {before, after}, policy))
         losses.insert(std::move(loss));
     }
   }

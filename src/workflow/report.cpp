@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <ranges>
 
-#include "benched/query/history.h"
 #include "benched/report/builder.h"
 #include "benched/report/commit_order.h"
 #include "benched/report/report_json.h"
 #include "benched/workflow/checkouts.h"
 #include "benched/workflow/compare.h"
-#include "newest_runs.h"
 #include "pinned_pairs.h"
 #include "report_filter.h"
 
@@ -113,7 +111,8 @@ BuiltReport from_selectors(const Config& config, const ReportRequest& request, S
   return built;
 }
 
-BuiltReport from_history(const Config& config, const ReportRequest& request, Sink& sink) {
+BuiltReport from_history(const Config& config, const ReportRequest& request, const Inspect& inspect,
+                         Sink& sink) {
   Filter filter = request.filter;
   if (filter.statuses.empty()) filter.statuses = {RunStatus::success};
   Lens lens(config);
@@ -155,8 +154,7 @@ BuiltReport from_history(const Config& config, const ReportRequest& request, Sin
   if (!pinned.empty()) built.report.title += ", relative to " + pinned;
   order_runs(built.report, config, filter, history.headers_of(RunKind::accepted, built.problems),
              sink);
-  if (!request.relative) built.newer_failure = newer_failure(history, built.report);
-  if (request.is_for_gate) history.check_dates();
+  if (inspect) inspect(history, built.report);
   return built;
 }
 
@@ -173,17 +171,13 @@ BuiltReport from_file(const std::string& file, const Selection& wanted, Sink& si
 void check_metrics(const Report& report) {
   Strings known;
   for (const auto& [name, aggregate] : report.measures) known.push_back(name);
-  for (const std::string& text : report.metrics) {
-    const std::string measure = report.metric(text).measure;
-    if (known.empty() || contains(known, measure)) continue;
-    throw input_error("no benchmark has the metric '{}'; the measures are {}{}", text,
-                      join_some(known, 12), did_you_mean(measure, known));
-  }
+  for (const std::string& text : report.metrics) require_measure(report.metric(text), known);
 }
 
 }  // namespace
 
-BuiltReport build_report(const Config& config, ReportRequest request, Sink& sink) {
+BuiltReport build_report(const Config& config, ReportRequest request, Sink& sink,
+                         const Inspect& inspect) {
   if (request.preset) apply_preset(find_preset(config, *request.preset), request);
   check_combination(request);
   BuiltReport built;
@@ -191,7 +185,7 @@ BuiltReport build_report(const Config& config, ReportRequest request, Sink& sink
     built = from_file(*request.input, request.filter.benchmarks, sink);
     filter_by_plugins(built.report, config, request, sink);
   } else if (request.selectors.empty()) {
-    built = from_history(config, request, sink);
+    built = from_history(config, request, inspect, sink);
   } else {
     built = from_selectors(config, request, sink);
   }

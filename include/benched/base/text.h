@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,6 +44,9 @@ std::string count_of(std::size_t count, std::string_view noun);
 
 /// Splits KEY=VALUE at the first `=`, and throws when there is none or the key is empty.
 std::pair<std::string, std::string> split_assignment(const std::string& text);
+/// How a repeatable KEY=VALUE filter works: every key must hold, with any of its values.
+bool each_key_holds(const Strings& assignments,
+                    const std::function<bool(const std::string&, const std::string&)>& holds);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 /// Only finite numbers, whatever the locale.
 std::optional<double> parse_number(std::string_view text);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "benched/base/text.h"
 #include "benched/model/measurement.h"
 
 namespace benched {
@@ -50,6 +51,9 @@ struct Reading {
 
 /// Nothing when the measurement lacks the measure.
 std::optional<Reading> read_metric(const Measurement& measurement, const Metric& metric);
+
+/// Throws where some measures are known, and the metric's is not among them.
+void require_measure(const Metric& metric, const Strings& known);
 
 /// Whether a counter of this name would be mistaken for a built-in measure or a statistic.
 bool is_reserved_name(const std::string& name);

@@ -28,6 +28,7 @@ struct Selection {
 
 bool glob_matches_benchmark(const std::string& glob, const Measurement& measurement);
 bool any_glob_matches(const Strings& globs, const Measurement& measurement);
+bool glob_matches_any(const std::string& glob, const std::vector<Measurement>& measurements);
 
 /// Beside globs that do match, a mistyped one would go unnoticed.
 void warn_of_idle_globs(const Selection& selection, const std::vector<Measurement>& selected,

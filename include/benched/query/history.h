@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -27,6 +28,9 @@ class History {
  public:
   History(const Config& config, Lens& lens, Filter filter, Sink& sink,
           Store::Use use = Store::Use::read);
+
+  /// The same listing of the store, without the filter's conditions on benchmarks.
+  [[nodiscard]] History with_any_benchmarks() const;
 
   /// Newest first, back to the filter's `since`. `accepts` checks the rest, except the status.
   [[nodiscard]] const std::vector<StoreEntry>& entries() const { return entries_; }
@@ -86,7 +90,7 @@ class History {
       const std::function<bool(const StoreEntry&)>& test) const;
 
   Location location_;
-  Store store_;
+  std::shared_ptr<Store> store_;
   Lens* lens_;
   Filter filter_;
   Sink* sink_;

@@ -7,7 +7,7 @@
 
 #include "benched/base/error.h"
 #include "benched/config/config.h"
-#include "benched/query/filter.h"
+#include "benched/query/history.h"
 #include "benched/report/report.h"
 #include "benched/store/document.h"
 
@@ -30,19 +30,23 @@ struct ReportRequest {
   std::optional<std::string> pinned;
   /// Whether plugins may filter it. A gate's history is not theirs to shorten.
   bool is_for_readers = false;
-  bool is_for_gate = false;
 };
 
 struct BuiltReport {
   Report report;
   /// Runs that could not be read, and selected ones that failed.
   std::vector<Error> problems;
-  /// A run that did not succeed, and that no later one makes up for.
+  /// A side of a pair that did not succeed, and that no later pair makes up for.
   std::optional<RunKey> newer_failure;
   /// How many pairs with another base are newer than all that were taken.
   std::size_t newer_pairs = 0;
 };
 
-BuiltReport build_report(const Config& config, ReportRequest request, Sink& sink);
+/// For further questions to the history that a report was read from, without listing it again.
+using Inspect = std::function<void(History&, const Report&)>;
+
+/// `inspect` is called unless the request has selectors or an input.
+BuiltReport build_report(const Config& config, ReportRequest request, Sink& sink,
+                         const Inspect& inspect = {});
 
 }  // namespace benched
