@@ -78,6 +78,7 @@ test("a busy port and a missing folder are clear errors", () => {
   const stderr = project.complaint(5, "serve", "site", "--port", port);
   assert.match(stderr, new RegExp(`port ${port} is already in use`));
   assert.match(project.complaint(2, "serve", "nowhere"), /nowhere is not a folder/);
+  assert.match(project.complaint(2, "serve", "site", "--relative"), /served as it is/);
   assert.match(project.complaint(2, "serve", "--port", "70000"), /not a port/);
 });
 

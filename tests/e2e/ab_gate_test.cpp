@@ -2,30 +2,21 @@
 #include "support/repository.h"
 
 namespace benched::test {
-namespace {
-
-std::string two_builds(Project& project, const Strings& base, const Strings& head) {
-  project.script(base, "old/bench");
-  project.script(head, "new/bench");
-  return "ab old new --budget 60s ";
-}
-
-}  // namespace
 
 TEST_CASE("ab fails when nothing was compared, also in shards") {
   Project project;
   for (const std::string part : {"", "--shard 1/2", "--shard 2/2"}) {
     project.write("benched.toml", "gate.fail_if = '5%'");
-    CHECK_THAT(project.benched(two_builds(project, {"a"}, {"b"}) + part, 2).err, has("compared"));
+    CHECK_THAT(project.benched(project.two_builds({"a"}, {"b"}) + part, 2).err, has("compared"));
     project.write("benched.toml", "gate.rules = [{ benchmark = 'typo', fail_if = '5%' }]");
-    CHECK_THAT(project.benched(two_builds(project, {"a"}, {"a time 200"}) + part, 2).err,
+    CHECK_THAT(project.benched(project.two_builds({"a"}, {"a time 200"}) + part, 2).err,
                has("a threshold applies to"));
   }
 }
 
 TEST_CASE("ab notices a measure that head lost, and one that nothing has") {
   Project project;
-  const std::string ab = two_builds(project, {"a rate 5", "b rate 5"}, {"a rate 5", "b"});
+  const std::string ab = project.two_builds({"a rate 5", "b rate 5"}, {"a rate 5", "b"});
   CHECK_THAT(project.benched(ab + "--fail-if items_per_second:5%", 3).err,
              has("items_per_second of bench::b"));
   CHECK_THAT(project.benched(ab + "--fail-if items_per_second:5% --allow-missing").out,
@@ -35,7 +26,7 @@ TEST_CASE("ab notices a measure that head lost, and one that nothing has") {
 
 TEST_CASE("a batch that was measured without a gate is judged by the config's") {
   Project project;
-  const std::string ab = two_builds(project, {"a", "b", "c"}, {"a time 200", "b", "c"});
+  const std::string ab = project.two_builds({"a", "b", "c"}, {"a time 200", "b", "c"});
   for (const char* shard : {"1/2", "2/2"}) project.benched(ab + "--batch q --shard " + shard);
   project.benched("compare --batch q");
   project.write("benched.toml", "gate.fail_if = '5%'");

@@ -7,13 +7,6 @@
 namespace benched::test {
 namespace {
 
-/// The budget is ample, so that how a test ends never depends on the machine's speed.
-std::string sides(Project& project, const Strings& base, const Strings& head) {
-  project.script(base, "old/bench");
-  project.script(head, "newer/bench");
-  return "ab old/bench newer/bench --budget 60s ";
-}
-
 Json stored(Project& project, const Json& id) {
   return project.json("show " + id.get<std::string>());
 }
@@ -24,8 +17,8 @@ TEST_CASE("ab judges pairs and compare repeats its verdicts from the store") {
   Project project;
   project.record({"ordinary"});
   const Json result = project.json(
-      sides(project, {"slower jitter 1000", "same jitter 1000", "faster jitter 1000", "gone"},
-            {"slower jitter 1100", "same jitter 1001", "faster jitter 800", "new"}) +
+      project.two_builds({"slower jitter 1000", "same jitter 1000", "faster jitter 1000", "gone"},
+                         {"slower jitter 1100", "same jitter 1001", "faster jitter 800", "new"}) +
           "--fail-if median:3%",
       1);
   CHECK(verdicts(result) ==
@@ -46,7 +39,7 @@ TEST_CASE("ab judges pairs and compare repeats its verdicts from the store") {
   CHECK(schema_errors(head).empty());
   CHECK(head["pair"]["partner"] == result["base"]);
   CHECK(head["environment"]["executables"][0]["sha256"] ==
-        project.shell("sha256sum newer/bench").out.substr(0, 64));
+        project.shell("sha256sum new/bench").out.substr(0, 64));
   CHECK_THAT(head["environment"]["executables"][0]["libraries"].dump(), has("libbenchmark"));
   CHECK_FALSE(head["measurements"][0]["measures"].contains("shared_cpu_time"));
   CHECK(project.json("history").size() == 3);
@@ -56,8 +49,9 @@ TEST_CASE("ab judges pairs and compare repeats its verdicts from the store") {
 TEST_CASE("ab needs no statistics for equal samples and gates any measure") {
   Project project;
   project.write("benched.toml", "measures.misses.better = 'lower'");
-  const std::string ab = sides(project, {"edge time 100", "counted count 10", "large allocate 10"},
-                               {"edge time 102", "counted count 11", "large allocate 30"});
+  const std::string ab =
+      project.two_builds({"edge time 100", "counted count 10", "large allocate 10"},
+                         {"edge time 102", "counted count 11", "large allocate 30"});
   const Json edge = find(project.json(ab + "--fail-if 2%")["rows"], "edge");
   CHECK(edge["verdict"] == "unchanged");
   CHECK(edge["evidence"] == "exact");
@@ -72,7 +66,7 @@ TEST_CASE("ab needs no statistics for equal samples and gates any measure") {
   CHECK(project.read("report.xml").empty());
 
   const std::string from_zero =
-      sides(project, {"a count 0", "b count 1"}, {"a count 9", "b count 1"});
+      project.two_builds({"a count 0", "b count 1"}, {"a count 9", "b count 1"});
   CHECK(verdicts(project.json(from_zero + "--fail-if misses:5% --fail-inconclusive", 1)) ==
         "a inconclusive!, b unchanged");
   CHECK(verdicts(project.json(from_zero + "--fail-if misses:8", 1)) == "a regressed!, b unchanged");
@@ -80,7 +74,7 @@ TEST_CASE("ab needs no statistics for equal samples and gates any measure") {
 
 TEST_CASE("ab says what it could not decide and refuses a cap that forbids an answer") {
   Project project;
-  const std::string ab = sides(project, {"a wild 1000"}, {"a wild 1001"});
+  const std::string ab = project.two_builds({"a wild 1000"}, {"a wild 1001"});
   const Result result = project.benched(ab + "--budget 1ms --fail-if 1% --format json");
   const Json row = result.json()["rows"][0];
   CHECK(row["verdict"] == "inconclusive");
@@ -90,22 +84,24 @@ TEST_CASE("ab says what it could not decide and refuses a cap that forbids an an
   CHECK_THAT(project.benched(ab + "--budget 1ms --fail-if 1% --fail-inconclusive", 1).out,
              has("could detect"));
   CHECK(project.json(ab + "--budget 1ms --confidence 99.99%")["rows"][0]["pairs"] > 15);
-  CHECK_THAT(project.benched(sides(project, {"a sleep 400"}, {"a hang"}) + "--max-time 1s", 2).err,
-             has("--max-time"));
+  CHECK_THAT(
+      project.benched(project.two_builds({"a sleep 400"}, {"a hang"}) + "--max-time 1s", 2).err,
+      has("--max-time"));
 }
 
 TEST_CASE("ab blames head only for what fails there alone") {
   Project project;
-  CHECK_THAT(project.benched(sides(project, {"a", "b"}, {"a", "b crash"}) + "--fail-if 1%", 4).err,
-             has("about to crash"));
-  project.benched(sides(project, {"a"}, {"a", "new error"}), 4);
+  CHECK_THAT(
+      project.benched(project.two_builds({"a", "b"}, {"a", "b crash"}) + "--fail-if 1%", 4).err,
+      has("about to crash"));
+  project.benched(project.two_builds({"a"}, {"a", "new error"}), 4);
   CHECK_THAT(project
-                 .benched(sides(project, {"a", "b error", "c crash"}, {"a", "b error", "c"}) +
+                 .benched(project.two_builds({"a", "b error", "c crash"}, {"a", "b error", "c"}) +
                           "--fail-if 1%")
                  .err,
              has("base has failures"));
   project.script({"a"}, "old/other");
-  CHECK_THAT(project.benched("ab old newer --fail-if 1%", 3).err, has("the executable other"));
+  CHECK_THAT(project.benched("ab old new --fail-if 1%", 3).err, has("the executable other"));
 }
 
 TEST_CASE("ab gives both sides the same conditions within the allowed CPUs") {
@@ -124,9 +120,9 @@ TEST_CASE("ab gives both sides the same conditions within the allowed CPUs") {
 
 TEST_CASE("ab runs each pair in fresh processes and in random order") {
   Project project;
-  const std::string ab = sides(project, {"a wild 1000"}, {"a conditions"});
+  const std::string ab = project.two_builds({"a wild 1000"}, {"a conditions"});
   // One log for both, in which only head adds its conditions.
-  project.shell("ln -sf ../old/bench.log newer/bench.log");
+  project.shell("ln -sf ../old/bench.log new/bench.log");
   project.benched(ab + "--budget 1ms --confidence 0.99999999");
   std::string order;
   std::set<std::string> processes;
@@ -157,8 +153,9 @@ TEST_CASE("ab keeps shared-core timings apart from wall time") {
 
 TEST_CASE("an interrupted ab is stored as such and passes no gate") {
   Project project;
-  const pid_t benched = project.start(sides(project, {"a", "b"}, {"a", "b hang"}) + "--fail-if 1%");
-  CHECK_FALSE(project.await_line("newer/bench.log", "b ").empty());
+  const pid_t benched =
+      project.start(project.two_builds({"a", "b"}, {"a", "b hang"}) + "--fail-if 1%");
+  CHECK_FALSE(project.await_line("new/bench.log", "b ").empty());
   kill(benched, SIGINT);
   project.finish(benched).exits(130);
   const Json history = project.json("history --status interrupted");

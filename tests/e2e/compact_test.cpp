@@ -61,7 +61,10 @@ TEST_CASE("daily compaction keeps one small archive, and importing again adds no
 TEST_CASE("a full archive is left alone, and repeats in two of them are merged away") {
   Project project;
   import_results(project, 1, 1005);
-  project.shell("cp -r .benched/results clone");
+  CHECK_THAT(project.benched("store sync .benched/results clone").err, has("copying"));
+  CHECK(project.benched("store sync .benched/results other -q").err.empty());
+  CHECK_THAT(project.benched("compact --keep 0 --dry-run").err, has("archiving"));
+  CHECK(project.benched("compact --keep 0 --dry-run -q").err.empty());
   CHECK(project.json("compact --keep 0")["new_archives"] == 2);
   const fs::path full = files_like(project, archives).front();
   import_results(project, 1006, 1);

@@ -52,6 +52,10 @@ TEST_CASE("a remote query downloads only what it needs, and once") {
       project.shell("chmod +x bin/rclone && PATH=$PWD/bin:$PATH benched history --all");
   CHECK_THAT(project.read("calls"), has("lsf") && !has("copy"));
   CHECK_THAT(project.read("calls"), !has(Server::key) && !has(Server::secret) && !has("127.0.0.1"));
+  for (const std::string gate : {"compare --benchmark '*'", "changes"}) {
+    project.shell("rm calls && PATH=$PWD/bin:$PATH benched " + gate + " --fail-if 10000%");
+    CHECK(count(project.read("calls"), "lsf") == 1);
+  }
   CHECK(stored_numbers(project) == numbers(1, 40));
 }
 

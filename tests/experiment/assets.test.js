@@ -38,6 +38,14 @@ for (const [name, script] of [
   });
 }
 
+test("flags name the machine and the cache", async (t) => {
+  const lab = await labWith(t, "plain.txt", "echo data > plain.txt");
+  lab.conduct(["--machine", "rig", "--cache-dir", "elsewhere"]);
+  assert.equal(lab.stored("latest").machine.id, "rig");
+  assert.equal(lab.shell("cat elsewhere/assets/*/download/*").stdout, "data\n");
+  lab.shell('test ! -e "$XDG_CACHE_HOME/benched/assets"');
+});
+
 test("a modified input is named, and stays as it is", async (t) => {
   const lab = await labWith(t, "a.tar.gz", "tar -czf a.tar.gz d", 'path = "data"');
   for (const [change, pattern] of [

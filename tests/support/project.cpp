@@ -72,6 +72,12 @@ void Project::script(const Strings& lines, const std::string& relative) const {
   write(relative + ".log", "");
 }
 
+std::string Project::two_builds(const Strings& base, const Strings& head) const {
+  script(base, "old/bench");
+  script(head, "new/bench");
+  return "ab old new --budget 60s ";
+}
+
 Result Project::shell(const std::string& command, int expected) {
   INFO("$ " << command);
   return finish(spawn(command)).exits(expected);

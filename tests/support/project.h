@@ -39,6 +39,10 @@ class Project {
   /// Makes `relative` a benchmark executable that follows these lines (see scripted.cpp).
   void script(const Strings& lines, const std::string& relative = "build/bench") const;
 
+  /// Scripts old/bench and new/bench, and returns the start of an `ab` of their folders. Its budget
+  /// is ample, so that how a test ends never depends on the machine's speed.
+  [[nodiscard]] std::string two_builds(const Strings& base, const Strings& head) const;
+
   /// `command` is for /bin/sh, with benched on the PATH. It must exit with `expected`.
   Result shell(const std::string& command, int expected = 0);
   /// Runs `benched ARGUMENTS`.
