@@ -1,14 +1,25 @@
 #include "benched/workflow/live_site.h"
 
+#include "benched/os/git.h"
 #include "benched/report/html.h"
 #include "benched/store/store.h"
+#include "benched/workflow/checkouts.h"
 
 namespace benched {
 namespace {
 
+/// It decides the line of history. The report itself warns of a repository that cannot be read.
+std::string checked_out_commit(const Config& config) try {
+  const auto repository = os::Repository::discover(subject_folder(config));
+  const auto head = repository ? repository->find_commit("HEAD") : std::nullopt;
+  return head ? head->hash : "";
+} catch (const Error&) {
+  return {};
+}
+
 /// Changes whenever the report might. A stored run never does, but a damaged one may be mended.
 std::string state_of(const Config& config, const ReportRequest& request) {
-  std::string state = os::read_or_empty(config.file);
+  std::string state = os::read_or_empty(config.file) + checked_out_commit(config);
   SilentSink unheard;
   std::vector<fs::path> files(request.selectors.begin(), request.selectors.end());
   if (request.input) files.emplace_back(*request.input);

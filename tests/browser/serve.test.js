@@ -96,6 +96,24 @@ test("without a folder it follows the history and the config, and writes nothing
   assert.equal((await report()).benchmarks[0].name, "b");
 });
 
+test("without a folder it follows the checked-out branch", async () => {
+  const live = new Project();
+  live.write(".gitignore", "*");
+  live.record({ a: 100 }, "--subject-revision", live.commit("Root"));
+  live.shell("git checkout -qb side");
+  live.record({ a: 200 }, "--subject-revision", live.commit("On the side"));
+  live.shell("git checkout -q main");
+  live.record({ a: 300 }, "--subject-revision", live.commit("On main"));
+  const address = await live.serve();
+  const aside = async () => {
+    const { runs } = JSON.parse((await ask(address, "/data/report.json")).body);
+    return runs.findIndex((run) => run.order === null);
+  };
+  assert.equal(await aside(), 1);
+  live.shell("git checkout -q side");
+  assert.equal(await aside(), 2);
+});
+
 test("--open hands the URL to the browser, and Ctrl-C ends it", async () => {
   project.write("browser", 'echo "$1" > opening && mv opening opened');
   const env = { ...project.env, BROWSER: "sh browser" };
