@@ -91,6 +91,9 @@ void warn_of_unlikely_base(const std::string& text, const RunHeader& base, const
     if (before.dirty == true && base.opened_file.empty() && !base.run_id.starts_with(text))
       sink.warn(fmt::format("'{}' is the run {}, which measured uncommitted changes", text,
                             base.short_id()));
+  } else if (!head.opened_file.empty()) {
+    sink.warn(fmt::format("'previous' is the run {}; the newest stored one is 'latest'",
+                          base.short_id()));
   } else if (!before.revision.empty() && before.revision == after.revision &&
              before.dirty == false && after.dirty == false) {
     sink.warn(fmt::format(

@@ -186,6 +186,8 @@ TEST_CASE("a gate says when its sides may not be the ones that were meant") {
   CHECK(warnings("").empty());
   CHECK_THAT(warnings("HEAD~1"), has("uncommitted changes"));
   CHECK_THAT(warnings("--fail-if 5"), has("'5' is in seconds"));
+  project.shell("build/bench --benchmark_out=build/new.json");
+  CHECK_THAT(warnings("previous build/new.json"), has("the newest stored one is 'latest'"));
   project.script({"o"}, "build/other");
   project.record({"a"}, "build/other");
 
