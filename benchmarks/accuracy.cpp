@@ -33,11 +33,13 @@ struct Case {
   std::function<Setup(std::size_t)> setup;
 };
 
+/// Both plans name the kernel, or the sides would also differ as those of `moved_heap` do.
 Case one_slower(const std::string& name, std::int64_t trials, int percent, double threshold,
                 double budget = 2) {
   return {name, trials, [=](std::size_t number) {
             const std::string kernel = kernels.at(number % kernels.size());
-            return Setup{{.head_plan = fmt::format("{} {}", kernel, 100 + percent),
+            return Setup{{.base_plan = kernel + " 100",
+                          .head_plan = fmt::format("{} {}", kernel, 100 + percent),
                           .threshold = threshold,
                           .budget_seconds = budget},
                          {kernel}};
@@ -53,6 +55,15 @@ Case moved_code(const std::string& name, const std::string& variant) {
           }};
 }
 
+/// A plan that changes no work still takes one allocation, which moves all later ones.
+Case moved_heap() {
+  return {"heap", 10, [](std::size_t number) {
+            Trial trial{.base_variant = "-aligned", .head_variant = "-aligned"};
+            (number % 2 == 0 ? trial.head_plan : trial.base_plan) = "hash 100";
+            return Setup{trial};
+          }};
+}
+
 std::vector<Case> all_cases() {
   return {
       {"identical", 50, [](std::size_t) { return Setup{}; }},
@@ -62,13 +73,14 @@ std::vector<Case> all_cases() {
          const std::size_t position = 100 + 43 * (number % 5);
          const std::string name =
              fmt::format("{}/{}", kernels.at(position % kernels.size()), position);
-         return Setup{{.base_plan = "copies 300",
+         return Setup{{.base_plan = fmt::format("copies 300 {} 100", name),
                        .head_plan = fmt::format("copies 300 {} 105", name),
                        .budget_seconds = 0.5},
                       {name}};
        }},
       moved_code("layout", ""),
       moved_code("aligned-layout", "-aligned"),
+      moved_heap(),
       {"hidden", 5,
        [](std::size_t) {
          return Setup{{"copies 5 hidden 0", "copies 5 hidden 1"},
