@@ -15,7 +15,7 @@ class AbCommand final : public Command {
   Usage usage() override {
     return {"ab",
             "Measure two versions side by side, and fail on a regression",
-            "benched ab main --fail-if median:2%\n\n"
+            "benched ab main --fail-if median:3%\n\n"
             "A side is an executable, a build folder or a git revision. A lone branch means its\n"
             "merge base. --benchmark_* flags, and everything after --, go to the executables.",
             {{"Options",
