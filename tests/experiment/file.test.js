@@ -114,9 +114,9 @@ test("values stay literal, in words and in scripts, and whole references keep th
 
 test("a run overrides the defaults, which override the profile, each with its own paths", () => {
   const lab = new Lab();
-  lab.write("shared/data.txt", "");
+  lab.write("profiles/data.txt", "");
   lab.write(
-    "shared/p.toml",
+    "profiles/p.toml",
     `[defaults]
     rounds = 3
     command = "sh -c 'echo $A$B$C'"
@@ -125,14 +125,14 @@ test("a run overrides the defaults, which override the profile, each with its ow
   );
   lab.write(
     "deep/e.toml",
-    `profile = "../shared/p.toml"
+    `profile = "../profiles/p.toml"
     output = "result"
     defaults = { rounds = 2, env = { B = "d", C = "d" } }
     runs = [{ name = "a" }, { name = "b", rounds = 1, env.C = "r" }]`,
   );
   lab.experiment(["run", "deep/e.toml"]);
   assert.equal(lab.shell("cat deep/result/*/*/output.log").stdout, "pdd\npdd\npdr\n");
-  assert.equal(lab.read("deep/result/profile.toml"), lab.read("shared/p.toml"));
+  assert.equal(lab.read("deep/result/profile.toml"), lab.read("profiles/p.toml"));
   assert.equal(lab.read("deep/result/experiment.toml"), lab.read("deep/e.toml"));
 });
 
