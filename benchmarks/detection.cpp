@@ -10,7 +10,7 @@
 #include <random>
 
 #include "benched/formats/result_file.h"
-#include "benched/report/changes.h"
+#include "benched/trend/changes.h"
 #include "benched/stats/summary.h"
 
 namespace benched {

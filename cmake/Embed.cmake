@@ -1,4 +1,4 @@
-# Writes the functions of src/report/web_assets.h to `output`. Each variable names a file, or is empty.
+# Writes the functions of src/render/web_assets.h to `output`. Each variable names a file, or is empty.
 set(code "#include <string_view>\nnamespace benched {\n")
 foreach(name web_script web_style web_page web_experiment_page)
   set(hex "")

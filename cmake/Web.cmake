@@ -34,5 +34,5 @@ add_custom_command(OUTPUT ${web_build}/web_assets.cpp
     -Doutput=${web_build}/web_assets.cpp -P ${embed}
   DEPENDS ${embed} ${web_script} ${web_sources}/benched.css ${web_sources}/index.html
     ${web_sources}/comparison.html VERBATIM)
-target_sources(benched_report PRIVATE ${web_build}/web_assets.cpp)
+target_sources(benched_render PRIVATE ${web_build}/web_assets.cpp)
 set_source_files_properties(${web_build}/web_assets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "benched/analysis/gate_checks.h"
-#include "benched/analysis/losses.h"
+#include "benched/analysis/missing.h"
 #include "benched/analysis/paired.h"
 #include "benched/formats/google_benchmark.h"
 #include "benched/model/comparability.h"

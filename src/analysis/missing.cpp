@@ -1,4 +1,4 @@
-#include "benched/analysis/losses.h"
+#include "benched/analysis/missing.h"
 
 #include <cmath>
 #include <set>

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "benched/base/units.h"
-#include "benched/query/lens.h"
+#include "benched/query/run_reader.h"
 
 namespace benched {
 namespace {

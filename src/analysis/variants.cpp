@@ -3,7 +3,7 @@
 
 #include "benched/analysis/comparison.h"
 #include "benched/analysis/gate_checks.h"
-#include "benched/analysis/losses.h"
+#include "benched/analysis/missing.h"
 #include "conclusion.h"
 #include "judge.h"
 #include "unpaired.h"

@@ -1,4 +1,4 @@
-#include "benched/workflow/build.h"
+#include "benched/checkout/build.h"
 
 #include "benched/base/error.h"
 #include "benched/os/git_program.h"

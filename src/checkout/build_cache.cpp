@@ -1,15 +1,15 @@
-#include "benched/workflow/build_cache.h"
+#include "benched/checkout/build_cache.h"
 
 #include <algorithm>
 
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
-#include "benched/measure/discovery.h"
+#include "benched/project/discovery.h"
 #include "benched/measure/target.h"
 #include "benched/os/binary.h"
 #include "benched/os/git_program.h"
-#include "benched/workflow/build.h"
-#include "benched/workflow/mirrors.h"
+#include "benched/checkout/build.h"
+#include "benched/checkout/mirrors.h"
 #include "source_copy.h"
 
 namespace benched {

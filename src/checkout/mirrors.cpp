@@ -1,4 +1,4 @@
-#include "benched/workflow/mirrors.h"
+#include "benched/checkout/mirrors.h"
 
 #include "benched/base/hash.h"
 #include "benched/os/git_program.h"

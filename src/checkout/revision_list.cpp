@@ -1,4 +1,4 @@
-#include "revision_list.h"
+#include "benched/checkout/revision_list.h"
 
 #include <algorithm>
 

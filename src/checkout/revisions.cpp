@@ -1,4 +1,4 @@
-#include "benched/workflow/checkouts.h"
+#include "benched/checkout/revisions.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "benched/workflow/ab.h"
+#include "benched/pairing/measure_sides.h"
 
 #include "benched/base/units.h"
 #include "benched/os/interrupt.h"
 #include "benched/workflow/compare.h"
-#include "benched/workflow/record.h"
+#include "benched/measure/record.h"
 #include "command_options.h"
 #include "gate_options.h"
 

@@ -1,8 +1,8 @@
 #include "benched/workflow/accept.h"
 
 #include "benched/base/hash.h"
-#include "benched/report/json_text.h"
-#include "benched/workflow/record.h"
+#include "benched/render/json_text.h"
+#include "benched/measure/record.h"
 #include "options.h"
 
 namespace benched::cli {

@@ -1,4 +1,4 @@
-#include "benched/workflow/bisect.h"
+#include "benched/pairing/bisection.h"
 
 #include "benched/base/units.h"
 #include "benched/os/interrupt.h"

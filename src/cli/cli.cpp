@@ -6,7 +6,7 @@
 
 #include "benched/os/interrupt.h"
 #include "benched/os/supervisor.h"
-#include "benched/workflow/noise_probe.h"
+#include "benched/setup/noise_probe.h"
 #include "parser.h"
 
 namespace benched::cli {

@@ -1,5 +1,5 @@
 #include "benched/base/units.h"
-#include "benched/report/json_text.h"
+#include "benched/render/json_text.h"
 #include "options.h"
 
 namespace benched::cli {

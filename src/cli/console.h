@@ -6,7 +6,7 @@
 
 #include "benched/base/sink.h"
 #include "benched/base/time.h"
-#include "benched/report/table.h"
+#include "benched/render/table.h"
 
 namespace benched::cli {
 

@@ -1,4 +1,4 @@
-#include "benched/workflow/demo.h"
+#include "benched/setup/demo.h"
 
 #include "options.h"
 

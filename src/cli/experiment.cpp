@@ -3,7 +3,7 @@
 #include "benched/base/unicode.h"
 #include "benched/experiment/assets.h"
 #include "benched/os/interrupt.h"
-#include "benched/report/json_text.h"
+#include "benched/render/json_text.h"
 #include "experiment_inputs.h"
 #include "options.h"
 

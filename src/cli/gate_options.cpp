@@ -1,9 +1,9 @@
 #include "gate_options.h"
 
-#include "benched/report/comparison_text.h"
-#include "benched/report/json_text.h"
-#include "benched/report/junit.h"
-#include "benched/report/markdown.h"
+#include "benched/render/comparison_text.h"
+#include "benched/render/json_text.h"
+#include "benched/render/junit.h"
+#include "benched/render/markdown.h"
 
 namespace benched::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "benched/workflow/import.h"
 
-#include "benched/report/json_text.h"
-#include "benched/report/run_text.h"
+#include "benched/render/json_text.h"
+#include "benched/render/run_text.h"
 #include "options.h"
 
 namespace benched::cli {

@@ -1,5 +1,5 @@
 #include "benched/base/unicode.h"
-#include "benched/report/json_text.h"
+#include "benched/render/json_text.h"
 #include "command_options.h"
 
 namespace benched::cli {

@@ -1,6 +1,6 @@
 #include "benched/query/history.h"
-#include "benched/report/json_text.h"
-#include "benched/report/measure_text.h"
+#include "benched/render/json_text.h"
+#include "benched/render/measure_text.h"
 #include "options.h"
 
 namespace benched::cli {

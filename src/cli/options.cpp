@@ -1,7 +1,7 @@
 #include "options.h"
 
 #include "benched/base/units.h"
-#include "benched/workflow/sharding.h"
+#include "benched/measure/sharding.h"
 
 namespace benched::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "benched/base/enum_names.h"
 #include "benched/config/config.h"
 #include "benched/query/filter.h"
-#include "benched/workflow/suite.h"
+#include "benched/measure/suite.h"
 #include "command.h"
 
 /// Options that several commands share, so that one idea has one flag.

@@ -1,5 +1,5 @@
 #include "benched/plugins/plugins.h"
-#include "benched/workflow/report_output.h"
+#include "benched/render/report_output.h"
 #include "content_options.h"
 
 namespace benched::cli {

@@ -1,8 +1,8 @@
 #include "benched/os/interrupt.h"
-#include "benched/report/json_text.h"
-#include "benched/report/run_text.h"
+#include "benched/render/json_text.h"
+#include "benched/render/run_text.h"
 #include "benched/workflow/backfill.h"
-#include "benched/workflow/build.h"
+#include "benched/checkout/build.h"
 #include "command_options.h"
 
 namespace benched::cli {

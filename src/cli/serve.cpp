@@ -1,5 +1,5 @@
 #include "benched/os/browser.h"
-#include "benched/workflow/live_site.h"
+#include "benched/workflow/serve.h"
 #include "content_options.h"
 
 namespace benched::cli {

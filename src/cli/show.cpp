@@ -1,6 +1,6 @@
-#include "benched/query/lens.h"
-#include "benched/report/json_text.h"
-#include "benched/report/run_text.h"
+#include "benched/query/run_reader.h"
+#include "benched/render/json_text.h"
+#include "benched/render/run_text.h"
 #include "benched/workflow/compare.h"
 #include "options.h"
 

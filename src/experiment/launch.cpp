@@ -2,9 +2,9 @@
 
 #include "benched/base/error.h"
 #include "benched/base/units.h"
-#include "benched/measure/invocation.h"
+#include "benched/measure/command_harness.h"
 #include "benched/os/git_program.h"
-#include "benched/workflow/build.h"
+#include "benched/checkout/build.h"
 #include "memory_readings.h"
 #include "phases.h"
 

@@ -2,7 +2,7 @@
 
 #include "benched/base/error.h"
 #include "benched/base/unicode.h"
-#include "benched/report/experiment_summary.h"
+#include "benched/render/experiment_summary.h"
 #include "benched/stats/summary.h"
 
 namespace benched {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "benched/config/experiment.h"
-#include "benched/workflow/mirrors.h"
+#include "benched/checkout/mirrors.h"
 
 namespace benched {
 

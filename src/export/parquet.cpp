@@ -1,4 +1,4 @@
-#include "parquet.h"
+#include "benched/export/parquet.h"
 
 #include "benched/base/error.h"
 #include "benched/measure/target.h"

@@ -1,4 +1,4 @@
-#include "benched/report/export_rows.h"
+#include "benched/export/rows.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "benched/report/export_table.h"
+#include "benched/export/table.h"
 
 #include "benched/base/error.h"
 #include "benched/base/unicode.h"

@@ -1,4 +1,4 @@
-#include "benched/report/export_text.h"
+#include "benched/export/text.h"
 
 #include <fmt/compile.h>
 

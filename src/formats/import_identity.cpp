@@ -1,9 +1,9 @@
-#include "import_identity.h"
+#include "benched/formats/import_identity.h"
 
 #include <nlohmann/json.hpp>
 
 #include "benched/base/hash.h"
-#include "benched/measure/identity.h"
+#include "benched/project/identity.h"
 #include "benched/model/json.h"
 #include "benched/os/git.h"
 

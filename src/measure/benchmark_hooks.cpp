@@ -1,4 +1,4 @@
-#include "benched/workflow/benchmark_hooks.h"
+#include "benched/measure/benchmark_hooks.h"
 
 namespace benched {
 

@@ -1,4 +1,4 @@
-#include "benched/measure/invocation.h"
+#include "benched/measure/command_harness.h"
 
 #include <algorithm>
 

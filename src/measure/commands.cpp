@@ -7,7 +7,7 @@
 #include "benched/base/hash.h"
 #include "benched/base/unicode.h"
 #include "benched/formats/benchmark_name.h"
-#include "benched/measure/invocation.h"
+#include "benched/measure/command_harness.h"
 #include "benched/model/spellings.h"
 #include "placeholders.h"
 

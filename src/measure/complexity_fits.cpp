@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "benched/measure/recognize.h"
+#include "benched/project/recognize.h"
 #include "benched/model/metric.h"
 #include "benched/os/interrupt.h"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "benched/measure/attempt.h"
+#include "benched/measure/executor.h"
 
 namespace benched {
 

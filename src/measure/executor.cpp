@@ -1,11 +1,11 @@
-#include "benched/measure/attempt.h"
+#include "benched/measure/executor.h"
 
 #include <algorithm>
 #include <fstream>
 
 #include "benched/base/error.h"
 #include "benched/base/unicode.h"
-#include "benched/measure/invocation.h"
+#include "benched/measure/command_harness.h"
 
 namespace benched {
 namespace {

@@ -1,4 +1,4 @@
-#include "benched/measure/listing.h"
+#include "benched/measure/google_benchmark.h"
 
 #include <algorithm>
 #include <set>
@@ -7,7 +7,7 @@
 #include "benched/base/hash.h"
 #include "benched/base/unicode.h"
 #include "benched/formats/benchmark_name.h"
-#include "benched/measure/recognize.h"
+#include "benched/project/recognize.h"
 
 namespace benched {
 namespace {

@@ -1,18 +1,18 @@
-#include "benched/workflow/record.h"
+#include "benched/measure/record.h"
 
 #include <algorithm>
 
 #include "benched/base/hash.h"
 #include "benched/base/version.h"
 #include "benched/measure/conditions.h"
-#include "benched/measure/identity.h"
+#include "benched/project/identity.h"
 #include "benched/measure/runner.h"
 #include "benched/model/shard.h"
 #include "benched/os/host.h"
 #include "benched/os/interrupt.h"
 #include "benched/query/selector.h"
-#include "benched/workflow/benchmark_hooks.h"
-#include "benched/workflow/sharding.h"
+#include "benched/measure/benchmark_hooks.h"
+#include "benched/measure/sharding.h"
 
 namespace benched {
 namespace {

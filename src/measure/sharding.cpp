@@ -1,4 +1,4 @@
-#include "benched/workflow/sharding.h"
+#include "benched/measure/sharding.h"
 
 #include "benched/base/error.h"
 #include "benched/model/shard.h"

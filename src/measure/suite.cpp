@@ -1,13 +1,13 @@
-#include "benched/workflow/suite.h"
+#include "benched/measure/suite.h"
 
 #include <algorithm>
 
 #include "benched/base/error.h"
 #include "benched/measure/commands.h"
-#include "benched/measure/discovery.h"
-#include "benched/measure/listing.h"
+#include "benched/project/discovery.h"
+#include "benched/measure/google_benchmark.h"
 #include "benched/os/interrupt.h"
-#include "benched/workflow/benchmark_hooks.h"
+#include "benched/measure/benchmark_hooks.h"
 
 namespace benched {
 namespace {

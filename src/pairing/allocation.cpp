@@ -1,4 +1,4 @@
-#include "benched/analysis/allocation.h"
+#include "benched/pairing/allocation.h"
 
 #include <algorithm>
 

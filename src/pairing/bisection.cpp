@@ -1,7 +1,7 @@
 // It halves one line of descent at a time, so that each comparison is of a commit with its own
 // ancestor. Where that ends at a merge, the merged branch is tested against its fork, and searched
 // in turn. Every step has the same base, so errors do not add up.
-#include "benched/workflow/bisect.h"
+#include "benched/pairing/bisection.h"
 
 #include <algorithm>
 #include <bit>
@@ -10,7 +10,7 @@
 #include "benched/base/hash.h"
 #include "benched/os/git_history.h"
 #include "benched/query/aliases.h"
-#include "commit_probe.h"
+#include "commit_tester.h"
 
 namespace benched {
 namespace {

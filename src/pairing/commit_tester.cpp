@@ -1,9 +1,9 @@
-#include "commit_probe.h"
+#include "commit_tester.h"
 
 #include <algorithm>
 
 #include "benched/os/interrupt.h"
-#include "benched/query/lens.h"
+#include "benched/query/run_reader.h"
 
 namespace benched {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "benched/analysis/comparison.h"
-#include "benched/workflow/ab.h"
+#include "benched/pairing/measure_sides.h"
 
 namespace benched {
 

@@ -1,9 +1,9 @@
-#include "benched/measure/matchup.h"
+#include "benched/pairing/matching.h"
 
 #include <algorithm>
 
 #include "benched/base/error.h"
-#include "benched/measure/invocation.h"
+#include "benched/measure/command_harness.h"
 
 namespace benched {
 namespace {

@@ -1,16 +1,16 @@
-#include "benched/workflow/ab.h"
+#include "benched/pairing/measure_sides.h"
 
 #include "benched/base/hash.h"
 #include "benched/measure/conditions.h"
-#include "benched/measure/identity.h"
+#include "benched/project/identity.h"
 #include "benched/model/shard.h"
 #include "benched/os/interrupt.h"
-#include "benched/workflow/benchmark_hooks.h"
-#include "benched/workflow/record.h"
-#include "benched/workflow/sharding.h"
-#include "pair_schedule.h"
+#include "benched/measure/benchmark_hooks.h"
+#include "benched/measure/record.h"
+#include "benched/measure/sharding.h"
+#include "benched/pairing/scheduler.h"
 #include "side_checks.h"
-#include "side_suite.h"
+#include "benched/pairing/side_suite.h"
 
 namespace benched {
 namespace {

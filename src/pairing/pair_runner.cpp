@@ -1,10 +1,10 @@
-#include "benched/measure/pairs.h"
+#include "benched/pairing/pair_runner.h"
 
 #include <algorithm>
 
 #include "benched/base/error.h"
 #include "benched/formats/benchmark_name.h"
-#include "benched/measure/invocation.h"
+#include "benched/measure/command_harness.h"
 #include "benched/model/metric.h"
 #include "benched/os/host.h"
 

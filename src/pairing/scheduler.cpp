@@ -1,8 +1,8 @@
-#include "pair_schedule.h"
+#include "benched/pairing/scheduler.h"
 
 #include <algorithm>
 
-#include "benched/analysis/allocation.h"
+#include "benched/pairing/allocation.h"
 #include "benched/analysis/paired.h"
 #include "benched/base/units.h"
 #include "benched/os/interrupt.h"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "benched/measure/target.h"
-#include "benched/workflow/sides.h"
+#include "benched/pairing/sides.h"
 
 namespace benched {
 

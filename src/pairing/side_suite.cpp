@@ -1,10 +1,10 @@
-#include "side_suite.h"
+#include "benched/pairing/side_suite.h"
 
 #include <fmt/format.h>
 
 #include <ranges>
 
-#include "benched/measure/recognize.h"
+#include "benched/project/recognize.h"
 
 namespace benched {
 namespace {

@@ -1,7 +1,7 @@
-#include "benched/workflow/sides.h"
+#include "benched/pairing/sides.h"
 
 #include "benched/base/error.h"
-#include "benched/measure/cmake_tree.h"
+#include "benched/project/cmake_tree.h"
 #include "benched/os/git_history.h"
 #include "benched/os/git_program.h"
 

@@ -1,4 +1,4 @@
-#include "benched/measure/cmake_listing.h"
+#include "benched/project/cmake_listing.h"
 
 namespace benched {
 

@@ -1,4 +1,4 @@
-#include "benched/measure/cmake_tree.h"
+#include "benched/project/cmake_tree.h"
 
 #include <fmt/format.h>
 

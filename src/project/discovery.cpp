@@ -1,10 +1,10 @@
-#include "benched/measure/discovery.h"
+#include "benched/project/discovery.h"
 
 #include <algorithm>
 #include <set>
 
 #include "benched/base/error.h"
-#include "benched/measure/recognize.h"
+#include "benched/project/recognize.h"
 #include "benched/model/fingerprint.h"
 
 namespace benched {

@@ -1,4 +1,4 @@
-#include "benched/measure/identity.h"
+#include "benched/project/identity.h"
 
 #include <algorithm>
 

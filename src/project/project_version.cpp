@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "benched/base/error.h"
-#include "benched/measure/cmake_listing.h"
+#include "benched/project/cmake_listing.h"
 
 namespace benched {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "benched/measure/cmake_tree.h"
+#include "benched/project/cmake_tree.h"
 #include "benched/os/process.h"
 
 namespace benched {

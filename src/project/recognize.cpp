@@ -1,4 +1,4 @@
-#include "benched/measure/recognize.h"
+#include "benched/project/recognize.h"
 
 #include <algorithm>
 #include <array>

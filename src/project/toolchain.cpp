@@ -1,4 +1,4 @@
-#include "benched/measure/toolchain.h"
+#include "benched/project/toolchain.h"
 
 #include "benched/base/unicode.h"
 #include "benched/os/binary.h"

@@ -1,4 +1,4 @@
-#include "benched/query/lens.h"
+#include "benched/query/run_reader.h"
 
 #include <unordered_map>
 

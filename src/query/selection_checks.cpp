@@ -1,11 +1,11 @@
-#include "side_doubts.h"
+#include "benched/query/selection_checks.h"
 
 #include <algorithm>
 
 #include "benched/base/hash.h"
 #include "benched/model/experiment_labels.h"
 #include "benched/os/git.h"
-#include "benched/workflow/checkouts.h"
+#include "benched/checkout/revisions.h"
 
 namespace benched {
 namespace {

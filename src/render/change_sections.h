@@ -1,6 +1,6 @@
 #pragma once
 
-#include "benched/report/changes.h"
+#include "benched/trend/changes.h"
 #include "sections.h"
 
 namespace benched {

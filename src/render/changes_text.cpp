@@ -1,10 +1,10 @@
-#include "benched/report/changes_text.h"
+#include "benched/render/changes_text.h"
 
 #include <algorithm>
 #include <set>
 
 #include "benched/model/json_values.h"
-#include "benched/report/markdown.h"
+#include "benched/render/markdown.h"
 #include "change_sections.h"
 
 namespace benched {

@@ -1,10 +1,10 @@
-#include "benched/report/comparison_text.h"
+#include "benched/render/comparison_text.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "benched/base/units.h"
-#include "benched/report/run_text.h"
+#include "benched/render/run_text.h"
 
 namespace benched {
 namespace {

@@ -1,14 +1,14 @@
-#include "benched/report/experiment_summary.h"
+#include "benched/render/experiment_summary.h"
 
 #include <fmt/format.h>
 
 #include "benched/base/units.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/model/json_values.h"
-#include "benched/report/builder.h"
-#include "benched/report/html.h"
-#include "benched/report/markup.h"
-#include "benched/report/table.h"
+#include "benched/trend/builder.h"
+#include "benched/render/html.h"
+#include "benched/render/markup.h"
+#include "benched/render/table.h"
 #include "web_assets.h"
 
 namespace benched {

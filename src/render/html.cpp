@@ -1,7 +1,7 @@
-#include "benched/report/html.h"
+#include "benched/render/html.h"
 
 #include "benched/base/error.h"
-#include "benched/report/markup.h"
+#include "benched/render/markup.h"
 #include "web_assets.h"
 
 namespace benched {

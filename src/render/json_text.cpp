@@ -1,4 +1,4 @@
-#include "benched/report/json_text.h"
+#include "benched/render/json_text.h"
 
 #include "benched/model/json_values.h"
 

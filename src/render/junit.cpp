@@ -1,12 +1,12 @@
-#include "benched/report/junit.h"
+#include "benched/render/junit.h"
 
 #include <pugixml.hpp>
 #include <sstream>
 
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
-#include "benched/report/comparison_text.h"
-#include "benched/report/markup.h"
+#include "benched/render/comparison_text.h"
+#include "benched/render/markup.h"
 
 namespace benched {
 namespace {

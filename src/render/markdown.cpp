@@ -1,11 +1,11 @@
-#include "benched/report/markdown.h"
+#include "benched/render/markdown.h"
 
 #include <cctype>
 
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
-#include "benched/report/comparison_text.h"
-#include "benched/report/run_text.h"
+#include "benched/render/comparison_text.h"
+#include "benched/render/run_text.h"
 
 namespace benched {
 namespace {

@@ -1,4 +1,4 @@
-#include "benched/report/markup.h"
+#include "benched/render/markup.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
-#include "benched/report/measure_text.h"
+#include "benched/render/measure_text.h"
 
 #include "benched/base/units.h"
-#include "benched/report/table.h"
+#include "benched/render/table.h"
 
 namespace benched {
 

@@ -1,4 +1,4 @@
-#include "benched/report/output_folder.h"
+#include "benched/render/output_folder.h"
 
 #include <fmt/format.h>
 

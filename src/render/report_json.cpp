@@ -1,4 +1,4 @@
-#include "benched/report/report_json.h"
+#include "benched/render/report_json.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 #include "benched/base/units.h"
 #include "benched/model/json.h"
 #include "benched/model/json_values.h"
-#include "benched/report/changes.h"
+#include "benched/trend/changes.h"
 
 // The series are millions of numbers, so they are written as text directly.
 namespace benched {

@@ -1,13 +1,13 @@
-#include "benched/workflow/report_output.h"
+#include "benched/render/report_output.h"
 
 #include <algorithm>
 
 #include "benched/base/error.h"
 #include "benched/plugins/reporter.h"
-#include "benched/report/html.h"
-#include "benched/report/output_folder.h"
-#include "benched/report/report_text.h"
-#include "benched/report/svg.h"
+#include "benched/render/html.h"
+#include "benched/render/output_folder.h"
+#include "benched/render/report_text.h"
+#include "benched/render/svg.h"
 
 namespace benched {
 namespace {

@@ -1,11 +1,11 @@
-#include "benched/report/report_text.h"
+#include "benched/render/report_text.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "benched/base/units.h"
-#include "benched/report/markdown.h"
+#include "benched/render/markdown.h"
 #include "change_sections.h"
 
 namespace benched {

@@ -1,11 +1,11 @@
-#include "benched/report/revision_text.h"
+#include "benched/render/revision_text.h"
 
 #include <algorithm>
 
 #include "benched/base/hash.h"
 #include "benched/base/units.h"
 #include "benched/model/json_values.h"
-#include "benched/report/comparison_text.h"
+#include "benched/render/comparison_text.h"
 
 namespace benched {
 namespace {

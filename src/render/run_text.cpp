@@ -1,4 +1,4 @@
-#include "benched/report/run_text.h"
+#include "benched/render/run_text.h"
 
 #include <cmath>
 #include <set>
@@ -7,8 +7,8 @@
 #include "benched/base/units.h"
 #include "benched/model/fingerprint.h"
 #include "benched/model/shard.h"
-#include "benched/report/comparison_text.h"
-#include "benched/report/table.h"
+#include "benched/render/comparison_text.h"
+#include "benched/render/table.h"
 
 namespace benched {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "benched/report/markdown.h"
+#include "benched/render/markdown.h"
 
 namespace benched {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "benched/report/overview.h"
-#include "benched/report/table.h"
+#include "benched/trend/overview.h"
+#include "benched/render/table.h"
 
 /// Titled tables about a report, laid out for a terminal or as Markdown.
 namespace benched {

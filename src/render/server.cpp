@@ -1,4 +1,4 @@
-#include "benched/report/server.h"
+#include "benched/render/server.h"
 
 #include <httplib.h>
 

@@ -1,4 +1,4 @@
-#include "benched/report/svg.h"
+#include "benched/render/svg.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "benched/base/hash.h"
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
-#include "benched/report/overview.h"
+#include "benched/trend/overview.h"
 #include "svg_canvas.h"
 
 namespace benched {

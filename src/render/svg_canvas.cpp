@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "benched/report/markup.h"
-#include "benched/report/svg.h"
+#include "benched/render/markup.h"
+#include "benched/render/svg.h"
 
 namespace benched {
 namespace {

@@ -1,4 +1,4 @@
-#include "benched/report/table.h"
+#include "benched/render/table.h"
 
 #include <fmt/format.h>
 

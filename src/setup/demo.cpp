@@ -1,10 +1,10 @@
-#include "benched/workflow/demo.h"
+#include "benched/setup/demo.h"
 
 #include <set>
 
 #include "benched/store/store.h"
-#include "benched/workflow/report.h"
-#include "benched/workflow/report_output.h"
+#include "benched/trend/build_report.h"
+#include "benched/render/report_output.h"
 #include "demo_history.h"
 
 namespace benched {

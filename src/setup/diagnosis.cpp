@@ -1,10 +1,10 @@
-#include "benched/report/diagnosis.h"
+#include "benched/setup/diagnosis.h"
 
 #include <fmt/format.h>
 
 #include "benched/base/units.h"
 #include "benched/model/json_values.h"
-#include "benched/report/table.h"
+#include "benched/render/table.h"
 
 namespace benched {
 namespace {

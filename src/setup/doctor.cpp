@@ -1,10 +1,10 @@
-#include "benched/workflow/doctor.h"
+#include "benched/setup/doctor.h"
 
 #include "benched/base/error.h"
 #include "benched/measure/conditions.h"
-#include "benched/measure/discovery.h"
+#include "benched/project/discovery.h"
 #include "benched/model/fingerprint.h"
-#include "benched/workflow/noise_probe.h"
+#include "benched/setup/noise_probe.h"
 
 namespace benched {
 namespace {

@@ -1,4 +1,4 @@
-#include "benched/workflow/init.h"
+#include "benched/setup/init.h"
 
 #include <fmt/format.h>
 

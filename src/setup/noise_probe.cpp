@@ -1,11 +1,11 @@
-#include "benched/workflow/noise_probe.h"
+#include "benched/setup/noise_probe.h"
 
 #include <array>
 #include <ctime>
 #include <random>
 
 #include "benched/base/error.h"
-#include "benched/measure/pairs.h"
+#include "benched/pairing/pair_runner.h"
 #include "benched/os/host.h"
 
 namespace benched {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "benched/os/git.h"
-#include "benched/workflow/init.h"
+#include "benched/setup/init.h"
 
 namespace benched {
 

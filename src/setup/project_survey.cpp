@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "benched/measure/cmake_listing.h"
+#include "benched/project/cmake_listing.h"
 #include "benched/measure/conditions.h"
-#include "benched/measure/discovery.h"
+#include "benched/project/discovery.h"
 #include "benched/model/fingerprint.h"
 
 namespace benched {

@@ -1,12 +1,12 @@
-#include "benched/workflow/report.h"
+#include "benched/trend/build_report.h"
 
 #include <algorithm>
 #include <ranges>
 
-#include "benched/report/builder.h"
-#include "benched/report/commit_order.h"
-#include "benched/report/report_json.h"
-#include "benched/workflow/checkouts.h"
+#include "benched/trend/builder.h"
+#include "benched/trend/commit_order.h"
+#include "benched/render/report_json.h"
+#include "benched/checkout/revisions.h"
 #include "benched/workflow/compare.h"
 #include "pinned_pairs.h"
 #include "report_filter.h"

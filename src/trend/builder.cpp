@@ -1,4 +1,4 @@
-#include "benched/report/builder.h"
+#include "benched/trend/builder.h"
 
 #include <fmt/format.h>
 

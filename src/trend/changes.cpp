@@ -1,10 +1,10 @@
-#include "benched/report/changes.h"
+#include "benched/trend/changes.h"
 
 #include <algorithm>
 #include <set>
 
 #include "benched/base/read_ahead.h"
-#include "succession.h"
+#include "environment_switches.h"
 
 namespace benched {
 namespace {

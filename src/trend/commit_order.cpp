@@ -1,7 +1,7 @@
 // A series makes sense only along one line of descent: a branch that forked before a regression and
 // was measured after it would look like a recovery. The line is the one with the most measured
 // commits. What a merge brought in is then blamed on the merge.
-#include "benched/report/commit_order.h"
+#include "benched/trend/commit_order.h"
 
 #include <algorithm>
 #include <set>

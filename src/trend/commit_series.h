@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 #include "benched/stats/levels.h"
 
 namespace benched {

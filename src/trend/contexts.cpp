@@ -1,4 +1,4 @@
-#include "benched/report/contexts.h"
+#include "benched/trend/contexts.h"
 
 #include <fmt/format.h>
 

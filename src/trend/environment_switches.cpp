@@ -1,4 +1,4 @@
-#include "succession.h"
+#include "environment_switches.h"
 
 #include <algorithm>
 #include <ranges>

@@ -1,10 +1,10 @@
-#include "newest_runs.h"
+#include "benched/trend/newest_runs.h"
 
 #include <algorithm>
 #include <ranges>
 #include <set>
 
-#include "benched/analysis/losses.h"
+#include "benched/analysis/missing.h"
 #include "benched/stats/levels.h"
 
 namespace benched {

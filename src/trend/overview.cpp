@@ -1,4 +1,4 @@
-#include "benched/report/overview.h"
+#include "benched/trend/overview.h"
 
 #include <algorithm>
 #include <set>

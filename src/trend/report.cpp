@@ -1,4 +1,4 @@
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 
 #include <fmt/format.h>
 

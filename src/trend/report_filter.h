@@ -1,6 +1,6 @@
 #pragma once
 
-#include "benched/workflow/report.h"
+#include "benched/trend/build_report.h"
 
 namespace benched {
 

@@ -4,7 +4,7 @@
 
 #include "benched/base/error.h"
 #include "benched/model/json.h"
-#include "benched/report/report_json.h"
+#include "benched/render/report_json.h"
 
 namespace benched {
 namespace {

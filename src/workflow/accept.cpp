@@ -5,10 +5,10 @@
 #include "benched/base/hash.h"
 #include "benched/os/git.h"
 #include "benched/query/history.h"
-#include "benched/report/changes.h"
+#include "benched/trend/changes.h"
 #include "benched/workflow/compare.h"
-#include "benched/workflow/record.h"
-#include "benched/workflow/report.h"
+#include "benched/measure/record.h"
+#include "benched/trend/build_report.h"
 
 namespace benched {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "benched/base/hash.h"
 #include "benched/measure/commands.h"
-#include "benched/measure/identity.h"
+#include "benched/project/identity.h"
 #include "benched/os/interrupt.h"
 #include "benched/query/history.h"
-#include "revision_list.h"
-#include "side_suite.h"
+#include "benched/checkout/revision_list.h"
+#include "benched/pairing/side_suite.h"
 
 namespace benched {
 namespace {

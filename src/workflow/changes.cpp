@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "benched/analysis/gate_checks.h"
-#include "benched/analysis/losses.h"
+#include "benched/analysis/missing.h"
 #include "benched/base/hash.h"
 #include "benched/stats/levels.h"
-#include "benched/workflow/checkouts.h"
-#include "newest_runs.h"
+#include "benched/checkout/revisions.h"
+#include "benched/trend/newest_runs.h"
 
 namespace benched {
 namespace {

@@ -5,7 +5,7 @@
 #include "benched/formats/result_file.h"
 #include "benched/query/earlier_runs.h"
 #include "benched/query/selector.h"
-#include "side_doubts.h"
+#include "benched/query/selection_checks.h"
 
 namespace benched {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "benched/formats/bmf.h"
 #include "benched/query/history.h"
-#include "benched/report/export_table.h"
+#include "benched/export/table.h"
 #include "benched/workflow/compare.h"
-#include "parquet.h"
+#include "benched/export/parquet.h"
 
 namespace benched {
 namespace {

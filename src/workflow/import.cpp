@@ -4,7 +4,7 @@
 
 #include "benched/os/file_changes.h"
 #include "benched/store/store.h"
-#include "import_identity.h"
+#include "benched/formats/import_identity.h"
 
 namespace benched {
 namespace {

@@ -1,9 +1,9 @@
-#include "benched/workflow/live_site.h"
+#include "benched/workflow/serve.h"
 
 #include "benched/os/git.h"
-#include "benched/report/html.h"
+#include "benched/render/html.h"
 #include "benched/store/store.h"
-#include "benched/workflow/checkouts.h"
+#include "benched/checkout/revisions.h"
 
 namespace benched {
 namespace {

@@ -1,6 +1,6 @@
 #include "benched/analysis/paired.h"
 
-#include "benched/measure/pairs.h"
+#include "benched/pairing/pair_runner.h"
 #include "support/checks.h"
 
 namespace benched::test {

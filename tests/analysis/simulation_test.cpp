@@ -3,7 +3,7 @@
 #include <numbers>
 #include <random>
 
-#include "benched/analysis/allocation.h"
+#include "benched/pairing/allocation.h"
 #include "benched/analysis/comparison.h"
 #include "benched/analysis/paired.h"
 #include "support/checks.h"

@@ -1,4 +1,4 @@
-#include "benched/workflow/doctor.h"
+#include "benched/setup/doctor.h"
 
 #include <random>
 

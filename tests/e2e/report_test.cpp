@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "benched/base/unicode.h"
-#include "benched/report/builder.h"
+#include "benched/trend/builder.h"
 #include "support/project.h"
 
 namespace benched::test {

@@ -6,7 +6,7 @@
 #include "benched/base/sink.h"
 #include "benched/config/config.h"
 #include "benched/os/process.h"
-#include "benched/workflow/checkouts.h"
+#include "benched/checkout/revisions.h"
 
 namespace benched {
 

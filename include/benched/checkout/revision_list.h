@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "benched/workflow/checkouts.h"
+#include "benched/checkout/revisions.h"
 
 namespace benched {
 

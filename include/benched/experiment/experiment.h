@@ -3,7 +3,7 @@
 #include "benched/base/error.h"
 #include "benched/base/sink.h"
 #include "benched/config/experiment.h"
-#include "benched/report/experiment_summary.h"
+#include "benched/render/experiment_summary.h"
 
 namespace benched {
 

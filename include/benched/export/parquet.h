@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "benched/os/files.h"
-#include "benched/report/export_table.h"
+#include "benched/export/table.h"
 
 namespace benched {
 

@@ -7,7 +7,7 @@
 
 #include "benched/model/metric.h"
 #include "benched/model/run.h"
-#include "benched/report/export_text.h"
+#include "benched/export/text.h"
 
 namespace benched {
 

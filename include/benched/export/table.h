@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "benched/os/files.h"
-#include "benched/report/export_rows.h"
+#include "benched/export/rows.h"
 
 namespace benched {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "benched/plugins/plugins.h"
-#include "benched/workflow/suite.h"
+#include "benched/measure/suite.h"
 
 namespace benched {
 

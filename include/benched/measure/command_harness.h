@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "benched/measure/attempt.h"
+#include "benched/measure/executor.h"
 #include "benched/measure/reported_results.h"
 
 namespace benched {

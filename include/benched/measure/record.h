@@ -7,9 +7,9 @@
 #include "benched/analysis/comparison.h"
 #include "benched/model/run.h"
 #include "benched/plugins/plugins.h"
-#include "benched/query/lens.h"
+#include "benched/query/run_reader.h"
 #include "benched/store/store.h"
-#include "benched/workflow/suite.h"
+#include "benched/measure/suite.h"
 
 namespace benched {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "benched/measure/attempt.h"
+#include "benched/measure/executor.h"
 #include "benched/model/run.h"
 
 namespace benched {

@@ -7,7 +7,7 @@
 
 #include "benched/config/config.h"
 #include "benched/measure/library_flags.h"
-#include "benched/measure/toolchain.h"
+#include "benched/project/toolchain.h"
 #include "benched/model/measurement.h"
 #include "benched/os/process.h"
 

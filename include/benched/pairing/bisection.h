@@ -1,7 +1,7 @@
 #pragma once
 
-#include "benched/report/revision_text.h"
-#include "benched/workflow/ab.h"
+#include "benched/render/revision_text.h"
+#include "benched/pairing/measure_sides.h"
 
 namespace benched {
 

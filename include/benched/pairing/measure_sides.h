@@ -5,8 +5,8 @@
 
 #include "benched/analysis/policy.h"
 #include "benched/plugins/plugins.h"
-#include "benched/workflow/sides.h"
-#include "benched/workflow/suite.h"
+#include "benched/pairing/sides.h"
+#include "benched/measure/suite.h"
 
 namespace benched {
 

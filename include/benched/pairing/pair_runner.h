@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "benched/measure/attempt.h"
-#include "benched/measure/matchup.h"
+#include "benched/measure/executor.h"
+#include "benched/pairing/matching.h"
 
 namespace benched {
 

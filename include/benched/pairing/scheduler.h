@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "benched/analysis/policy.h"
-#include "benched/measure/pairs.h"
+#include "benched/pairing/pair_runner.h"
 
 namespace benched {
 

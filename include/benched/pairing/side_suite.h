@@ -1,7 +1,7 @@
 #pragma once
 
-#include "benched/workflow/sides.h"
-#include "benched/workflow/suite.h"
+#include "benched/pairing/sides.h"
+#include "benched/measure/suite.h"
 
 namespace benched {
 

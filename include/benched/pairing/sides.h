@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "benched/workflow/build_cache.h"
+#include "benched/checkout/build_cache.h"
 
 namespace benched {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "benched/base/sink.h"
-#include "benched/measure/toolchain.h"
+#include "benched/project/toolchain.h"
 
 namespace benched {
 

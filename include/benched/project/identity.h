@@ -4,7 +4,7 @@
 
 #include "benched/base/sink.h"
 #include "benched/config/config.h"
-#include "benched/measure/cmake_tree.h"
+#include "benched/project/cmake_tree.h"
 #include "benched/model/context.h"
 #include "benched/os/git.h"
 #include "benched/os/process.h"

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "benched/measure/cmake_tree.h"
+#include "benched/project/cmake_tree.h"
 #include "benched/model/context.h"
 #include "benched/os/process.h"
 

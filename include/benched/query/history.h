@@ -12,7 +12,7 @@
 #include "benched/base/error.h"
 #include "benched/base/sink.h"
 #include "benched/query/filter.h"
-#include "benched/query/lens.h"
+#include "benched/query/run_reader.h"
 #include "benched/store/entry.h"
 
 namespace benched {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "benched/os/terminal.h"
-#include "benched/report/changes.h"
+#include "benched/trend/changes.h"
 
 /// What `benched changes` prints.
 namespace benched {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "benched/analysis/comparison.h"
-#include "benched/report/table.h"
+#include "benched/render/table.h"
 
 namespace benched {
 

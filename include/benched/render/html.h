@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "benched/report/report_json.h"
+#include "benched/render/report_json.h"
 
 namespace benched {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "benched/os/files.h"
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 
 namespace benched {
 

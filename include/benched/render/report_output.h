@@ -8,7 +8,7 @@
 #include "benched/base/sink.h"
 #include "benched/os/files.h"
 #include "benched/os/terminal.h"
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 
 namespace benched {
 

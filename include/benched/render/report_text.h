@@ -3,7 +3,7 @@
 #include <string>
 
 #include "benched/os/terminal.h"
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 
 /// A report's latest values, changes and sparklines as text.
 namespace benched {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "benched/report/report_json.h"
+#include "benched/render/report_json.h"
 
 namespace benched {
 

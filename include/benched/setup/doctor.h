@@ -3,7 +3,7 @@
 #include "benched/base/sink.h"
 #include "benched/config/config.h"
 #include "benched/os/host.h"
-#include "benched/report/diagnosis.h"
+#include "benched/setup/diagnosis.h"
 
 namespace benched {
 

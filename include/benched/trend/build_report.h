@@ -8,7 +8,7 @@
 #include "benched/base/error.h"
 #include "benched/config/config.h"
 #include "benched/query/history.h"
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 #include "benched/store/document.h"
 
 namespace benched {

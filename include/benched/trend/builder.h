@@ -3,8 +3,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "benched/report/contexts.h"
-#include "benched/report/report.h"
+#include "benched/trend/contexts.h"
+#include "benched/trend/report.h"
 
 namespace benched {
 

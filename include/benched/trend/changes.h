@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "benched/analysis/policy.h"
-#include "benched/report/overview.h"
+#include "benched/trend/overview.h"
 
 /// Where the series of a report moved to a new level, over its whole history.
 namespace benched {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "benched/os/git.h"
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 
 namespace benched {
 

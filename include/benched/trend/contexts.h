@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "benched/model/fingerprint.h"
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 
 namespace benched {
 

@@ -2,7 +2,7 @@
 
 #include "benched/analysis/policy.h"
 #include "benched/query/history.h"
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 
 namespace benched {
 

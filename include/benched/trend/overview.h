@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "benched/report/report.h"
+#include "benched/trend/report.h"
 
 /// Where each series of a report stands now, and what happened to it lately.
 namespace benched {

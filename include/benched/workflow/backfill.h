@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "benched/report/revision_text.h"
-#include "benched/workflow/record.h"
+#include "benched/render/revision_text.h"
+#include "benched/measure/record.h"
 
 namespace benched {
 

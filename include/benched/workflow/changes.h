@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "benched/report/changes_text.h"
+#include "benched/render/changes_text.h"
 #include "benched/workflow/compare.h"
-#include "benched/workflow/report.h"
+#include "benched/trend/build_report.h"
 
 namespace benched {
 

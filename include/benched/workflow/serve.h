@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "benched/report/server.h"
-#include "benched/workflow/report.h"
+#include "benched/render/server.h"
+#include "benched/trend/build_report.h"
 
 namespace benched {
 
