@@ -59,7 +59,7 @@ class RunComparer {
     for (const Measurement* before : matching.removed) append(judge(before, nullptr, *policy_, {}));
 
     report_differences();
-    report_losses(comparison_.failures, losses_between(*base_, *head_, matching, *policy_),
+    check_missing(comparison_.failures, missing_from_head(*base_, *head_, matching, *policy_),
                   *policy_, *sink_);
     warn_of_unequal_methods();
     if (!head_->header.is_partial() &&

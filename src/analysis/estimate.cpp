@@ -16,7 +16,7 @@ Estimate Estimate::toward_worse(Better better) const {
   return {evidence, -change, -high, -low, standard_error, pairs};
 }
 
-double Question::allowance() const {
+double ComparedMetric::allowance() const {
   double least = stats::infinity;
   for (const Threshold& threshold : thresholds) {
     least = std::min(least, threshold.allowance(base_reading));
@@ -24,7 +24,7 @@ double Question::allowance() const {
   return least;
 }
 
-bool Question::is_regression(const Estimate& estimate) const {
+bool ComparedMetric::is_regression(const Estimate& estimate) const {
   const Estimate worse = estimate.toward_worse(base_reading.better.value_or(Better::lower));
   return worse.low > 0 && std::ranges::any_of(thresholds, [&](const Threshold& threshold) {
            return threshold.is_exceeded(base_reading, worse.change);

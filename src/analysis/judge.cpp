@@ -27,12 +27,12 @@ std::string why_no_value(const Measurement& measurement, const Metric& metric, c
   return fmt::format("no finite value in {}", side);
 }
 
-void record_estimate(Row& row, const Question& question, const Estimate& estimate) {
-  const double base = question.base_reading.value;
+void record_estimate(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
+  const double base = compared.base_reading.value;
   row.evidence = estimate.evidence;
   row.pairs = estimate.pairs;
   row.within_noise = !estimate.excludes_zero();
-  // Pairs cancel the machine's mood, which each side's own median still carries.
+  // Pairs cancel the machine's noise, which each side's own median still carries.
   if (estimate.pairs > 0) row.head = base + estimate.change;
   if (base == 0 || !estimate.is_bounded()) return;
   const auto [low, high] = std::minmax({1 + estimate.low / base, 1 + estimate.high / base});
@@ -40,17 +40,17 @@ void record_estimate(Row& row, const Question& question, const Estimate& estimat
 }
 
 /// The relative change at which this interval would just have excluded none at all.
-double smallest_detectable(const Question& question, const Estimate& worse) {
-  const double base = question.base_reading.value;
-  const double sign = question.base_reading.better == Better::higher ? -1 : 1;
+double smallest_detectable(const ComparedMetric& compared, const Estimate& worse) {
+  const double base = compared.base_reading.value;
+  const double sign = compared.base_reading.better == Better::higher ? -1 : 1;
   const double bound = base + sign * worse.low;
   // An interval of positive quantities scales with them, where any other only shifts.
   const double reference = base > 0 && bound > 0 ? bound : std::abs(base);
-  return std::max((worse.change - worse.low) / reference, question.allowance() / std::abs(base));
+  return std::max((worse.change - worse.low) / reference, compared.allowance() / std::abs(base));
 }
 
 /// Applies what the user said of open answers and of intended slowdowns.
-void apply_wishes(Row& row, const Measurement& benchmark, const Policy& policy) {
+void apply_gate_options(Row& row, const Measurement& benchmark, const Policy& policy) {
   const bool is_open = row.verdict == Verdict::inconclusive && (row.base || row.head);
   if (is_open && row.gated && policy.fail_inconclusive) row.gate_failed = true;
   if (row.gate_failed && any_glob_matches(policy.accepted, benchmark)) {
@@ -61,12 +61,12 @@ void apply_wishes(Row& row, const Measurement& benchmark, const Policy& policy) 
 }
 
 /// `worse` has the bad direction positive. Under the plain rule its interval is a point.
-void give_verdict(Row& row, const Question& question, const Estimate& worse) {
-  const Reading& base = question.base_reading;
+void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& worse) {
+  const Reading& base = compared.base_reading;
   const auto exceeded_by = [&](double change) -> const Threshold* {
     const auto found = std::ranges::find_if(
-        question.thresholds, [&](const Threshold& one) { return one.is_exceeded(base, change); });
-    return found != question.thresholds.end() ? &*found : nullptr;
+        compared.thresholds, [&](const Threshold& one) { return one.is_exceeded(base, change); });
+    return found != compared.thresholds.end() ? &*found : nullptr;
   };
   const Threshold* broken = exceeded_by(worse.change);
   if (broken != nullptr && worse.low > 0) {
@@ -78,7 +78,7 @@ void give_verdict(Row& row, const Question& question, const Estimate& worse) {
   } else if (exceeded_by(std::max(-worse.low, worse.high)) == nullptr) {
     row.verdict = Verdict::unchanged;
   } else if (worse.is_bounded() && base.value != 0) {
-    row.detectable = smallest_detectable(question, worse);
+    row.detectable = smallest_detectable(compared, worse);
     row.note =
         "could detect " + format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
   } else if (!worse.is_bounded()) {
@@ -86,15 +86,15 @@ void give_verdict(Row& row, const Question& question, const Estimate& worse) {
   }
 }
 
-void judge_values(Row& row, Question question, const Policy& policy, const Estimator& estimator) {
-  const Reading base = question.base_reading;
-  const auto estimate = estimator(question);
-  if (estimate) record_estimate(row, question, *estimate);
+void judge_values(Row& row, ComparedMetric compared, const Policy& policy, const Estimator& estimator) {
+  const Reading base = compared.base_reading;
+  const auto estimate = estimator(compared);
+  if (estimate) record_estimate(row, compared, *estimate);
   const double head = row.head.value_or(0);
   if (base.value != 0) row.ratio = head / base.value;
   if (!base.better) {
     row.note = "unknown direction";
-    if (row.gated) throw unknown_direction(question.metric);
+    if (row.gated) throw unknown_direction(compared.metric);
     return;
   }
   const double change = head - base.value;
@@ -105,11 +105,11 @@ void judge_values(Row& row, Question question, const Policy& policy, const Estim
     row.worsening = worse.change / std::abs(base.value);
   } else if (change != 0) {
     row.note = "the base is zero";
-    std::erase_if(question.thresholds, [](const Threshold& one) { return one.is_relative(); });
-    if (question.thresholds.empty()) return;
+    std::erase_if(compared.thresholds, [](const Threshold& one) { return one.is_relative(); });
+    if (compared.thresholds.empty()) return;
   }
   row.judged = row.gated && worse.is_bounded();
-  give_verdict(row, question, worse);
+  record_verdict(row, compared, worse);
 }
 
 void judge_pair(Row& row, const Measurement& base, const Measurement& head, const Metric& metric,
@@ -153,7 +153,7 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
     } else {
       judge_pair(row, *base, *head, metric, before, policy, estimator);
     }
-    apply_wishes(row, subject, policy);
+    apply_gate_options(row, subject, policy);
     if (subject.exempt && policy.is_gate() && row.note.empty()) row.note = "exempt";
   }
   return rows;

@@ -35,7 +35,7 @@ Matching::Matching(const Run& base, const Run& head) : in_base(counterparts(base
   }
 }
 
-Strings lost_metrics(const Measurement& before, const Measurement& after, const Policy& policy) {
+Strings missing_metrics(const Measurement& before, const Measurement& after, const Policy& policy) {
   Strings lost;
   if (!before.ok() || !after.ok()) return lost;
   for (const Metric& metric : policy.metrics_for(after)) {
@@ -51,9 +51,9 @@ Strings lost_metrics(const Measurement& before, const Measurement& after, const 
   return lost;
 }
 
-Strings losses_between(const Run& base, const Run& head, const Matching& matching,
+Strings missing_from_head(const Run& base, const Run& head, const Matching& matching,
                        const Policy& policy) {
-  Strings losses;
+  Strings missing_items;
   const std::vector<const Measurement*>& matches = matching.in_base;
   std::map<std::string, bool> skips_all;
   for (std::size_t i = 0; i < matches.size(); ++i) {
@@ -61,25 +61,25 @@ Strings losses_between(const Run& base, const Run& head, const Matching& matchin
     const Measurement& after = head.measurements[i];
     skips_all.emplace(executable_title(after), true).first->second &=
         after.status == MeasurementStatus::skipped;
-    std::ranges::move(lost_metrics(*matches[i], after, policy), std::back_inserter(losses));
+    std::ranges::move(missing_metrics(*matches[i], after, policy), std::back_inserter(missing_items));
   }
   for (const Measurement* before : matching.removed) {
     const Measurement missing = as_in_head(*before, base.header, head.header);
     const Executable* executable = head.header.environment.find(missing);
     if ((executable == nullptr || executable->listed == 0) &&
-        !contains(losses, executable_title(missing)))
-      losses.push_back(executable_title(missing));
+        !contains(missing_items, executable_title(missing)))
+      missing_items.push_back(executable_title(missing));
   }
   for (const auto& [title, skips] : skips_all) {
-    if (skips) losses.push_back(title + ", which skips everything");
+    if (skips) missing_items.push_back(title + ", which skips everything");
   }
-  return losses;
+  return missing_items;
 }
 
-void report_losses(std::vector<Error>& failures, const Strings& losses, const Policy& policy,
+void check_missing(std::vector<Error>& failures, const Strings& missing_items, const Policy& policy,
                    Sink& sink) {
-  if (losses.empty()) return;
-  const std::string message = "head is missing " + join_some(losses);
+  if (missing_items.empty()) return;
+  const std::string message = "head is missing " + join_some(missing_items);
   if (!policy.is_gate() || policy.allow_missing) {
     sink.warn(message);
   } else {

@@ -9,19 +9,19 @@
 namespace benched {
 namespace {
 
-/// A shared core may say "unchanged" only while lone pairs bound the change within this.
+/// A shared core may say "unchanged" only while sequential pairs bound the change within this.
 constexpr double hidden_change_limit = 0.15;
 
 /// In a few milliseconds caches stay cold and threads barely meet, which shows a large change but
 /// understates it. Long pairs give the size. They are too few for an interval, so it only widens.
-Estimate sized(Estimate estimate, const Question& question) {
+Estimate sized(Estimate estimate, const ComparedMetric& compared) {
   const Pairs pairs =
-      complete_pairs(question.base, question.head, question.metric.measure, Length::long_pairs);
+      complete_pairs(compared.base, compared.head, compared.metric.measure, Length::long_pairs);
   if (pairs.base.size() < fewest_long_pairs || !estimate.excludes_zero()) return estimate;
   const Scale scale(pairs.base, pairs.head);
   estimate.change = scale
                         .estimate({stats::median(differences_of(pairs, scale))},
-                                  question.base_reading.value, question.metric.statistic)
+                                  compared.base_reading.value, compared.metric.statistic)
                         .change;
   estimate.low = std::min(estimate.low, estimate.change);
   estimate.high = std::max(estimate.high, estimate.change);
@@ -30,12 +30,12 @@ Estimate sized(Estimate estimate, const Question& question) {
 
 /// Pairs estimate the typical change, which says nothing of a tail. So for another statistic than
 /// the median, the interval also reaches as far as that statistic itself got worse.
-Estimate covering_statistic(Estimate estimate, const Question& question) {
-  if (question.metric.statistic == Statistic::median || estimate.evidence == Evidence::exact)
+Estimate covering_statistic(Estimate estimate, const ComparedMetric& compared) {
+  if (compared.metric.statistic == Statistic::median || estimate.evidence == Evidence::exact)
     return estimate;
-  const double change = read_metric(*question.head, question.metric).value_or(Reading{}).value -
-                        question.base_reading.value;
-  if (question.base_reading.better == Better::higher) {
+  const double change = read_metric(*compared.head, compared.metric).value_or(Reading{}).value -
+                        compared.base_reading.value;
+  if (compared.base_reading.better == Better::higher) {
     estimate.low = std::min(estimate.low, change);
   } else {
     estimate.high = std::max(estimate.high, change);
@@ -66,12 +66,12 @@ std::size_t count_intervals(const Measurement& benchmark, const Policy& policy, 
          (shares_core && std::ranges::any_of(measures, has_shared_samples) ? 1 : 0);
 }
 
-std::optional<Estimate> estimate_from(PairSchedule schedule, const Question& question,
+std::optional<Estimate> estimate_from(PairSchedule schedule, const ComparedMetric& compared,
                                       double alpha) {
   const bool shared = schedule == PairSchedule::shared_core;
-  if (shared && !has_shared_samples(question.metric.measure)) return std::nullopt;
-  const Pairs pairs = complete_pairs(question.base, question.head,
-                                     shared ? shared_cpu_time_measure : question.metric.measure,
+  if (shared && !has_shared_samples(compared.metric.measure)) return std::nullopt;
+  const Pairs pairs = complete_pairs(compared.base, compared.head,
+                                     shared ? shared_cpu_time_measure : compared.metric.measure,
                                      Length::short_pairs);
   if (pairs.base.empty()) return std::nullopt;
 
@@ -82,37 +82,37 @@ std::optional<Estimate> estimate_from(PairSchedule schedule, const Question& que
   const double exact = all_equal({pairs.base[0], pairs.head[0]}) ? 0 : differences[0];
   Estimate estimate = scale.estimate(
       is_exact ? stats::Shift{exact, exact, exact, 0} : stats::paired_shift(differences, alpha),
-      question.base_reading.value, question.metric.statistic);
+      compared.base_reading.value, compared.metric.statistic);
   estimate.evidence = shared ? Evidence::shared_core : Evidence::alone;
   if (is_exact && !shared) estimate.evidence = Evidence::exact;
   estimate.pairs = differences.size();
   return estimate;
 }
 
-bool schedules_disagree(const Estimate& alone, const Estimate& shared, const Question& question) {
+bool schedules_disagree(const Estimate& alone, const Estimate& shared, const ComparedMetric& compared) {
   const double gap = std::abs(alone.change - shared.change);
-  return gap > question.allowance() &&
+  return gap > compared.allowance() &&
          gap > disagreement * std::hypot(alone.standard_error, shared.standard_error);
 }
 
-bool rules_out_hidden_change(const Estimate& alone, const Question& question) {
+bool rules_out_hidden_change(const Estimate& alone, const ComparedMetric& compared) {
   const double limit =
-      std::max(question.allowance(), hidden_change_limit * std::abs(question.base_reading.value));
-  return alone.toward_worse(question.base_reading.better.value_or(Better::lower)).high <= limit;
+      std::max(compared.allowance(), hidden_change_limit * std::abs(compared.base_reading.value));
+  return alone.toward_worse(compared.base_reading.better.value_or(Better::lower)).high <= limit;
 }
 
 Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>& shared,
-                           const Question& question) {
+                           const ComparedMetric& compared) {
   if (!shared) return alone;
   // A shared core hides sleeping and misses of the last-level cache, so alone is the truth.
   if (alone.low > shared->high || alone.high < shared->low) return alone;
-  const bool disagree = schedules_disagree(alone, *shared, question);
-  const bool fails_alone = question.is_regression(alone);
-  const bool fails_shared = question.is_regression(*shared);
+  const bool disagree = schedules_disagree(alone, *shared, compared);
+  const bool fails_alone = compared.is_regression(alone);
+  const bool fails_shared = compared.is_regression(*shared);
   if (fails_alone != fails_shared) return fails_alone ? alone : *shared;
   if (disagree) return alone;
-  const bool would_say_unchanged = std::max(-shared->low, shared->high) <= question.allowance();
-  if (would_say_unchanged && !rules_out_hidden_change(alone, question)) return alone;
+  const bool would_say_unchanged = std::max(-shared->low, shared->high) <= compared.allowance();
+  if (would_say_unchanged && !rules_out_hidden_change(alone, compared)) return alone;
   return shared->high - shared->low < alone.high - alone.low ? *shared : alone;
 }
 
@@ -135,13 +135,13 @@ Estimator paired_estimator(const Run& base, const Run& head, const Policy& polic
   };
   at_least(0, head.header.pair.value_or(Pair{}).intervals);
   for (const Shard& shard : head.header.shards) at_least(shard.number, shard.intervals);
-  return [intervals, confidence = policy.confidence](const Question& question) {
-    const auto found = intervals.find(question.head->shard.value_or(0));
+  return [intervals, confidence = policy.confidence](const ComparedMetric& compared) {
+    const auto found = intervals.find(compared.head->shard.value_or(0));
     const double alpha = alpha_for(confidence, found != intervals.end() ? found->second : 1);
     const Estimate deciding = deciding_estimate(
-        estimate_from(PairSchedule::alone, question, alpha).value_or(Estimate{Evidence::alone}),
-        estimate_from(PairSchedule::shared_core, question, alpha), question);
-    return covering_statistic(sized(deciding, question), question);
+        estimate_from(PairSchedule::alone, compared, alpha).value_or(Estimate{Evidence::alone}),
+        estimate_from(PairSchedule::shared_core, compared, alpha), compared);
+    return covering_statistic(sized(deciding, compared), compared);
   };
 }
 

@@ -16,21 +16,21 @@ std::vector<double> finite(std::vector<double> values) {
   return values;
 }
 
-std::vector<double> past_values(const Series& series, const Question& question) {
-  const auto found = series.find(question.base->id);
+std::vector<double> past_values(const Series& series, const ComparedMetric& compared) {
+  const auto found = series.find(compared.base->id);
   if (found == series.end()) return {};
   std::vector<double> values;
   for (const Measurement* earlier : found->second) {
-    if (const auto reading = read_metric(*earlier, question.metric))
+    if (const auto reading = read_metric(*earlier, compared.metric))
       values.push_back(reading->value);
   }
   return finite(values);
 }
 
-std::optional<Estimate> estimate(const Series& series, const Question& question, double alpha) {
+std::optional<Estimate> estimate(const Series& series, const ComparedMetric& compared, double alpha) {
   const std::vector<double> sides{
-      question.base_reading.value,
-      read_metric(*question.head, question.metric).value_or(Reading{}).value};
+      compared.base_reading.value,
+      read_metric(*compared.head, compared.metric).value_or(Reading{}).value};
   const auto with_noise = [&](const Scale& scale, const stats::Noise& noise, Evidence evidence) {
     const double shift = scale.of(sides)[1] - scale.of(sides)[0];
     const double margin = noise.margin(alpha);
@@ -41,17 +41,17 @@ std::optional<Estimate> estimate(const Series& series, const Question& question,
     return result;
   };
 
-  const std::vector<double> past = past_values(series, question);
+  const std::vector<double> past = past_values(series, compared);
   const Scale run_scale(past, sides);
   if (const auto noise = stats::noise_between_runs(run_scale.of(past))) {
     return with_noise(run_scale, *noise, Evidence::history);
   }
-  const auto base = finite(question.base->measures.at(question.metric.measure).samples);
-  const auto head = finite(question.head->measures.at(question.metric.measure).samples);
+  const auto base = finite(compared.base->measures.at(compared.metric.measure).samples);
+  const auto head = finite(compared.head->measures.at(compared.metric.measure).samples);
   const Scale scale(base, head);
   auto noise = stats::noise_within_runs(scale.of(base), scale.of(head));
   if (!noise) return std::nullopt;
-  const Statistic statistic = question.metric.statistic;
+  const Statistic statistic = compared.metric.statistic;
   if (statistic != Statistic::mean && statistic != Statistic::ops) {
     noise->standard_error *= stats::median_penalty;
   }
@@ -73,7 +73,7 @@ Estimator unpaired_estimator(const Run& head, const std::vector<const Run*>& ear
     intervals += policy.metrics_for(benchmark).size();
   if (head.header.is_lone_shard()) intervals *= head.header.shard_count();
   return [series = std::move(series), alpha = alpha_for(policy.confidence, intervals)](
-             const Question& question) { return estimate(series, question, alpha); };
+             const ComparedMetric& compared) { return estimate(series, compared, alpha); };
 }
 
 }  // namespace benched

@@ -117,7 +117,7 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
       apart.push_back(variant->id);
       if (!policy.allow_mismatch) mark_incompatible(rows, "another machine");
     }
-    std::ranges::move(lost_metrics(*found->second, *variant, policy), std::back_inserter(losses));
+    std::ranges::move(missing_metrics(*found->second, *variant, policy), std::back_inserter(losses));
     for (Row& row : rows) {
       row.base_id = found->second->id;
       row.section = found->first;
@@ -127,7 +127,7 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
   if (!unmatched.empty())
     sink.warn(fmt::format("no {} to compare with: {}", baseline, join_some(unmatched)));
   report_apart(comparison, apart, policy, sink);
-  report_losses(comparison.failures, losses, policy, sink);
+  check_missing(comparison.failures, losses, policy, sink);
   conclude(comparison, policy, sink);
   return comparison;
 }

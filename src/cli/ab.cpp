@@ -61,10 +61,10 @@ class AbCommand final : public Command {
     } catch (const Error& error) {
       not_saved = error;
     }
-    Lens lens(config);
-    const Run base = lens.apply(runs.base);
+    RunReader reader(config);
+    const Run base = reader.apply(runs.base);
     std::vector<Error> failures =
-        report_.deliver(compare_pair(config, base, lens.apply(runs.head), {}, console), console);
+        report_.deliver(compare_pair(config, base, reader.apply(runs.head), {}, console), console);
     if (not_saved) failures.push_back(*not_saved);
     if (const auto& failure = plugins.failure()) failures.push_back(*failure);
     return failures;

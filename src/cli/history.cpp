@@ -26,8 +26,8 @@ class HistoryCommand final : public Command {
     const Format format = common_.format();
     const std::size_t limit = all_ ? SIZE_MAX : parsed("--limit", limit_, parse_count).value_or(20);
     const Config config = common_.config();
-    Lens lens(config);
-    History history(config, lens, filters_.filter(), console);
+    RunReader reader(config);
+    History history(config, reader, filters_.filter(), console);
     const std::vector<RunHeader> headers = history.newest_headers(limit);
     if (format == Format::json) {
       console.print(render_json(headers));

@@ -18,8 +18,8 @@ class MetricsCommand final : public Command {
   std::vector<Error> run(Console& console) override {
     const Format format = common_.format();
     const Config config = common_.config();
-    Lens lens(config);
-    History history(config, lens, filters_.filter(), console);
+    RunReader reader(config);
+    History history(config, reader, filters_.filter(), console);
     MeasureSurvey survey(catalog_of(config));
     const auto digest = [&](Run run) {
       return [&survey, whole = std::move(run)] {

@@ -46,7 +46,7 @@ class RunCommand final : public Command {
     identity_.apply(config);
     commands_.apply(config);
     cache_.apply(config);
-    Lens lens(config);
+    RunReader reader(config);
     progress_.apply(console);
     if (!no_save_) require_store(config, console);
 
@@ -60,8 +60,8 @@ class RunCommand final : public Command {
     Run shown = run;
     std::optional<Comparison> change;
     try {
-      shown = lens.apply(run);
-      if (format == Format::terminal) change = change_since_previous(config, lens, shown, console);
+      shown = reader.apply(run);
+      if (format == Format::terminal) change = change_since_previous(config, reader, shown, console);
     } catch (const Error& error) {
       failures.push_back(error);
     }

@@ -41,9 +41,9 @@ void count_round(const Launched& launched, std::int64_t round, Run& run) {
   }
 }
 
-class Conductor {
+class ExperimentRunner {
  public:
-  Conductor(const Config& config, const ExperimentPlan& plan, Sink& sink)
+  ExperimentRunner(const Config& config, const ExperimentPlan& plan, Sink& sink)
       : config_(&config),
         plan_(&plan),
         sink_(&sink),
@@ -53,7 +53,7 @@ class Conductor {
         launcher_(config, sink),
         plugins_(config, sink) {}
 
-  ExperimentResult conduct() {
+  ExperimentResult run_all() {
     ExperimentResult result{{.title = plan_->file.name}};
     try {
       os::create_folders(plan_->scratch.parent_path());
@@ -261,7 +261,7 @@ ExperimentResult run_experiment(const Config& config, const ExperimentPlan& plan
   if (!has_html_support())
     sink.warn("this benched was built without HTML, so there will be no comparison.html");
   if (os::is_within(plan.output, config.own_folder())) prepare_own_folder(config.own_folder());
-  return Conductor(config, plan, sink).conduct();
+  return ExperimentRunner(config, plan, sink).run_all();
 }
 
 }  // namespace benched

@@ -22,7 +22,7 @@ struct Member {
 };
 using Family = std::vector<Member>;
 
-/// Those with two or more sound members and no fit yet, each with its fastest member first.
+/// Those with two or more successful members and no fit yet, each with its fastest member first.
 std::vector<Family> unfitted_families(Target& target) {
   std::map<std::string, Family> by_registration;
   for (NamedBenchmarks& named : target.names) {
@@ -47,7 +47,7 @@ std::vector<Family> unfitted_families(Target& target) {
 }
 
 /// By name, for as many of `names` as the library fitted.
-std::map<std::string, Complexity> run_for_fits(Harness& harness, const Target& target,
+std::map<std::string, Complexity> run_for_fits(Executor& harness, const Target& target,
                                                Strings names, const std::string& min_time) {
   std::map<std::string, Complexity> fits;
   while (!names.empty() && os::interrupt_signal() == 0) {
@@ -69,7 +69,7 @@ std::map<std::string, Complexity> run_for_fits(Harness& harness, const Target& t
 
 }  // namespace
 
-void fit_complexity(Harness& harness, Target& target, const std::string& min_time, Sink& sink) {
+void fit_complexity(Executor& harness, Target& target, const std::string& min_time, Sink& sink) {
   if (target.facts.isolation != Isolation::benchmark || !may_fit_complexity(target.file)) return;
   const std::vector<Family> families = unfitted_families(target);
   Strings probes;

@@ -72,12 +72,12 @@ void Attempt::blame(Measurement& measurement) const {
   }
 }
 
-Attempt Harness::attempt(const Target& target, const AttemptPlan& plan) {
+Attempt Executor::attempt(const Target& target, const AttemptPlan& plan) {
   start(target, plan);
   return finish();
 }
 
-void Harness::start(const Target& target, const AttemptPlan& plan) {
+void Executor::start(const Target& target, const AttemptPlan& plan) {
   const fs::path file = scratch_.path() / output_name;
   fs::remove_all(file);
   plan_ = plan;
@@ -97,7 +97,7 @@ void Harness::start(const Target& target, const AttemptPlan& plan) {
   launcher_.start(process_);
 }
 
-Attempt Harness::finish() {
+Attempt Executor::finish() {
   const fs::path file = scratch_.path() / output_name;
   if (plan_.invocation != nullptr) {
     const auto pulse = [&] {

@@ -40,7 +40,7 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
   Run run{.header = begin_run(config, request.suite.selection)};
   RunHeader& header = run.header;
 
-  Harness harness(sink);
+  Executor harness(sink);
   Toolchains toolchains;
   BenchmarkHooks hooks(plugins, "");
   Suite suite = load_suite(config, request.suite, toolchains, harness.launcher(), sink, &hooks);
@@ -62,7 +62,7 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
     if (!batch.id.empty()) batch.run_id = joined_run_id(batch, {&header}, "");
     const std::size_t all = suite.benchmarks().size();
     for (Target& target : suite.targets) keep_shard(target, batch.shard, batch.shard_count);
-    tell_of_shard(batch, suite.benchmarks().size(), all, sink);
+    note_shard(batch, suite.benchmarks().size(), all, sink);
   }
   for (Target& target : suite.targets) {
     if (target.is_command) continue;
@@ -101,10 +101,10 @@ std::optional<Error> save_runs(const Config& config, const std::vector<Run*>& ru
   return std::nullopt;
 }
 
-std::optional<Comparison> change_since_previous(const Config& config, Lens& lens, const Run& run,
+std::optional<Comparison> change_since_previous(const Config& config, RunReader& reader, const Run& run,
                                                 Sink& sink) {
   try {
-    History history(config, lens, {}, sink);
+    History history(config, reader, {}, sink);
     const StoreEntry* previous = previous_comparable(history, run);
     if (previous == nullptr) return std::nullopt;
     SilentSink silent;

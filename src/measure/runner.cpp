@@ -52,7 +52,7 @@ void blame(const Attempt& attempt, NamedBenchmarks& named) {
 
 class Runner {
  public:
-  Runner(Harness& harness, const Schedule& schedule, RunHeader& header, Sink& sink)
+  Runner(Executor& harness, const Schedule& schedule, RunHeader& header, Sink& sink)
       : harness_(&harness), schedule_(&schedule), header_(&header), sink_(&sink) {}
 
   void run(std::vector<Target>& targets) {
@@ -182,7 +182,7 @@ class Runner {
 
   static constexpr double slow_startup_seconds = 0.1;
 
-  Harness* harness_;
+  Executor* harness_;
   const Schedule* schedule_;
   RunHeader* header_;
   Sink* sink_;
@@ -194,7 +194,7 @@ class Runner {
 
 }  // namespace
 
-void run_benchmarks(Harness& harness, std::vector<Target>& targets, const Schedule& schedule,
+void run_benchmarks(Executor& harness, std::vector<Target>& targets, const Schedule& schedule,
                     Run& run, Sink& sink) {
   Runner(harness, schedule, run.header, sink).run(targets);
   run.measurements = measured_benchmarks(targets);

@@ -69,7 +69,7 @@ std::optional<Batch> parse_batch(const std::optional<std::string>& shard,
   return batch;
 }
 
-void tell_of_shard(const Batch& batch, std::size_t own, std::size_t all, Sink& sink) {
+void note_shard(const Batch& batch, std::size_t own, std::size_t all, Sink& sink) {
   if (batch.shard_count == 1) return;
   sink.note(fmt::format("{} has {} of {}{}", shard_title(batch.shard, batch.shard_count), own,
                         count_of(all, "benchmark"),

@@ -8,13 +8,13 @@ namespace benched {
 namespace {
 
 /// High enough for one suspect to get most of the time among hundreds.
-constexpr double most_interest = 10000;
+constexpr double highest_priority = 10000;
 
 /// A change that is certain but near the threshold could take all the time and never settle.
-constexpr double borderline_interest = 10;
+constexpr double borderline_priority = 10;
 
-/// Where the shared core does the fine work, lone pairs only watch for what it hides.
-constexpr double watching_interest = 0.15;
+/// Where the shared core does the fine work, sequential pairs only watch for what it hides.
+constexpr double watching_priority = 0.15;
 
 /// A change is measured well enough when its interval is no wider than this share of it.
 constexpr double size_precision = 0.5;
@@ -22,62 +22,62 @@ constexpr double size_precision = 0.5;
 /// From here on, the size matters less than the artefacts of short samples.
 constexpr double large_change = 0.15;
 
-bool is_settled(const Estimate& estimate, const Question& question) {
-  const double allowance = question.allowance();
+bool is_settled(const Estimate& estimate, const ComparedMetric& compared) {
+  const double allowance = compared.allowance();
   const bool is_beyond = estimate.low > allowance || estimate.high < -allowance;
   return estimate.evidence == Evidence::exact ||
          std::max(-estimate.low, estimate.high) <= allowance ||
          (is_beyond && estimate.high - estimate.low <= size_precision * std::abs(estimate.change));
 }
 
-bool is_large(const Estimate& estimate, const Question& question) {
+bool is_large(const Estimate& estimate, const ComparedMetric& compared) {
   const double least = std::max(estimate.low, -estimate.high);
-  return estimate.evidence != Evidence::exact && question.metric.measure != peak_memory_measure &&
-         least > question.allowance() &&
-         std::abs(estimate.change) > large_change * std::abs(question.base_reading.value);
+  return estimate.evidence != Evidence::exact && compared.metric.measure != peak_memory_measure &&
+         least > compared.allowance() &&
+         std::abs(estimate.change) > large_change * std::abs(compared.base_reading.value);
 }
 
 /// Grows quickly with how many standard errors the change is over half the threshold.
-double suspicion(const Estimate& estimate, const Question& question) {
+double suspicion(const Estimate& estimate, const ComparedMetric& compared) {
   const Estimate worse =
-      estimate.toward_worse(question.base_reading.better.value_or(Better::lower));
+      estimate.toward_worse(compared.base_reading.better.value_or(Better::lower));
   // It has failed clearly already, and only its size is open.
-  if (worse.low > question.allowance()) return 2;
+  if (worse.low > compared.allowance()) return 2;
   // Whatever more pairs say, it cannot fail.
-  if (worse.high <= question.allowance()) return 0.5;
-  if (worse.low > 0) return borderline_interest;
-  const double errors = (worse.change - question.allowance() / 2) / worse.standard_error;
-  return errors > 0 ? std::min(most_interest, std::exp(1.5 * errors)) : 1;
+  if (worse.high <= compared.allowance()) return 0.5;
+  if (worse.low > 0) return borderline_priority;
+  const double errors = (worse.change - compared.allowance() / 2) / worse.standard_error;
+  return errors > 0 ? std::min(highest_priority, std::exp(1.5 * errors)) : 1;
 }
 
-Interest interest_in(const Question& question, double alpha, bool can_share_core) {
-  const auto alone = estimate_from(PairSchedule::alone, question, alpha);
+Priority priority_of(const ComparedMetric& compared, double alpha, bool can_share_core) {
+  const auto alone = estimate_from(PairSchedule::alone, compared, alpha);
   if (!alone) return {};
-  const auto shared = estimate_from(PairSchedule::shared_core, question, alpha);
-  const bool disagree = shared && schedules_disagree(*alone, *shared, question);
-  const Estimate deciding = deciding_estimate(*alone, shared, question);
-  if (is_large(deciding, question)) return {.sizing = most_interest};
-  if (is_settled(deciding, question) && (!disagree || deciding.evidence != Evidence::shared_core)) {
+  const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
+  const bool disagree = shared && schedules_disagree(*alone, *shared, compared);
+  const Estimate deciding = deciding_estimate(*alone, shared, compared);
+  if (is_large(deciding, compared)) return {.sizing = highest_priority};
+  if (is_settled(deciding, compared) && (!disagree || deciding.evidence != Evidence::shared_core)) {
     return {};
   }
-  if (!can_share_core || !has_shared_samples(question.metric.measure) || disagree) {
-    return {.alone = suspicion(*alone, question)};
+  if (!can_share_core || !has_shared_samples(compared.metric.measure) || disagree) {
+    return {.alone = suspicion(*alone, compared)};
   }
   if (!shared)
-    return {watching_interest * suspicion(*alone, question), suspicion(*alone, question)};
-  if (is_settled(*shared, question)) return {.alone = suspicion(*alone, question)};
-  // Until it has an interval, the shared core cannot overrule what the lone pairs suggest.
-  const double on_shared = std::max(suspicion(*shared, question),
-                                    shared->is_bounded() ? 0 : suspicion(*alone, question));
-  const double watching = rules_out_hidden_change(*alone, question) ? watching_interest : 0.5;
-  return {watching * suspicion(*alone, question), on_shared};
+    return {watching_priority * suspicion(*alone, compared), suspicion(*alone, compared)};
+  if (is_settled(*shared, compared)) return {.alone = suspicion(*alone, compared)};
+  // Until it has an interval, the shared core cannot overrule what the sequential pairs suggest.
+  const double on_shared = std::max(suspicion(*shared, compared),
+                                    shared->is_bounded() ? 0 : suspicion(*alone, compared));
+  const double watching = rules_out_hidden_change(*alone, compared) ? watching_priority : 0.5;
+  return {watching * suspicion(*alone, compared), on_shared};
 }
 
 }  // namespace
 
-Interest interest_in(const Measurement& base, const Measurement& head, const Policy& policy,
+Priority priority_of(const Measurement& base, const Measurement& head, const Policy& policy,
                      double alpha, bool can_share_core) {
-  Interest total;
+  Priority total;
   if (!base.ok() || !head.ok()) return total;
   for (const Metric& metric : policy.metrics_for(head)) {
     const auto reading = read_metric(base, metric);
@@ -86,7 +86,7 @@ Interest interest_in(const Measurement& base, const Measurement& head, const Pol
     if (gated && !reading->better) throw unknown_direction(metric);
     // Under a gate, time goes to what the gate judges.
     if (policy.is_gate() && !gated) continue;
-    const Interest one = interest_in(
+    const Priority one = priority_of(
         {&base, &head, metric, *reading, policy.limits_for(head, metric)}, alpha, can_share_core);
     total.include(one);
   }

@@ -15,7 +15,7 @@
 namespace benched {
 namespace {
 
-using Answer = CommitProbe::Answer;
+using Answer = CommitTester::Answer;
 
 /// Those between two of the `tried`, the one that is farthest from both. 0 when there is none.
 std::size_t next_to_try(const std::set<std::size_t>& tried, std::size_t good, std::size_t bad) {
@@ -34,19 +34,19 @@ class Bisector {
            Sink& sink)
       : checkouts_(std::move(checkouts)),
         sink_(&sink),
-        probe_(config, request, checkouts_, sink),
+        tester_(config, request, checkouts_, sink),
         result_(std::move(start)) {}
 
   Bisection run() {
     sink_->note(fmt::format("confirming the regression between {} and {}",
                             short_hash(result_.good.hash), short_hash(result_.bad.hash)));
-    result_.overall = probe_.reproduce(result_.good, result_.bad);
+    result_.overall = tester_.reproduce(result_.good, result_.bad);
     if (result_.overall.verdict == Verdict::regressed) {
       sink_->note(
           fmt::format("it reproduces: {} is {}", result_.overall.id, effect_text(result_.overall)));
       search(result_.good, result_.bad, result_.overall);
     }
-    result_.comparisons = probe_.comparisons();
+    result_.comparisons = tester_.comparisons();
     return result_;
   }
 
@@ -77,8 +77,8 @@ class Bisector {
     result_.obstacle = std::move(obstacle);
   }
 
-  CommitProbe::Finding try_commit(const os::Commit& base, const os::Commit& commit) {
-    CommitProbe::Finding finding = probe_.classify(base, commit);
+  CommitTester::Finding try_commit(const os::Commit& base, const os::Commit& commit) {
+    CommitTester::Finding finding = tester_.classify(base, commit);
     const std::string name = short_hash(commit.hash);
     if (finding.row) {
       sink_->note(fmt::format("{} is {}: {}", name, finding.answer == Answer::bad ? "bad" : "good",
@@ -102,7 +102,7 @@ class Bisector {
                               count_of(std::bit_width(bad - good - 1), "step"),
                               line[next].title()));
       tried.insert(next);
-      const CommitProbe::Finding finding = try_commit(first, line[next]);
+      const CommitTester::Finding finding = try_commit(first, line[next]);
       if (finding.answer == Answer::unknown) continue;
       (finding.answer == Answer::good ? good : bad) = next;
       if (finding.is_clear) (finding.answer == Answer::good ? clear.first : clear.second) = next;
@@ -111,7 +111,7 @@ class Bisector {
     if (std::pair(good, bad) != ends) {
       sink_->note(fmt::format("confirming {} against {}", short_hash(line[bad].hash),
                               bad == good + 1 ? "its parent" : short_hash(line[good].hash)));
-      effect = probe_.confirm(line[good], line[bad]);
+      effect = tester_.confirm(line[good], line[bad]);
     }
     if (!effect) {
       if (clear == std::pair(good, bad)) clear = ends;
@@ -134,7 +134,7 @@ class Bisector {
                               short_hash(merge.hash), short_hash(other)));
       const os::Commit tip = checkouts_.commit(other);
       const auto finding =
-          fork ? try_commit(checkouts_.commit(*fork), tip) : CommitProbe::Finding{};
+          fork ? try_commit(checkouts_.commit(*fork), tip) : CommitTester::Finding{};
       if (fork && finding.row && finding.answer == Answer::bad) {
         search(checkouts_.commit(*fork), tip, *finding.row);
         return;
@@ -146,7 +146,7 @@ class Bisector {
 
   Checkouts checkouts_;
   Sink* sink_;
-  CommitProbe probe_;
+  CommitTester tester_;
   Bisection result_;
 };
 

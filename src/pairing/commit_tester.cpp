@@ -26,7 +26,7 @@ void stop_if_interrupted() {
 
 }  // namespace
 
-CommitProbe::CommitProbe(const Config& config, AbRequest request, const Checkouts& checkouts,
+CommitTester::CommitTester(const Config& config, AbRequest request, const Checkouts& checkouts,
                          Sink& sink)
     : config_(&config),
       request_(std::move(request)),
@@ -37,7 +37,7 @@ CommitProbe::CommitProbe(const Config& config, AbRequest request, const Checkout
   request_.gate.allow_mismatch = true;
 }
 
-void CommitProbe::build(const os::Commit& base, const os::Commit& head) {
+void CommitTester::build(const os::Commit& base, const os::Commit& head) {
   for (const auto& [side, commit, slot] :
        {std::tuple(&sides_.base, &base, "base"), std::tuple(&sides_.head, &head, "head")}) {
     if (!side->paths.empty() && side->title == commit->hash) continue;
@@ -46,18 +46,18 @@ void CommitProbe::build(const os::Commit& base, const os::Commit& head) {
   }
 }
 
-Comparison CommitProbe::compare(const AbRequest& request, Run& head) {
+Comparison CommitTester::compare(const AbRequest& request, Run& head) {
   const PairedRuns runs = measure_sides(*config_, request, sides_, launcher_, plugins_, *sink_);
   if (const auto& failure = plugins_.failure()) throw Error(*failure);
   stop_if_interrupted();
   ++comparisons_;
-  Lens lens(*config_);
-  const Run base = lens.apply(runs.base);
-  head = lens.apply(runs.head);
+  RunReader reader(*config_);
+  const Run base = reader.apply(runs.base);
+  head = reader.apply(runs.head);
   return compare_runs(base, head, {}, make_policy(*config_, request.gate, nullptr), silent_);
 }
 
-Row CommitProbe::reproduce(const os::Commit& good, const os::Commit& bad) {
+Row CommitTester::reproduce(const os::Commit& good, const os::Commit& bad) {
   build(good, bad);
   Run head;
   Comparison comparison = compare(request_, head);
@@ -97,7 +97,7 @@ Row CommitProbe::reproduce(const os::Commit& good, const os::Commit& bad) {
   return regression_;
 }
 
-std::optional<Row> CommitProbe::measure(double share, double budget_factor) {
+std::optional<Row> CommitTester::measure(double share, double budget_factor) {
   AbRequest request = request_;
   request.budget_seconds = budget_factor * request.budget_seconds.value_or(0);
   request.gate.metrics = {regression_.metric};
@@ -112,7 +112,7 @@ std::optional<Row> CommitProbe::measure(double share, double budget_factor) {
   return *row;
 }
 
-CommitProbe::Finding CommitProbe::classify(const os::Commit& base, const os::Commit& head) {
+CommitTester::Finding CommitTester::classify(const os::Commit& base, const os::Commit& head) {
   std::string obstacle = "does not build";
   try {
     build(base, head);
@@ -141,7 +141,7 @@ CommitProbe::Finding CommitProbe::classify(const os::Commit& base, const os::Com
   return {.obstacle = obstacle};
 }
 
-std::optional<Row> CommitProbe::confirm(const os::Commit& base, const os::Commit& head) {
+std::optional<Row> CommitTester::confirm(const os::Commit& base, const os::Commit& head) {
   build(base, head);
   for (const double budget_factor : {1.0, longer}) {
     std::optional<Row> row = measure(little, budget_factor);

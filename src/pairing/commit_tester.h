@@ -9,9 +9,9 @@
 namespace benched {
 
 /// Compares commits in pairs, and once it has found a regression, says which of them have it.
-class CommitProbe {
+class CommitTester {
  public:
-  CommitProbe(const Config& config, AbRequest request, const Checkouts& checkouts, Sink& sink);
+  CommitTester(const Config& config, AbRequest request, const Checkouts& checkouts, Sink& sink);
 
   /// The worst regression, which is followed from then on, or else the nearest to one. Throws when
   /// either commit cannot be measured.

@@ -9,14 +9,14 @@ namespace benched {
 namespace {
 
 /// The path is copied onto the stack, and so shifts the alignment of all that follows.
-void equalize_paths(const Matchup& matchup) {
-  const auto program_of = [](const Contender& side) -> std::string& {
+void equalize_paths(const MatchedBenchmark& match) {
+  const auto program_of = [](const BenchmarkSide& side) -> std::string& {
     return (side.named->invocation ? side.named->invocation->process : side.target->process)
         .arguments.front();
   };
   const std::size_t length =
-      std::max(program_of(matchup.sides[0]).size(), program_of(matchup.sides[1]).size());
-  for (const Contender& side : matchup.sides) {
+      std::max(program_of(match.sides[0]).size(), program_of(match.sides[1]).size());
+  for (const BenchmarkSide& side : match.sides) {
     std::string& path = program_of(side);
     if (path.starts_with('/')) path.insert(path.rfind('/'), length - path.size(), '/');
   }
@@ -34,7 +34,7 @@ std::string matching_key(const NamedBenchmarks& named, const Aliases& aliases) {
 
 }  // namespace
 
-std::vector<std::array<const Measurement*, 2>> Matchup::sound_pairs() const {
+std::vector<std::array<const Measurement*, 2>> MatchedBenchmark::ok_pairs() const {
   std::vector<std::array<const Measurement*, 2>> pairs;
   if (!has_both()) return pairs;
   const auto& before = sides[0].named->benchmarks;
@@ -60,30 +60,30 @@ std::vector<std::array<const Measurement*, 2>> Matchup::sound_pairs() const {
   return pairs;
 }
 
-std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head,
+std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::vector<Target>& head,
                               const Aliases& aliases) {
-  std::vector<Matchup> matchups;
+  std::vector<MatchedBenchmark> matches;
   std::map<std::string, std::size_t> positions;
   for (const std::size_t side : {1, 0}) {
     for (Target& target : side == 0 ? base : head) {
       for (NamedBenchmarks& named : target.names) {
         const auto [entry, is_new] =
-            positions.emplace(matching_key(named, aliases), matchups.size());
-        if (is_new) matchups.emplace_back();
-        Contender& contender = matchups[entry->second].sides.at(side);
-        if (contender.named != nullptr) {
+            positions.emplace(matching_key(named, aliases), matches.size());
+        if (is_new) matches.emplace_back();
+        BenchmarkSide& own = matches[entry->second].sides.at(side);
+        if (own.named != nullptr) {
           throw input_error("the aliases make both {} and {} into {}; remove or narrow one",
-                            contender.target->title_of(*contender.named), target.title_of(named),
+                            own.target->title_of(*own.named), target.title_of(named),
                             entry->first);
         }
-        contender = {&target, &named};
+        own = {&target, &named};
       }
     }
   }
-  for (const Matchup& matchup : matchups) {
-    if (matchup.has_both()) equalize_paths(matchup);
+  for (const MatchedBenchmark& match : matches) {
+    if (match.has_both()) equalize_paths(match);
   }
-  return matchups;
+  return matches;
 }
 
 }  // namespace benched

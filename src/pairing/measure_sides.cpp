@@ -60,14 +60,14 @@ Run run_of(RunHeader header, const Sides& sides, PairSide which, const Suite& su
 }
 
 /// A shard with nothing to judge passes, so each must see that the suite has something.
-void require_gated_pair(const std::vector<Matchup>& matchups, const Policy& policy,
+void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const Policy& policy,
                         const Aliases& aliases) {
-  for (const Matchup& matchup : matchups) {
-    for (const auto& [base, head] : matchup.sound_pairs()) {
+  for (const MatchedBenchmark& match : matches) {
+    for (const auto& [base, head] : match.ok_pairs()) {
       Measurement named = *head;
       aliases.apply(named);
       // What a command reports is not known before it runs.
-      if (!policy.is_gate() || matchup.is_command() || !policy.thresholds_for(named).empty())
+      if (!policy.is_gate() || match.is_command() || !policy.thresholds_for(named).empty())
         return;
     }
   }
@@ -76,13 +76,13 @@ void require_gated_pair(const std::vector<Matchup>& matchups, const Policy& poli
 }
 
 /// By head's name, so that a renamed benchmark keeps both its sides together.
-void keep_shard(std::vector<Matchup>& matchups, const Batch& batch, Sink& sink) {
-  const std::size_t all = matchups.size();
-  std::erase_if(matchups, [&](const Matchup& matchup) {
-    const Contender& side = matchup.sides.at(matchup.sides[1].named != nullptr ? 1 : 0);
+void keep_shard(std::vector<MatchedBenchmark>& matches, const Batch& batch, Sink& sink) {
+  const std::size_t all = matches.size();
+  std::erase_if(matches, [&](const MatchedBenchmark& match) {
+    const BenchmarkSide& side = match.sides.at(match.sides[1].named != nullptr ? 1 : 0);
     return side.target->shard_for(*side.named, batch.shard_count) != batch.shard;
   });
-  tell_of_shard(batch, matchups.size(), all, sink);
+  note_shard(batch, matches.size(), all, sink);
 }
 
 void link_to_batch(RunHeader& base, RunHeader& head) {
@@ -154,13 +154,13 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   header.mode.min_time = head.min_time(min_times.alone);
 
   PairRunner runner(min_times, sink);
-  std::vector<Matchup> matchups = match_up(base.targets, head.targets, aliases);
+  std::vector<MatchedBenchmark> matches = match_benchmarks(base.targets, head.targets, aliases);
   header.batch = request.batch;
   const Policy policy = make_policy(config, flags, nullptr);
-  if (header.shard_count() > 1 && !matchups.empty()) require_gated_pair(matchups, policy, aliases);
-  if (request.batch) keep_shard(matchups, *request.batch, sink);
+  if (header.shard_count() > 1 && !matches.empty()) require_gated_pair(matches, policy, aliases);
+  if (request.batch) keep_shard(matches, *request.batch, sink);
   const std::size_t intervals =
-      measure_pairs(runner, matchups, policy, limits, header.shard_count(), sink);
+      measure_pairs(runner, matches, policy, limits, header.shard_count(), sink);
 
   header.mode.dry_run = runner.saw_dry_run();
   if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;

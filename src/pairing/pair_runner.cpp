@@ -79,7 +79,7 @@ MinTimes choose_min_times(const std::optional<std::string>& asked, double startu
   const auto at_least = [&](double seconds) {
     return asked.value_or(fmt::format("{:.3f}", std::max(seconds, startup_seconds / 4)));
   };
-  // The lone pairs that every benchmark gets must leave some of a small budget for the suspects.
+  // The sequential pairs that every benchmark gets must leave some of a small budget for the suspects.
   const double alone = std::clamp(budget_seconds / 350, 0.001, 0.003);
   // A shared core needs longer, for the kernel to interleave the two many times.
   return {at_least(alone), at_least(0.01), at_least(0.1)};
@@ -87,24 +87,24 @@ MinTimes choose_min_times(const std::optional<std::string>& asked, double startu
 
 PairRunner::PairRunner(MinTimes min_times, Sink& sink)
     : min_times_(std::move(min_times)),
-      harnesses_{Harness(sink), Harness(sink)},
+      harnesses_{Executor(sink), Executor(sink)},
       cpus_(os::allowed_cpus()) {}
 
-bool PairRunner::run_pair(Matchup& matchup, PairSchedule schedule, PairStage stage,
+bool PairRunner::run_pair(MatchedBenchmark& match, PairSchedule schedule, PairStage stage,
                           std::optional<double> seconds_left) {
   const Stopwatch stopwatch;
   const auto is_late = [&] { return seconds_left && stopwatch.seconds() > *seconds_left; };
   std::vector<std::size_t> order{0, 1};
   std::ranges::shuffle(order, random_);
-  std::erase_if(order, [&](std::size_t side) { return matchup.sides.at(side).named == nullptr; });
+  std::erase_if(order, [&](std::size_t side) { return match.sides.at(side).named == nullptr; });
   std::optional<int> cpu;
-  if (matchup.is_single_threaded && !cpus_.empty()) cpu = cpus_[random_() % cpus_.size()];
+  if (match.is_single_threaded && !cpus_.empty()) cpu = cpus_[random_() % cpus_.size()];
 
   const bool together = schedule == PairSchedule::shared_core;
   const std::string& alone = stage == PairStage::sizing ? min_times_.sizing : min_times_.alone;
   // Harnesses go by turn and not by side, so that nothing about one can favour a side.
   const auto start = [&](std::size_t turn) {
-    const auto [target, named] = matchup.sides.at(order[turn]);
+    const auto [target, named] = match.sides.at(order[turn]);
     harnesses_.at(turn).start(
         *target,
         {.filter = exact_filter({named->raw_name}),
@@ -126,16 +126,16 @@ bool PairRunner::run_pair(Matchup& matchup, PairSchedule schedule, PairStage sta
     return false;
   }
 
-  const std::int64_t index = matchup.next_index++;
+  const std::int64_t index = match.next_index++;
   for (std::size_t turn = 0; turn < order.size(); ++turn) {
-    const auto [target, named] = matchup.sides.at(order[turn]);
+    const auto [target, named] = match.sides.at(order[turn]);
     keep_results(attempts[turn], *named, {schedule, {index}, {stage}});
     target->note_ending(attempts[turn].outcome);
     learn_library(*target, attempts[turn].output);
     saw_dry_run_ = saw_dry_run_ || attempts[turn].output.dry_run;
   }
-  if (index == 0 && matchup.has_both() && !matchup.is_command()) {
-    matchup.is_single_threaded = !asks_to_run_alone(matchup.sides[1].named->raw_name) &&
+  if (index == 0 && match.has_both() && !match.is_command()) {
+    match.is_single_threaded = !asks_to_run_alone(match.sides[1].named->raw_name) &&
                                  std::ranges::all_of(attempts, kept_to_one_cpu, &Attempt::outcome);
   }
   return true;

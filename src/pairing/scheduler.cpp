@@ -18,7 +18,7 @@ constexpr double reserve = 0.15;
 
 /// One benchmark on one schedule.
 struct Arm {
-  Matchup* matchup;
+  MatchedBenchmark* match;
   PairSchedule schedule;
   PairStage stage = PairStage::adaptive;
   std::size_t pairs = 0;
@@ -30,28 +30,28 @@ struct Arm {
 
 class Scheduler {
  public:
-  Scheduler(PairRunner& runner, std::vector<Matchup>& matchups, const Policy& policy,
+  Scheduler(PairRunner& runner, std::vector<MatchedBenchmark>& matches, const Policy& policy,
             const TimeLimits& limits, std::size_t shards, Sink& sink)
       : runner_(&runner),
         policy_(&policy),
         sink_(&sink),
         max_seconds_(limits.max_seconds),
         shards_(shards) {
-    for (Matchup& matchup : matchups) {
-      benchmarks_.push_back({{{&matchup, PairSchedule::alone},
-                              {&matchup, PairSchedule::shared_core},
-                              {&matchup, PairSchedule::alone, PairStage::sizing}}});
+    for (MatchedBenchmark& match : matches) {
+      benchmarks_.push_back({{{&match, PairSchedule::alone},
+                              {&match, PairSchedule::shared_core},
+                              {&match, PairSchedule::alone, PairStage::sizing}}});
     }
-    budget_ = std::min(limits.budget_seconds * static_cast<double>(matchups.size()),
+    budget_ = std::min(limits.budget_seconds * static_cast<double>(matches.size()),
                        max_seconds_.value_or(stats::infinity));
   }
 
   std::size_t run() {
     for (Arms& arms : benchmarks_) {
       if (!measure(arms[0], PairStage::minimum)) return give_up();
-      for (const auto& [base, head] : arms[0].matchup->sound_pairs()) {
+      for (const auto& [base, head] : arms[0].match->ok_pairs()) {
         intervals_ +=
-            shards_ * count_intervals(*head, *policy_, arms[0].matchup->is_single_threaded);
+            shards_ * count_intervals(*head, *policy_, arms[0].match->is_single_threaded);
       }
     }
     alpha_ = alpha_for(policy_->confidence, intervals_);
@@ -75,31 +75,31 @@ class Scheduler {
   }
 
   bool measure(Arm& arm, PairStage stage) {
-    const auto& [base, head] = arm.matchup->sides;
-    const Contender& shown = head.named != nullptr ? head : base;
+    const auto& [base, head] = arm.match->sides;
+    const BenchmarkSide& shown = head.named != nullptr ? head : base;
     show_progress(shown.target->title_of(*shown.named));
     const Stopwatch pair;
     const auto seconds_left =
         max_seconds_ ? std::optional(*max_seconds_ - clock_.seconds()) : std::nullopt;
     if (seconds_left && *seconds_left <= 0) return false;
-    const bool finished = runner_->run_pair(*arm.matchup, arm.schedule, stage, seconds_left);
+    const bool finished = runner_->run_pair(*arm.match, arm.schedule, stage, seconds_left);
     ++arm.pairs;
     arm.seconds += pair.seconds();
     return finished;
   }
 
   void judge(Arms& arms) {
-    Interest most;
-    for (const auto& [base, head] : arms[0].matchup->sound_pairs()) {
-      const Interest one =
-          interest_in(*base, *head, *policy_, alpha_, arms[0].matchup->is_single_threaded);
+    Priority most;
+    for (const auto& [base, head] : arms[0].match->ok_pairs()) {
+      const Priority one =
+          priority_of(*base, *head, *policy_, alpha_, arms[0].match->is_single_threaded);
       most.include(one);
     }
     arms[0].interest = most.alone;
     arms[1].interest = most.shared_core;
     // A command cannot be asked to run for longer.
     const bool has_short_pairs =
-        cost_of(arms[0], arms) < long_pair_seconds && !arms[0].matchup->is_command();
+        cost_of(arms[0], arms) < long_pair_seconds && !arms[0].match->is_command();
     arms[2].interest = has_short_pairs && arms[2].pairs < most_long_pairs ? most.sizing : 0;
     for (Arm& arm : arms) arm.judge_at = arm.pairs + 1 + arm.pairs / 16;
   }
@@ -109,7 +109,7 @@ class Scheduler {
     const std::size_t fewest = stats::fewest_pairs(alpha_);
     for (std::size_t round = 1; round < fewest; ++round) {
       for (Arms& arms : benchmarks_) {
-        if (arms[0].matchup->sound_pairs().empty()) continue;
+        if (arms[0].match->ok_pairs().empty()) continue;
         // Before the interval exists, only all-equal samples settle a benchmark.
         if (arms[0].interest == 0 && arms[0].pairs >= stats::fewest_equal_pairs(alpha_)) continue;
         if (!measure(arms[0], PairStage::minimum)) return false;
@@ -143,7 +143,7 @@ class Scheduler {
         }
       }
       if (next == nullptr || !measure(*next, next->stage)) return;
-      if (next->pairs >= next->judge_at || next->matchup->sound_pairs().empty()) judge(*owner);
+      if (next->pairs >= next->judge_at || next->match->ok_pairs().empty()) judge(*owner);
     }
   }
 
@@ -184,9 +184,9 @@ class Scheduler {
 
 }  // namespace
 
-std::size_t measure_pairs(PairRunner& runner, std::vector<Matchup>& matchups, const Policy& policy,
+std::size_t measure_pairs(PairRunner& runner, std::vector<MatchedBenchmark>& matches, const Policy& policy,
                           const TimeLimits& limits, std::size_t shards, Sink& sink) {
-  return matchups.empty() ? 0 : Scheduler(runner, matchups, policy, limits, shards, sink).run();
+  return matches.empty() ? 0 : Scheduler(runner, matches, policy, limits, shards, sink).run();
 }
 
 }  // namespace benched

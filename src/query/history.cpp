@@ -24,10 +24,10 @@ bool is_current(const StoreEntry& entry) {
   return entry.key.kind == RunKind::ordinary && entry.key.origin != Origin::backfilled;
 }
 
-History::History(const Config& config, Lens& lens, Filter filter, Sink& sink, Store::Use use)
+History::History(const Config& config, RunReader& reader, Filter filter, Sink& sink, Store::Use use)
     : location_(config.results),
       store_(std::make_shared<Store>(config, use, sink)),
-      lens_(&lens),
+      reader_(&reader),
       filter_(std::move(filter)),
       sink_(&sink),
       entries_(join_batches(store_->list())) {
@@ -50,7 +50,7 @@ bool History::accepts(const StoreEntry& entry) {
   if (!filter_.accepts(header(entry))) return false;
   const Selection& wanted = filter_.benchmarks;
   return wanted.takes_everything() ||
-         std::ranges::any_of(lens_->apply(read_run(*store_, entry)).measurements,
+         std::ranges::any_of(reader_->apply(read_run(*store_, entry)).measurements,
                              [&](const Measurement& found) { return wanted.includes(found); });
 }
 
@@ -70,7 +70,7 @@ const RunHeader& History::header(const StoreEntry& entry) {
 const Run& History::load(const StoreEntry& entry) {
   const auto found = runs_.find(&entry);
   if (found != runs_.end()) return found->second;
-  return runs_.emplace(&entry, lens_->apply(read_run(*store_, entry))).first->second;
+  return runs_.emplace(&entry, reader_->apply(read_run(*store_, entry))).first->second;
 }
 
 void History::prefetch(const Entries& entries, Store::Part part) {
@@ -133,7 +133,7 @@ std::vector<RunHeader> History::headers_of(RunKind kind, std::vector<Error>& unr
 }
 
 History::Take History::digest_wanted(Run run, const Digest& digest) {
-  run = filter_.narrowed(lens_->apply(std::move(run)));
+  run = filter_.narrowed(reader_->apply(std::move(run)));
   // Only a batch's headers show that its shards do not fit together.
   const bool is_misfit = !run.header.shards.empty() && !wants(run.header.status);
   return run.measurements.empty() || is_misfit ? nullptr : digest(std::move(run));
@@ -147,7 +147,7 @@ History::Arrival History::read_one(const StoreEntry& entry, const Digest& digest
     rethrow_unless_damage(error);
     return {.unreadable = error};
   }
-  if (Lens::learns_from(run)) return {.waiting = std::move(run)};
+  if (RunReader::learns_from(run)) return {.waiting = std::move(run)};
   return {.take = digest_wanted(std::move(run), digest)};
 }
 

@@ -23,17 +23,17 @@ MeasureCatalog catalog_of(const Config& config) {
   return catalog;
 }
 
-Lens::Lens(const Config& config) : aliases_(config), catalog_(catalog_of(config)) {
+RunReader::RunReader(const Config& config) : aliases_(config), catalog_(catalog_of(config)) {
   // Where the config has a spelling, that is the one.
   for (const auto& [name, target] : config.aliases.benchmarks) benchmarks_.unify(name);
   for (const auto& [name, traits] : catalog_) measures_.unify(name);
 }
 
-bool Lens::learns_from(const Run& run) {
+bool RunReader::learns_from(const Run& run) {
   return std::ranges::any_of(run.measurements, is_free_text);
 }
 
-Run Lens::apply(Run run) {
+Run RunReader::apply(Run run) {
   if (aliases_.is_empty() && catalog_.empty() && !learns_from(run)) return run;
   std::unordered_map<std::string, std::string> stored_ids;
   for (Measurement& measurement : run.measurements) {
@@ -56,7 +56,7 @@ Run Lens::apply(Run run) {
   return run;
 }
 
-void Lens::unify_spellings(Measurement& measurement) {
+void RunReader::unify_spellings(Measurement& measurement) {
   const std::string id = benchmarks_.unify(measurement.id);
   if (id != measurement.id) measurement.id = measurement.name = measurement.family = id;
   std::map<std::string, Measure> measures;

@@ -18,7 +18,7 @@ struct Match {
   std::string kind;
   std::string spelling;
   Entries entries;
-  Pick pick;
+  SelectedRun pick;
   std::string reason;
 };
 
@@ -129,7 +129,7 @@ void require_one_run(const std::string& text, const std::vector<Match>& matches)
   if (picked.size() > 1) throw input_error("'{}' is ambiguous:\n{}", text, join(lines, "\n"));
 }
 
-void say_choice(Sink& sink, const std::string& text, const StoreEntry* entry,
+void note_choice(Sink& sink, const std::string& text, const StoreEntry* entry,
                 const std::string& reason) {
   if (reason.empty()) return;
   sink.note(fmt::format("'{}' is run {}, because {}", text, short_hash(entry->key.run_id), reason));
@@ -137,8 +137,8 @@ void say_choice(Sink& sink, const std::string& text, const StoreEntry* entry,
 
 }  // namespace
 
-Pick Selector::pick(const std::string& text) {
-  const Pick found = find(text, nullptr);
+SelectedRun Selector::pick(const std::string& text) {
+  const SelectedRun found = find(text, nullptr);
   if (found.entry == nullptr) throw input_error("{}", no_match(text, nullptr));
   return found;
 }
@@ -172,7 +172,7 @@ std::string Selector::no_match(const std::string& text, const Run* head) {
                      hint.empty() ? "; " + history_->advice() : hint);
 }
 
-Pick Selector::find_by_position(const std::string& text, const Run* head) {
+SelectedRun Selector::find_by_position(const std::string& text, const Run* head) {
   const Candidates next = current_runs(*history_);
   const StoreEntry* latest = next();
   if (latest == nullptr) return {};
@@ -202,11 +202,11 @@ Pick Selector::find_by_position(const std::string& text, const Run* head) {
     return entry;
   };
   const BaseChoice choice = choose_base(*history_, earlier, *head);
-  say_choice(*sink_, text, choice.entry, choice.reason);
+  note_choice(*sink_, text, choice.entry, choice.reason);
   return {choice.entry};
 }
 
-Pick Selector::find_by_merge_base(const std::string& text, const Run* head) {
+SelectedRun Selector::find_by_merge_base(const std::string& text, const Run* head) {
   const MergeBase base(text.substr(merge_base_prefix.size()), checkouts_, head);
   std::multimap<std::size_t, const StoreEntry*> by_distance;
   for (const StoreEntry* entry : nameable_runs(*history_, text)) {
@@ -231,14 +231,14 @@ Pick Selector::find_by_merge_base(const std::string& text, const Run* head) {
   return {chosen};
 }
 
-Pick Selector::find(const std::string& text, const Run* head) {
+SelectedRun Selector::find(const std::string& text, const Run* head) {
   if (text.empty()) throw input_error("a selector is empty; is a variable unset?");
   if (text == "latest" || text == "previous") return find_by_position(text, head);
   if (text.starts_with(merge_base_prefix)) return find_by_merge_base(text, head);
   return find_by_name(text, head);
 }
 
-Pick Selector::find_by_name(const std::string& text, const Run* head) {
+SelectedRun Selector::find_by_name(const std::string& text, const Run* head) {
   Entries readable;
   std::vector<std::pair<const StoreEntry*, std::string>> unreadable;
   std::vector<Match> matches = match_run_id(*history_, text);
@@ -264,7 +264,7 @@ Pick Selector::find_by_name(const std::string& text, const Run* head) {
   std::erase_if(matches, [](const Match& match) { return match.pick.entry == nullptr; });
   require_one_run(text, matches);
 
-  const Pick found = matches.empty() ? Pick{} : matches.front().pick;
+  const SelectedRun found = matches.empty() ? SelectedRun{} : matches.front().pick;
   for (const auto& [entry, cause] : unreadable) {
     if (found.entry == nullptr || entry < found.entry) {
       throw input_error(
@@ -274,7 +274,7 @@ Pick Selector::find_by_name(const std::string& text, const Run* head) {
     }
     sink_->warn(cause);
   }
-  if (!matches.empty()) say_choice(*sink_, text, found.entry, matches.front().reason);
+  if (!matches.empty()) note_choice(*sink_, text, found.entry, matches.front().reason);
   return found;
 }
 

@@ -28,7 +28,7 @@ std::string summary_of(const ChangeHistory& history) {
   for (const ReportRun& run : history.report.runs) {
     if (run.order) commits.insert(*run.order);
   }
-  const auto standing = std::ranges::count_if(changes, &Change::is_standing_regression);
+  const auto standing = std::ranges::count_if(changes, &Change::is_unfixed_regression);
   return fmt::format(
       "{} in {} over {}{}", changes.empty() ? "No change" : count_of(changes.size(), "change"),
       count_of(history.report.benchmarks.size(), "benchmark"), count_of(commits.size(), "commit"),
@@ -40,7 +40,7 @@ std::string bisect_hint(const ChangeHistory& history) {
   for (const Change& change : history.findings.changes) {
     const ReportRun& from = history.report.runs[change.from_run];
     const ReportRun& to = history.report.runs[change.run];
-    if (change.kind != ChangeKind::step || !change.is_standing_regression() ||
+    if (change.kind != ChangeKind::step || !change.is_unfixed_regression() ||
         from.revision.empty() || to.revision.empty() || to.dirty)
       continue;
     return fmt::format(
@@ -60,7 +60,7 @@ Json change_json(const Report& report, const Change& change) {
             {"revision", text_or_null(blames_commit ? run.revision : "")},
             {"ratio", or_null(change.ratio())},
             {"kind", name_of(change.kind)},
-            {"verdict", name_of(change.movement)},
+            {"verdict", name_of(change.verdict)},
             {"from_run_id", from.id},
             {"from_revision", text_or_null(blames_commit ? from.revision : "")},
             {"leeway", change.leeway},
@@ -68,8 +68,8 @@ Json change_json(const Report& report, const Change& change) {
             {"after", change.after},
             {"unit", change.unit},
             {"context", report.contexts[change.context].label},
-            {"status", name_of(change.fate)},
-            {"recovered", change.fate == Fate::recovered},
+            {"status", name_of(change.status)},
+            {"recovered", change.status == ChangeStatus::recovered},
             {"accepted", change.reason.has_value()},
             {"gate_failed", !change.broken.empty()}};
   if (!blames_commit) json["from_context"] = report.contexts[change.from_context].label;

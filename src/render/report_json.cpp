@@ -142,18 +142,18 @@ std::string run_json(const ReportRun& run, std::size_t index,
   return text_of(json);
 }
 
-std::string standings_json(const std::vector<Standing>& standings, const std::string& usual_unit,
+std::string standings_json(const std::vector<OverviewRow>& standings, const std::string& usual_unit,
                            Digits digits) {
   constexpr std::string_view levels = "0123456789abcdefghijklmnopqrstuvwxyz";
   Strings lines;
-  for (const Standing& row : standings) {
+  for (const OverviewRow& row : standings) {
     std::string shape;
     for (const double height : row.shape)
       shape += levels[std::clamp(std::lround(height * 35), 0L, 35L)];
     Json json{{"benchmark", row.benchmark},
               {"context", row.context},
               {"run", row.run},
-              {"verdict", name_of(row.movement)},
+              {"verdict", name_of(row.verdict)},
               {"shape", shape}};
     if (row.unit != usual_unit) json["unit"] = row.unit;
     if (digits == Digits::all) json["text"] = format_quantity(row.value, row.unit);
@@ -171,8 +171,8 @@ std::string findings_json(const Findings& findings, const std::string& usual_uni
     if (change.kind == ChangeKind::environment) continue;
     Json json{{"benchmark", change.benchmark}, {"context", change.context},
               {"from_run", change.from_run},   {"run", change.run},
-              {"kind", name_of(change.kind)},  {"verdict", name_of(change.movement)},
-              {"status", name_of(change.fate)}};
+              {"kind", name_of(change.kind)},  {"verdict", name_of(change.verdict)},
+              {"status", name_of(change.status)}};
     if (change.unit != usual_unit) json["unit"] = change.unit;
     if (change.reason) json["reason"] = *change.reason;
     lines.push_back(

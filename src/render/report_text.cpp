@@ -21,21 +21,21 @@ std::string sparkline(const std::vector<double>& shape) {
   return text;
 }
 
-Cell change_of(const Standing& row) {
+Cell change_of(const OverviewRow& row) {
   const std::string otherwise = row.before ? "from 0" : "";
   const auto change = row.change();
-  return {change ? format_change(*change) : otherwise, style_of(row.movement)};
+  return {change ? format_change(*change) : otherwise, style_of(row.verdict)};
 }
 
 /// Colour is not the only sign of a change.
-Cell verdict_of(const Standing& row) {
-  return {row.movement <= Movement::changed ? name_of(row.movement) : "", style_of(row.movement)};
+Cell verdict_of(const OverviewRow& row) {
+  return {row.verdict <= TrendVerdict::changed ? name_of(row.verdict) : "", style_of(row.verdict)};
 }
 
 Section latest_values(const Report& report, const Strings& titles, const Overview& overview,
                       std::size_t context) {
   std::size_t newest = 0;
-  for (const Standing& row : overview.rows) {
+  for (const OverviewRow& row : overview.rows) {
     if (row.context == context) newest = std::max(newest, row.run);
   }
   const std::string& label = report.contexts[context].label;
@@ -47,7 +47,7 @@ Section latest_values(const Report& report, const Strings& titles, const Overvie
                    {"Verdict"},
                    {"Trend", Align::left, Squeeze::drop},
                    {"From an earlier run", Align::left, Squeeze::wrap}}};
-  for (const Standing& row : overview.rows) {
+  for (const OverviewRow& row : overview.rows) {
     if (row.context != context) continue;
     section.rows.push_back({{titles[row.benchmark]},
                             {format_quantity(row.value, row.unit)},
@@ -70,10 +70,10 @@ Section recent_changes(const Report& report, const Strings& titles, const Overvi
                               {"Where", Align::left, Squeeze::wrap}},
                   .lists_changes = true};
   // One change usually shows on several machines.
-  std::vector<std::pair<const Standing*, std::size_t>> groups;
-  for (const Standing& step : overview.changes) {
+  std::vector<std::pair<const OverviewRow*, std::size_t>> groups;
+  for (const OverviewRow& step : overview.changes) {
     const auto group = std::ranges::find_if(groups, [&](const auto& one) {
-      return one.first->benchmark == step.benchmark && one.first->movement == step.movement;
+      return one.first->benchmark == step.benchmark && one.first->movement == step.verdict;
     });
     if (group == groups.end()) {
       groups.emplace_back(&step, 0);

@@ -24,7 +24,7 @@ struct Section {
 std::string render_section(const Section& section, const os::Terminal& terminal);
 std::string render_section_markdown(const Section& section);
 
-Style style_of(Movement movement);
+Style style_of(TrendVerdict verdict);
 
 /// The executable is named only where there are several.
 Strings benchmark_titles(const Report& report);

@@ -261,7 +261,7 @@ void emit_charts(const Report& report, const EmitFile& emit) {
   for (const Overview& overview : overviews) {
     const Metric& metric = overview.metric;
     std::set<std::size_t> benchmarks;
-    for (const Standing& row : overview.rows) benchmarks.insert(row.benchmark);
+    for (const OverviewRow& row : overview.rows) benchmarks.insert(row.benchmark);
     std::map<std::string, Lines> families;
     for (const std::size_t index : benchmarks) {
       const ReportBenchmark& benchmark = report.benchmarks[index];

@@ -1,7 +1,7 @@
 // Cuts are proposed freely, on a running median that no outlier or pair of outliers can move. Then
 // each is placed between its neighbours and tested against them, and the weakest go, until all that
 // are left would be rare as the best of a whole series of noise. It assumes that the noise of one
-// point is independent of the next: a machine's mood that lasts for several points is a level.
+// point is independent of the next: noise that lasts for several points is a level.
 #include "benched/stats/levels.h"
 
 #include <algorithm>

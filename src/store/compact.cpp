@@ -31,7 +31,7 @@ struct Load {
 Load load(Backend& backend, const StoredFile& file) {
   Load loaded;
   try {
-    loaded.problems = file.unpack(backend, [&](const SoundDocument& one) {
+    loaded.problems = file.unpack(backend, [&](const IntactDocument& one) {
       loaded.documents.push_back({key_of(one.header), header_line(one.header), sha256(one.text),
                                   one.packed.empty() ? gzip(one.text) : std::string(one.packed)});
       loaded.size += one.packed.empty() ? one.text.size() : one.packed.size();

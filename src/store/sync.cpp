@@ -6,7 +6,7 @@ namespace {
 /// Bounds what waits on the local disk, and what an interruption leaves to do again.
 constexpr std::size_t runs_per_step = 200;
 
-/// What is wrong with the target's copy. Nothing for a sound one.
+/// What is wrong with the target's copy. Nothing for an intact one.
 std::optional<Error> damage_to(Store& target, const RunKey& key) {
   try {
     target.text(key);

@@ -10,7 +10,7 @@ namespace {
 /// Queries go by the name alone.
 void hand_over(const RunKey& key, std::string_view text, std::string_view packed,
                const TakeDocument& take) {
-  const SoundDocument document{parse_run(text).header, text, packed};
+  const IntactDocument document{parse_run(text).header, text, packed};
   if (const RunKey own = key_of(document.header); own != key)
     throw input_error("its name does not fit its content, which is {}", document_name(own));
   take(document);

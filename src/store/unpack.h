@@ -7,14 +7,14 @@
 namespace benched {
 
 /// A document that has been read to its end.
-struct SoundDocument {
+struct IntactDocument {
   RunHeader header;
   std::string_view text;
   /// Its gzip member, where it has one.
   std::string_view packed;
 };
 
-using TakeDocument = std::function<void(const SoundDocument&)>;
+using TakeDocument = std::function<void(const IntactDocument&)>;
 
 /// A raw document, or else an archive.
 struct StoredFile {
@@ -25,7 +25,7 @@ struct StoredFile {
   const Copy* document = nullptr;
   const ListedArchive* archive = nullptr;
 
-  /// Hands over each sound document, and returns what is wrong with the rest. Throws Vanished.
+  /// Hands over each intact document, and returns what is wrong with the rest. Throws Vanished.
   Strings unpack(Backend& backend, const TakeDocument& take) const;
 };
 

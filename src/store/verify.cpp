@@ -8,7 +8,7 @@ namespace benched {
 namespace {
 
 struct Findings {
-  Strings sound_runs;
+  Strings intact_runs;
   Strings problems;
 };
 
@@ -24,10 +24,10 @@ void check_index(const Backend& backend, const ListedArchive& archive, Verificat
 
 /// An index may outlive an archive that was merged into another.
 void check_absent(const Backend& backend, const ListedArchive& archive,
-                  const std::unordered_set<std::string>& sound, Verification& result) {
+                  const std::unordered_set<std::string>& intact, Verification& result) {
   const auto& members = archive.index.members;
   const auto lost = std::ranges::count_if(
-      members, [&](const Member& member) { return !sound.contains(member.key.run_id); });
+      members, [&](const Member& member) { return !intact.contains(member.key.run_id); });
   if (lost == 0 && !members.empty()) return;
   result.damage.push_back(
       {backend.title_of(archive.name),
@@ -52,24 +52,24 @@ Verification verify_listed(Backend& backend, const Catalog& catalog, Sink& sink)
   ReadAhead<Findings> reader(files.size(), [&](std::size_t index) {
     Findings found;
     found.problems = files[index].unpack(
-        backend, [&](const SoundDocument& one) { found.sound_runs.push_back(one.header.run_id); });
+        backend, [&](const IntactDocument& one) { found.intact_runs.push_back(one.header.run_id); });
     return found;
   });
-  std::unordered_set<std::string> sound;
+  std::unordered_set<std::string> intact;
   for (const StoredFile& file : files) {
     const Findings found = reader.next();
-    sound.insert(found.sound_runs.begin(), found.sound_runs.end());
+    intact.insert(found.intact_runs.begin(), found.intact_runs.end());
     for (const std::string& problem : found.problems)
       result.damage.push_back({backend.title_of(file.name), problem});
   }
   for (const ListedArchive& archive : catalog.archives()) {
-    if (!archive.is_present) check_absent(backend, archive, sound, result);
+    if (!archive.is_present) check_absent(backend, archive, intact, result);
     if (archive.is_present && !archive.has_index && archive.damage.empty())
       sink.note(backend.title_of(archive.name) + " has no index; `benched compact` makes one");
   }
   for (const auto& [name, cause] : catalog.strangers())
     result.damage.push_back({backend.title_of(name), cause});
-  result.runs = sound.size();
+  result.runs = intact.size();
   return result;
 }
 

@@ -115,9 +115,9 @@ BuiltReport from_history(const Config& config, const ReportRequest& request, con
                          Sink& sink) {
   Filter filter = request.filter;
   if (filter.statuses.empty()) filter.statuses = {RunStatus::success};
-  Lens lens(config);
+  RunReader reader(config);
   // The base of a pair need have no branch, so only head is filtered.
-  History history(config, lens,
+  History history(config, reader,
                   request.relative ? Filter{.statuses = filter.statuses,
                                             .since = filter.since,
                                             .benchmarks = filter.benchmarks}

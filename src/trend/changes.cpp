@@ -19,9 +19,9 @@ constexpr double distinct_errors = 3;
 constexpr double point_reach = 4;
 
 /// One metric of one benchmark, in all its contexts.
-class Track {
+class MetricHistory {
  public:
-  Track(const Report& report, std::size_t benchmark, Metric metric, std::vector<Threshold> limits)
+  MetricHistory(const Report& report, std::size_t benchmark, Metric metric, std::vector<Threshold> limits)
       : report_(&report),
         benchmark_(benchmark),
         metric_(std::move(metric)),
@@ -65,7 +65,7 @@ class Track {
             .from_context = context,
             .metric = metric_.name,
             .unit = line.source->unit_of(metric_.statistic),
-            .movement = movement_of(after - before, line.source->better_of(metric_.statistic)),
+            .verdict = trend_verdict(after - before, line.source->better_of(metric_.statistic)),
             .before = before,
             .after = after,
             .left = after};
@@ -119,7 +119,7 @@ class Track {
     return levels;
   }
 
-  void settle_fate(Change& change, const CommitSeries& line, std::size_t move) const {
+  void find_status(Change& change, const CommitSeries& line, std::size_t move) const {
     const double sign = change.after > change.before ? 1 : -1;
     const double size = sign * (change.after - change.before);
     const Level nearest = std::ranges::min(levels_from(line, move + 1), {},
@@ -128,7 +128,7 @@ class Track {
     const double slack = std::min(
         size / 2, tolerance(change.before, std::hypot(nearest.error, line.error_of_level(move))));
     if (left >= size - slack) return;
-    change.fate = left <= slack ? Fate::recovered : Fate::partly_recovered;
+    change.status = left <= slack ? ChangeStatus::recovered : ChangeStatus::partly_recovered;
     change.left = left <= slack ? change.before : nearest.value;
   }
 
@@ -199,10 +199,10 @@ class Track {
     change.from_run = line.runs[move.from];
     change.run = line.runs[move.to];
     if (!move.is_drift()) change.leeway = std::max(move.to - move.earliest, move.latest - move.to);
-    settle_fate(change, line, index);
-    if (is_removed && change.fate != Fate::recovered) change.fate = Fate::removed;
+    find_status(change, line, index);
+    if (is_removed && change.status != ChangeStatus::recovered) change.status = ChangeStatus::removed;
     const double accepted = apply_acceptances(change, line, move);
-    if (!change.is_standing_regression()) return change;
+    if (!change.is_unfixed_regression()) return change;
     const double worsening = (move.after > move.before ? 1 : -1) * (change.left - accepted);
     const auto broken = std::ranges::find_if(limits_, [&](const Threshold& limit) {
       return limit.is_exceeded({accepted, change.unit}, worsening);
@@ -245,17 +245,17 @@ std::vector<bool> find_removed(const Report& report) {
   return removed;
 }
 
-std::vector<Track> tracks_of(const Report& report, const Policy& policy) {
-  std::vector<Track> tracks;
+std::vector<MetricHistory> histories_of(const Report& report, const Policy& policy) {
+  std::vector<MetricHistory> histories;
   for (std::size_t i = 0; i < report.benchmarks.size(); ++i) {
     const Measurement benchmark = report.benchmarks[i].outline();
     for (const Metric& metric : policy.metrics_for(benchmark)) {
-      tracks.emplace_back(report, i, metric,
+      histories.emplace_back(report, i, metric,
                           policy.gates(benchmark, metric) ? policy.limits_for(benchmark, metric)
                                                           : std::vector<Threshold>());
     }
   }
-  return tracks;
+  return histories;
 }
 
 }  // namespace
@@ -264,23 +264,23 @@ std::optional<double> Change::ratio() const {
   return before == 0 ? std::nullopt : std::optional(after / before);
 }
 
-bool Change::is_standing_regression() const {
-  return movement == Movement::regressed && kind != ChangeKind::environment &&
-         fate <= Fate::partly_recovered && !reason;
+bool Change::is_unfixed_regression() const {
+  return verdict == TrendVerdict::regressed && kind != ChangeKind::environment &&
+         status <= ChangeStatus::partly_recovered && !reason;
 }
 
 Findings find_changes(const Report& report, const Policy& policy) {
-  std::vector<Track> tracks = tracks_of(report, policy);
+  std::vector<MetricHistory> histories = histories_of(report, policy);
   Findings findings{.is_gate = policy.is_gate()};
   const std::vector<bool> removed = find_removed(report);
   std::set<std::size_t> judged;
-  for (const Track& track : tracks) {
-    for (const CommitSeries& line : track.lines()) {
+  for (const MetricHistory& history : histories) {
+    for (const CommitSeries& line : history.lines()) {
       ++(line.can_change() ? findings.series : findings.short_series);
-      if (!track.is_gated()) continue;
-      auto& last = findings.last_judged[track.metric().name];
+      if (!history.is_gated()) continue;
+      auto& last = findings.last_judged[history.metric().name];
       if (!line.can_change()) continue;
-      if (!removed[track.benchmark()]) judged.insert(track.benchmark());
+      if (!removed[history.benchmark()]) judged.insert(history.benchmark());
       last = std::max(last, std::optional(line.orders.back()));
     }
   }
@@ -288,10 +288,10 @@ Findings find_changes(const Report& report, const Policy& policy) {
   const double alpha =
       (1 - policy.confidence) / static_cast<double>(std::max<std::size_t>(findings.series, 1));
 
-  ReadAhead<std::vector<Change>> found(tracks.size(), [&](std::size_t i) {
-    return tracks[i].changes(alpha, removed[tracks[i].benchmark()]);
+  ReadAhead<std::vector<Change>> found(histories.size(), [&](std::size_t i) {
+    return histories[i].changes(alpha, removed[histories[i].benchmark()]);
   });
-  for (std::size_t i = 0; i < tracks.size(); ++i)
+  for (std::size_t i = 0; i < histories.size(); ++i)
     std::ranges::move(found.next(), std::back_inserter(findings.changes));
   std::ranges::stable_sort(findings.changes, std::greater(), &Change::size);
   return findings;

@@ -41,10 +41,10 @@ std::uint32_t newest_order(const Report& report) {
 std::optional<RunKey> newer_failure(History& history, const Report& report) {
   const std::uint32_t newest = newest_order(report);
   // Hosted runners have no names and differ from job to job, so they count as one.
-  std::set<std::string> sound_machines;
-  std::optional<std::string> sound_revision;
+  std::set<std::string> successful_machines;
+  std::optional<std::string> successful_revision;
   // A success off the line makes up only for failures of the same kind of work.
-  std::set<std::pair<std::string, std::optional<bool>>> sound_aside;
+  std::set<std::pair<std::string, std::optional<bool>>> successful_aside;
   for (const StoreEntry& entry : history.entries()) {
     const bool has_failed = entry.key.status != RunStatus::success;
     try {
@@ -54,8 +54,8 @@ std::optional<RunKey> newer_failure(History& history, const Report& report) {
       const std::string& revision = header.code().revision;
       const std::pair work(header.code().branch, header.code().dirty);
       if (has_failed) {
-        if (!sound_machines.contains(machine) && !sound_aside.contains(work) &&
-            sound_revision.value_or(revision) == revision)
+        if (!successful_machines.contains(machine) && !successful_aside.contains(work) &&
+            successful_revision.value_or(revision) == revision)
           return entry.key;
         continue;
       }
@@ -63,12 +63,12 @@ std::optional<RunKey> newer_failure(History& history, const Report& report) {
           std::ranges::find(std::views::reverse(report.runs), header.run_id, &ReportRun::id);
       if (run.base() == report.runs.begin()) break;
       if (!run->order) {
-        sound_aside.insert(work);
+        successful_aside.insert(work);
         continue;
       }
       if (run->order < newest) break;
-      sound_machines.insert(machine);
-      sound_revision = revision;
+      successful_machines.insert(machine);
+      successful_revision = revision;
     } catch (const Error& error) {
       rethrow_unless_damage(error);
       if (has_failed) return entry.key;
@@ -89,7 +89,7 @@ std::size_t count_newer_dirty_commits(const Report& report) {
   return revisions.size();
 }
 
-Strings recent_losses(History& history, const Report& report, const Policy& policy) {
+Strings recently_missing(History& history, const Report& report, const Policy& policy) {
   const std::uint32_t newest = newest_order(report);
   const auto places =
       places_since(report, newest - std::min<std::uint32_t>(newest, stats::shortest_level));
@@ -109,7 +109,7 @@ Strings recent_losses(History& history, const Report& report, const Policy& poli
     for (const auto& [base, earlier] : std::views::reverse(places)) {
       if (!overlap(own, earlier) || !commits.insert(report.runs[base].order).second) continue;
       const Run before = load(base);
-      for (std::string& loss : losses_between(before, after, {before, after}, policy))
+      for (std::string& loss : missing_from_head(before, after, {before, after}, policy))
         losses.insert(std::move(loss));
     }
   }

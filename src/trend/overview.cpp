@@ -26,12 +26,12 @@ using Values = std::span<const double>;
 
 Values newest(Values values) { return values.last(std::min(values.size(), recent_values)); }
 
-Movement verdict_on(const Estimate& estimate, double before, std::optional<Better> better) {
+TrendVerdict verdict_on(const Estimate& estimate, double before, std::optional<Better> better) {
   const double allowance = smallest_change * std::abs(before);
   if (std::abs(estimate.change) > allowance && estimate.excludes_zero())
-    return movement_of(estimate.change, better);
-  return std::max(-estimate.low, estimate.high) <= allowance ? Movement::unchanged
-                                                             : Movement::inconclusive;
+    return trend_verdict(estimate.change, better);
+  return std::max(-estimate.low, estimate.high) <= allowance ? TrendVerdict::unchanged
+                                                             : TrendVerdict::inconclusive;
 }
 
 Estimate with_noise(double before, double after, const Scale& scale, const stats::Noise& noise,
@@ -75,23 +75,23 @@ class Trend {
   [[nodiscard]] bool is_empty() const { return points_.empty(); }
   [[nodiscard]] std::size_t context() const { return blank_.context; }
 
-  [[nodiscard]] Standing latest(double alpha) const {
-    Standing row = at(values_.size() - 1, values_.back());
+  [[nodiscard]] OverviewRow latest(double alpha) const {
+    OverviewRow row = at(values_.size() - 1, values_.back());
     if (values_.size() < 2) return row;
     const double before = values_[values_.size() - 2];
     row.before = before;
-    row.movement = verdict_on(latest_estimate(before, alpha), before, better_);
+    row.verdict = verdict_on(latest_estimate(before, alpha), before, better_);
     return row;
   }
 
-  [[nodiscard]] std::optional<Standing> recent_step(double alpha) const {
+  [[nodiscard]] std::optional<OverviewRow> recent_step(double alpha) const {
     const Values window = newest(values_);
     if (window.size() < 2) return std::nullopt;
     const Scale scale(window, {});
     const auto [cut, left] = best_cut(scale.of(window));
     const double before = stats::median_of(window.first(cut));
     const double after = stats::median_of(window.subspan(cut));
-    Standing step = at(values_.size() - window.size() + cut, after);
+    OverviewRow step = at(values_.size() - window.size() + cut, after);
     step.before = before;
     const auto count = static_cast<double>(window.size());
     const auto first = static_cast<double>(cut);
@@ -101,18 +101,18 @@ class Trend {
         window.size() >= fewest_for_step
             ? with_noise(before, after, scale, {error, count - 2}, alpha)
             : sample_estimate(*points_[cut - 1], *points_[cut], before, after, alpha);
-    step.movement = verdict_on(estimate, before, better_);
-    if (step.movement > Movement::changed) return std::nullopt;
+    step.verdict = verdict_on(estimate, before, better_);
+    if (step.verdict > TrendVerdict::changed) return std::nullopt;
     return step;
   }
 
  private:
-  [[nodiscard]] Standing at(std::size_t index, double value) const {
-    Standing standing = blank_;
-    standing.run = points_[index]->run;
-    standing.value = value;
-    standing.shape = shape_of(newest(values_));
-    return standing;
+  [[nodiscard]] OverviewRow at(std::size_t index, double value) const {
+    OverviewRow row = blank_;
+    row.run = points_[index]->run;
+    row.value = value;
+    row.shape = shape_of(newest(values_));
+    return row;
   }
 
   [[nodiscard]] Estimate latest_estimate(double before, double alpha) const {
@@ -163,21 +163,21 @@ class Trend {
   std::vector<double> values_;
   Statistic statistic_;
   std::optional<Better> better_;
-  Standing blank_;
+  OverviewRow blank_;
 };
 
 }  // namespace
 
-Movement movement_of(double change, std::optional<Better> better) {
-  if (!better) return Movement::changed;
-  return (change > 0) == (*better == Better::lower) ? Movement::regressed : Movement::improved;
+TrendVerdict trend_verdict(double change, std::optional<Better> better) {
+  if (!better) return TrendVerdict::changed;
+  return (change > 0) == (*better == Better::lower) ? TrendVerdict::regressed : TrendVerdict::improved;
 }
 
 double size_of_change(double before, double after) {
   return before * after > 0 ? std::abs(std::log(after / before)) : stats::infinity;
 }
 
-std::optional<double> Standing::change() const {
+std::optional<double> OverviewRow::change() const {
   if (!before || (*before == 0 && value != 0)) return std::nullopt;
   return value == *before ? 0 : (value - *before) / std::abs(*before);
 }
@@ -201,7 +201,7 @@ Overview overview_of(const Report& report, const Metric& metric) {
     if (auto step = trend.recent_step(alpha_for(default_confidence, trends.size())))
       overview.changes.push_back(std::move(*step));
   }
-  std::ranges::stable_sort(overview.changes, std::greater(), [](const Standing& step) {
+  std::ranges::stable_sort(overview.changes, std::greater(), [](const OverviewRow& step) {
     return size_of_change(step.before.value_or(0), step.value);
   });
   return overview;
@@ -215,9 +215,9 @@ std::vector<Overview> shown_overviews(const Report& report) {
   if (!overviews.empty()) return overviews;
   overviews.push_back(overview_of(report, report.opening_metric()));
   std::set<std::size_t> shown;
-  for (const Standing& row : overviews.front().rows) shown.insert(row.benchmark);
+  for (const OverviewRow& row : overviews.front().rows) shown.insert(row.benchmark);
   if (shown.size() == report.benchmarks.size()) return overviews;
-  const auto is_shown = [&](const Standing& row) { return shown.contains(row.benchmark); };
+  const auto is_shown = [&](const OverviewRow& row) { return shown.contains(row.benchmark); };
   for (const auto& [name, aggregate] : report.measures) {
     Overview overview = overview_of(report, report.metric(name));
     std::erase_if(overview.rows, is_shown);

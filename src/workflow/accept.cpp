@@ -21,10 +21,10 @@ Run find_changed_run(const Config& config, const std::string& selector, Sink& si
     const auto repository = os::Repository::discover(config.root);
     const auto commit = repository ? repository->find_commit(selector) : std::nullopt;
     if (!commit) throw;
-    Lens lens(config);
+    RunReader reader(config);
     std::vector<Error> unreadable;
     for (const RunHeader& side :
-         History(config, lens, {}, sink).headers_of(RunKind::paired, unreadable)) {
+         History(config, reader, {}, sink).headers_of(RunKind::paired, unreadable)) {
       if (side.pair && side.pair->side == PairSide::head && side.code().revision == commit->hash)
         return find_run(config, "id=" + side.run_id, {}, sink);
     }
@@ -45,7 +45,7 @@ void warn_if_elsewhere(const Config& config, const RunHeader& run, const Strings
     if (first.id == run.run_id ||
         (!first.revision.empty() && first.revision == run.code().revision))
       return;
-    if (change.is_standing_regression() && change.kind == ChangeKind::step &&
+    if (change.is_unfixed_regression() && change.kind == ChangeKind::step &&
         !contains(starts, short_hash(first.id)))
       starts.push_back(short_hash(first.id));
   }

@@ -78,8 +78,8 @@ class Backfiller {
     RunHeader wanted = begin_run(*config_, request_->run.suite.selection);
     wanted.mode.quick = request_->run.quick;
     wanted.subject = identify_project(*config_, nullptr, launcher_, *sink_).subject;
-    Lens lens(*config_);
-    History history(*config_, lens, {}, *sink_, Store::Use::write);
+    RunReader reader(*config_);
+    History history(*config_, reader, {}, *sink_, Store::Use::write);
     std::vector<Error> unreadable;
     std::map<std::string, std::string> done;
     const bool varies_subject = varies(config_->subject);

@@ -18,7 +18,7 @@ Policy policy_for(const Config& config, GateFlags flags) {
   return make_policy(config, flags, nullptr);
 }
 
-void tell_of_runs_left_out(const Report& report, Sink& sink) {
+void note_runs_left_out(const Report& report, Sink& sink) {
   std::size_t dirty = 0;
   std::size_t aside = 0;
   for (const ReportRun& run : report.runs) {
@@ -95,7 +95,7 @@ ChangeHistory search_history(const Config& config, const ChangesRequest& request
     if (!wanted.relative) failure = newer_failure(runs, report);
     if (!policy.is_gate()) return;
     runs.check_dates();
-    losses = recent_losses(runs, report, policy);
+    losses = recently_missing(runs, report, policy);
   });
   if (wanted.relative) failure = built.newer_failure;
   ChangeHistory history{std::move(built.report), {}, std::move(built.problems)};
@@ -107,7 +107,7 @@ ChangeHistory search_history(const Config& config, const ChangesRequest& request
     warn_of_idle_rules(suite, policy, sink);
 
   const Findings& findings = history.findings = find_changes(history.report, policy);
-  tell_of_runs_left_out(history.report, sink);
+  note_runs_left_out(history.report, sink);
   if (findings.short_series > findings.series && (!policy.is_gate() || findings.judged > 0)) {
     sink.note(fmt::format("{} of {} series are too short: {}", findings.short_series,
                           findings.short_series + findings.series, length_advice()));
@@ -115,7 +115,7 @@ ChangeHistory search_history(const Config& config, const ChangesRequest& request
   if (policy.is_gate()) {
     check_length(history, built.newer_pairs + count_newer_dirty_commits(history.report), request,
                  sink);
-    report_losses(history.failures, losses, policy, sink);
+    check_missing(history.failures, losses, policy, sink);
   }
   warn_of_shallow_clone(config, history.findings, sink);
   if (failure) {

@@ -23,11 +23,11 @@ bool names_file(const std::string& text) {
 class Sources {
  public:
   Sources(const Config& config, Filter filter, Sink& sink)
-      : config_(&config), lens_(config), filter_(std::move(filter)), sink_(&sink) {}
+      : config_(&config), reader_(config), filter_(std::move(filter)), sink_(&sink) {}
 
   Run find(const std::string& text) {
     if (names_file(text)) return narrow(open(text), text);
-    const Pick pick = selector().pick(text);
+    const SelectedRun pick = selector().pick(text);
     if (pick.newer_failure != nullptr) {
       const RunKey& key = pick.newer_failure->key;
       const std::string id = short_hash(key.run_id);
@@ -87,11 +87,11 @@ class Sources {
     Run run = read_single_run(os::read_file(file), file, *sink_);
     if (run.header.origin == Origin::imported)
       run.header.opened_file = file == "-" ? "stdin" : file;
-    return lens_.apply(std::move(run));
+    return reader_.apply(std::move(run));
   }
 
   History& history() {
-    if (!history_) history_.emplace(*config_, lens_, filter_, *sink_);
+    if (!history_) history_.emplace(*config_, reader_, filter_, *sink_);
     return *history_;
   }
 
@@ -115,7 +115,7 @@ class Sources {
   }
 
   const Config* config_;
-  Lens lens_;
+  RunReader reader_;
   Filter filter_;
   Sink* sink_;
   std::optional<History> history_;

@@ -26,8 +26,8 @@ std::vector<Error> collect_rows(const Config& config, const ExportRequest& reque
     if (table.row_count() == 0) sink.warn("nothing to export: that run has no benchmarks");
     return {};
   }
-  Lens lens(config);
-  History history(config, lens, request.filter, sink);
+  RunReader reader(config);
+  History history(config, reader, request.filter, sink);
   std::vector<Error> unreadable = history.each_run([&](const Run& run) {
     return [&table, rows = export_rows(run, catalog, syntax)] {
       table.add(rows);

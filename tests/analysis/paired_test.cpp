@@ -11,7 +11,7 @@ Evidence decider(std::array<double, 3> alone, std::array<double, 3> shared) {
   const auto estimate = [](Evidence evidence, const std::array<double, 3>& range) {
     return Estimate{evidence, range[1], range[0], range[2], (range[2] - range[0]) / 10, 20};
   };
-  const Question question{
+  const ComparedMetric question{
       nullptr, nullptr, {}, {100, "s", Better::lower}, {parse_threshold("2%", {}, {})}};
   return deciding_estimate(estimate(Evidence::alone, alone),
                            estimate(Evidence::shared_core, shared), question)
@@ -38,7 +38,7 @@ TEST_CASE("where the schedules part the lone one is the truth") {
   CHECK(decider({-60, -50, -40}, {90, 100, 110}) == Evidence::alone);
 }
 
-TEST_CASE("a shared core says unchanged only when lone pairs leave no room for a hidden change") {
+TEST_CASE("a shared core says unchanged only when sequential pairs leave no room for a hidden change") {
   CHECK(decider({-8, 1, 8}, {-1, 0, 1}) == Evidence::shared_core);
   CHECK(decider({-40, 10, 60}, {-1, 0, 1}) == Evidence::alone);
 }

@@ -74,7 +74,7 @@ Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy
     Measurement& head = runs[1].measurements.emplace_back(base);
     const double truth = number == 0 ? ratio : 1;
     add_pairs(machine, truth, stats::fewest_pairs(alpha), base, head);
-    for (int look = 0; look < 10 && interest_in(base, head, policy, alpha, false).alone > 2;
+    for (int look = 0; look < 10 && priority_of(base, head, policy, alpha, false).alone > 2;
          ++look) {
       add_pairs(machine, truth, 8, base, head);
     }

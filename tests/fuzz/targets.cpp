@@ -105,8 +105,8 @@ void check_time(const std::string& input) {
 void check_selector(const std::string& input) {
   static SilentSink sink;
   static const Config config{.results = {.path = BENCHED_SOURCE_DIR "/tests/samples/store-v1"}};
-  static Lens lens(config);
-  static History history(config, lens, {}, sink);
+  static RunReader reader(config);
+  static History history(config, reader, {}, sink);
   Selector selector(history, {}, sink);
   const StoreEntry* head = selector.pick(input).entry;
   hold(head != nullptr, "a selector picks a run or says why not");
@@ -168,7 +168,7 @@ void check_config(const std::string& input) {
   const Config config = load_config(file_with("benched.toml", input));
   make_policy(config, {}, nullptr);
   static const Run run = sample_run();
-  hold(Lens(config).apply(run).measurements.size() == 2, "aliases lose no benchmark");
+  hold(RunReader(config).apply(run).measurements.size() == 2, "aliases lose no benchmark");
 }
 
 Strings config_seeds() {

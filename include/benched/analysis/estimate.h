@@ -35,7 +35,7 @@ struct Estimate {
 };
 
 /// One metric of one benchmark, with a finite value on both sides.
-struct Question {
+struct ComparedMetric {
   const Measurement* base;
   const Measurement* head;
   Metric metric;
@@ -50,7 +50,7 @@ struct Question {
 };
 
 /// Nothing when there is too little data.
-using Estimator = std::function<std::optional<Estimate>(const Question&)>;
+using Estimator = std::function<std::optional<Estimate>(const ComparedMetric&)>;
 
 /// Noise in positive quantities is relative, so they are compared as logarithms. Others, such as a
 /// counter that can be zero, are compared as they are.

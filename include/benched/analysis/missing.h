@@ -16,15 +16,15 @@ struct Matching {
 };
 
 /// The gated metrics that `before` has a value of, and `after` has not, or only in another unit.
-Strings lost_metrics(const Measurement& before, const Measurement& after, const Policy& policy);
+Strings missing_metrics(const Measurement& before, const Measurement& after, const Policy& policy);
 
 /// Those of all benchmarks, and the executables that head lacks or skips although it was asked for
 /// them.
-Strings losses_between(const Run& base, const Run& head, const Matching& matching,
+Strings missing_from_head(const Run& base, const Run& head, const Matching& matching,
                        const Policy& policy);
 
 /// They fail a gate, unless that is allowed.
-void report_losses(std::vector<Error>& failures, const Strings& losses, const Policy& policy,
+void check_missing(std::vector<Error>& failures, const Strings& losses, const Policy& policy,
                    Sink& sink);
 
 }  // namespace benched

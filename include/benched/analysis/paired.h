@@ -20,18 +20,18 @@ bool has_shared_samples(const std::string& measure);
 std::size_t count_intervals(const Measurement& benchmark, const Policy& policy, bool shares_core);
 
 /// From one schedule's pairs. Nothing where there are none.
-std::optional<Estimate> estimate_from(PairSchedule schedule, const Question& question,
+std::optional<Estimate> estimate_from(PairSchedule schedule, const ComparedMetric& compared,
                                       double alpha);
 
 /// Whether the two schedules seem to measure different changes, though neither may be sure yet.
-bool schedules_disagree(const Estimate& alone, const Estimate& shared, const Question& question);
+bool schedules_disagree(const Estimate& alone, const Estimate& shared, const ComparedMetric& compared);
 
-/// Whether lone pairs rule out the large changes that a shared core can hide.
-bool rules_out_hidden_change(const Estimate& alone, const Question& question);
+/// Whether sequential pairs rule out the large changes that a shared core can hide.
+bool rules_out_hidden_change(const Estimate& alone, const ComparedMetric& compared);
 
 /// The schedule whose estimate decides.
 Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>& shared,
-                           const Question& question);
+                           const ComparedMetric& compared);
 
 /// For two runs that are each other's pair.
 Estimator paired_estimator(const Run& base, const Run& head, const Policy& policy);

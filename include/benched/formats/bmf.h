@@ -8,7 +8,7 @@
 
 namespace benched {
 
-/// The run's sound benchmarks in Bencher Metric Format, with each measure's aggregate.
+/// The run's successful benchmarks in Bencher Metric Format, with each measure's aggregate.
 std::string write_bmf(const Run& run, const MeasureCatalog& catalog, Sink& sink);
 
 }  // namespace benched

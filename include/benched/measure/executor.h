@@ -48,9 +48,9 @@ struct AttemptPlan {
 };
 
 /// Starts executables and reads what they write.
-class Harness {
+class Executor {
  public:
-  explicit Harness(Sink& sink) : sink_(&sink) {}
+  explicit Executor(Sink& sink) : sink_(&sink) {}
 
   /// The timeout applies to each benchmark in the process, not to their sum.
   Attempt attempt(const Target& target, const AttemptPlan& plan);

@@ -36,9 +36,9 @@ void require_store(const Config& config, Sink& sink);
 std::optional<Error> save_runs(const Config& config, const std::vector<Run*>& runs, Sink& sink,
                                Plugins* plugins = nullptr);
 
-/// Against the previous comparable run, for a run that has been through `lens`. Nothing when there
+/// Against the previous comparable run, for a run that has been through `reader`. Nothing when there
 /// is none, or it cannot be read.
-std::optional<Comparison> change_since_previous(const Config& config, Lens& lens, const Run& run,
+std::optional<Comparison> change_since_previous(const Config& config, RunReader& reader, const Run& run,
                                                 Sink& sink);
 
 }  // namespace benched

@@ -13,7 +13,7 @@ namespace benched {
 std::optional<Batch> parse_batch(const std::optional<std::string>& shard,
                                  const std::optional<std::string>& batch_id);
 
-void tell_of_shard(const Batch& batch, std::size_t own, std::size_t all, Sink& sink);
+void note_shard(const Batch& batch, std::size_t own, std::size_t all, Sink& sink);
 
 /// Counts the earlier attempts at this shard that the store shows, if it can be reached.
 void number_attempt(const Config& config, RunHeader& header);

@@ -8,21 +8,21 @@ namespace benched {
 /// How much one benchmark's verdicts could gain from more pairs on each schedule: 0 once they are
 /// settled, 1 for an ordinary open question, and more the more it looks like a regression. Time is
 /// shared out in that proportion. The intervals stay valid whatever this says.
-struct Interest {
+struct Priority {
   double alone = 0;
   double shared_core = 0;
   /// In a few long pairs, for a change that is certain and large.
   double sizing = 0;
 
   /// The greater of each.
-  void include(const Interest& other) {
+  void include(const Priority& other) {
     *this = {std::max(alone, other.alone), std::max(shared_core, other.shared_core),
              std::max(sizing, other.sizing)};
   }
 };
 
 /// Throws when the benchmark is gated on a measure of unknown direction.
-Interest interest_in(const Measurement& base, const Measurement& head, const Policy& policy,
+Priority priority_of(const Measurement& base, const Measurement& head, const Policy& policy,
                      double alpha, bool can_share_core);
 
 }  // namespace benched

@@ -9,15 +9,15 @@
 namespace benched {
 
 /// The benchmarks of one name on one side.
-struct Contender {
+struct BenchmarkSide {
   Target* target = nullptr;
   NamedBenchmarks* named = nullptr;
 };
 
 /// One name on both sides. A side that lacks it has null pointers.
-struct Matchup {
+struct MatchedBenchmark {
   /// Base, then head.
-  std::array<Contender, 2> sides;
+  std::array<BenchmarkSide, 2> sides;
   std::int64_t next_index = 0;
   /// Whether it keeps to one CPU without waiting, which its first pair shows. Only then may it be
   /// pinned, or share a core.
@@ -27,17 +27,17 @@ struct Matchup {
     return sides[0].named != nullptr && sides[1].named != nullptr;
   }
   [[nodiscard]] bool is_command() const {
-    return std::ranges::any_of(sides, [](const Contender& side) {
+    return std::ranges::any_of(sides, [](const BenchmarkSide& side) {
       return side.target != nullptr && side.target->is_command;
     });
   }
-  /// The selected benchmarks that are sound on both sides so far: base's and head's.
-  [[nodiscard]] std::vector<std::array<const Measurement*, 2>> sound_pairs() const;
+  /// The selected benchmarks that are successful on both sides so far: base's and head's.
+  [[nodiscard]] std::vector<std::array<const Measurement*, 2>> ok_pairs() const;
 };
 
 /// Matches the two sides' benchmarks by their aliased executable and name, and makes their paths
 /// equally long.
-std::vector<Matchup> match_up(std::vector<Target>& base, std::vector<Target>& head,
+std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::vector<Target>& head,
                               const Aliases& aliases);
 
 }  // namespace benched

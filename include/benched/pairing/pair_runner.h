@@ -28,14 +28,14 @@ class PairRunner {
 
   /// Adds a sample to each side. Returns false, adding nothing, when it was interrupted or took
   /// longer than `seconds_left`.
-  bool run_pair(Matchup& matchup, PairSchedule schedule, PairStage stage,
+  bool run_pair(MatchedBenchmark& match, PairSchedule schedule, PairStage stage,
                 std::optional<double> seconds_left);
 
   [[nodiscard]] bool saw_dry_run() const { return saw_dry_run_; }
 
  private:
   MinTimes min_times_;
-  std::array<Harness, 2> harnesses_;
+  std::array<Executor, 2> harnesses_;
   std::vector<int> cpus_;
   std::mt19937 random_{std::random_device()()};
   bool saw_dry_run_ = false;

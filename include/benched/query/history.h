@@ -22,11 +22,11 @@ using Entries = std::vector<const StoreEntry*>;
 /// Whether it may be `latest`, which no side of a pair and no backfilled run is.
 bool is_current(const StoreEntry& entry);
 
-/// The configured store, seen through a filter and a lens. Files are opened only when a question
+/// The configured store, seen through a filter and a reader. Files are opened only when a question
 /// needs them, and once.
 class History {
  public:
-  History(const Config& config, Lens& lens, Filter filter, Sink& sink,
+  History(const Config& config, RunReader& reader, Filter filter, Sink& sink,
           Store::Use use = Store::Use::read);
 
   /// The same listing of the store, without the filter's conditions on benchmarks.
@@ -77,7 +77,7 @@ class History {
   struct Arrival {
     /// Null for a run that does not pass.
     Take take;
-    /// One that the lens must see in its turn.
+    /// One that the reader must see in its turn.
     std::optional<Run> waiting;
     std::optional<Error> unreadable;
   };
@@ -91,7 +91,7 @@ class History {
 
   Location location_;
   std::shared_ptr<Store> store_;
-  Lens* lens_;
+  RunReader* reader_;
   Filter filter_;
   Sink* sink_;
   bool store_is_empty_ = true;

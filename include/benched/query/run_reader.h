@@ -12,9 +12,9 @@ MeasureCatalog catalog_of(const Config& config);
 
 /// Shows a run as today's config sees it: under its aliases, and with its word on each measure.
 /// What is stored stays as it is.
-class Lens {
+class RunReader {
  public:
-  explicit Lens(const Config& config);
+  explicit RunReader(const Config& config);
 
   /// Throws when two of the run's measurements would become one.
   Run apply(Run run);

@@ -4,7 +4,7 @@
 
 namespace benched {
 
-/// A selector may give a sound run that is not the one that a gate was meant to judge.
+/// A selector may give a successful run that is not the one that a gate was meant to judge.
 
 /// Throws where `latest` is an experiment's run. Warns where it is of another commit than HEAD, or
 /// only one of that commit's runs.

@@ -9,7 +9,7 @@
 namespace benched {
 
 /// The run that a selector picked. The pointers last as long as the History.
-struct Pick {
+struct SelectedRun {
   const StoreEntry* entry = nullptr;
   /// The newest run that the selector would have picked instead, had it been a success.
   const StoreEntry* newer_failure = nullptr;
@@ -24,7 +24,7 @@ class Selector {
       : history_(&history), checkouts_(std::move(checkouts)), sink_(&sink) {}
 
   /// Throws when nothing matches.
-  Pick pick(const std::string& text);
+  SelectedRun pick(const std::string& text);
 
   /// The base for a comparison with `head`: of the runs that match, preferably one that is
   /// comparable with it and covers its benchmarks. Null when there is none.
@@ -34,10 +34,10 @@ class Selector {
   std::string no_match(const std::string& text, const Run* head);
 
  private:
-  Pick find(const std::string& text, const Run* head);
-  Pick find_by_position(const std::string& text, const Run* head);
-  Pick find_by_name(const std::string& text, const Run* head);
-  Pick find_by_merge_base(const std::string& text, const Run* head);
+  SelectedRun find(const std::string& text, const Run* head);
+  SelectedRun find_by_position(const std::string& text, const Run* head);
+  SelectedRun find_by_name(const std::string& text, const Run* head);
+  SelectedRun find_by_merge_base(const std::string& text, const Run* head);
 
   History* history_;
   std::vector<fs::path> checkouts_;

@@ -29,7 +29,7 @@ struct Compaction {
 Compaction compact(const Config& config, std::size_t keep, bool dry_run, Sink& sink);
 
 struct Verification {
-  /// Those with a sound copy.
+  /// Those with an intact copy.
   std::size_t runs = 0;
   std::size_t documents = 0;
   std::size_t archives = 0;

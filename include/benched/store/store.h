@@ -34,7 +34,7 @@ class Store {
   /// Newest first, each run once.
   std::vector<RunKey> list();
 
-  /// These three follow a listed run that is compacted meanwhile. Where no copy of it is sound
+  /// These three follow a listed run that is compacted meanwhile. Where no copy of it is intact
   /// they throw an input error that names the file.
   RunHeader header(const RunKey& key);
   Run read(const RunKey& key);

@@ -21,8 +21,8 @@ constexpr auto names_of(ChangeKind /*unused*/) {
 }
 
 /// What has become of a change. `removed` is for a benchmark that no longer exists.
-enum class Fate { stands, partly_recovered, recovered, removed };
-constexpr auto names_of(Fate /*unused*/) {
+enum class ChangeStatus { stands, partly_recovered, recovered, removed };
+constexpr auto names_of(ChangeStatus /*unused*/) {
   return std::array{"stands", "partly_recovered", "recovered", "removed"};
 }
 
@@ -34,7 +34,7 @@ struct Change {
   std::string metric;
   std::string unit;
   ChangeKind kind = ChangeKind::step;
-  Movement movement = Movement::changed;
+  TrendVerdict verdict = TrendVerdict::changed;
   /// The last run at the old level, and the first at the new.
   std::size_t from_run = 0;
   std::size_t run = 0;
@@ -42,7 +42,7 @@ struct Change {
   std::size_t leeway = 0;
   double before = 0;
   double after = 0;
-  Fate fate = Fate::stands;
+  ChangeStatus status = ChangeStatus::stands;
   /// The level that is left of it, between `before` and `after`.
   double left = 0;
   /// Why it was intended. Nothing unless all of it was.
@@ -54,7 +54,7 @@ struct Change {
   [[nodiscard]] std::optional<double> ratio() const;
   [[nodiscard]] double size() const { return size_of_change(before, after); }
   /// Whether it is a commit's doing, is still there, and was not accepted.
-  [[nodiscard]] bool is_standing_regression() const;
+  [[nodiscard]] bool is_unfixed_regression() const;
 };
 
 struct Findings {

@@ -11,13 +11,13 @@
 namespace benched {
 
 /// `changed` is for a measure that may be better either way.
-enum class Movement { regressed, improved, changed, unchanged, inconclusive, added };
-constexpr auto names_of(Movement /*unused*/) {
+enum class TrendVerdict { regressed, improved, changed, unchanged, inconclusive, added };
+constexpr auto names_of(TrendVerdict /*unused*/) {
   return std::array{"regressed", "improved", "changed", "unchanged", "inconclusive", "added"};
 }
 
 /// For a change that stands out.
-Movement movement_of(double change, std::optional<Better> better);
+TrendVerdict trend_verdict(double change, std::optional<Better> better);
 
 /// Halving is as big a change as doubling.
 double size_of_change(double before, double after);
@@ -26,7 +26,7 @@ double size_of_change(double before, double after);
 inline constexpr std::size_t recent_values = 20;
 
 /// A series' latest value, or the first at a new level.
-struct Standing {
+struct OverviewRow {
   std::size_t benchmark = 0;
   std::size_t context = 0;
   std::size_t run = 0;
@@ -34,7 +34,7 @@ struct Standing {
   double value = 0;
   /// The value or the level before it.
   std::optional<double> before;
-  Movement movement = Movement::added;
+  TrendVerdict verdict = TrendVerdict::added;
   /// The recent values, each from 0 to 1.
   std::vector<double> shape;
 
@@ -45,9 +45,9 @@ struct Standing {
 struct Overview {
   Metric metric;
   /// In the order of the benchmarks.
-  std::vector<Standing> rows;
+  std::vector<OverviewRow> rows;
   /// The steps among the recent values that stand out from the noise, biggest first.
-  std::vector<Standing> changes;
+  std::vector<OverviewRow> changes;
 };
 
 Overview overview_of(const Report& report, const Metric& metric);
