@@ -27,31 +27,31 @@ std::string end_of_log(const fs::path& log) {
   return fmt::format("the end of {}:\n{}", log.string(), join(lines, "\n"));
 }
 
-void run_build(const Config& config, const Build& build, os::Launcher& launcher, Sink& sink) {
-  const bool is_default = config.build_command.empty();
-  // Commands may be scripts, with nothing to build.
-  if (is_default && !config.wanted_commands().empty() &&
-      !os::exists(build.folder / "CMakeLists.txt"))
-    return;
-  sink.note(fmt::format("building {}; the log is {}", build.what, build.log.string()));
-  os::Process process{
-      .arguments = {"/bin/sh", "-c", is_default ? default_command : config.build_command},
-      .variables = build.variables,
-      .working_directory = build.folder};
-  process.variables.merge(os::variables_without_git());
-  const os::Outcome outcome = run_logged(launcher, process, build.log);
+void run_build(const Build& build, os::Launcher& launcher, const os::Heartbeat& heartbeat) {
+  const os::Outcome outcome = run_logged(launcher, build.process, build.log, heartbeat);
   if (outcome.succeeded()) return;
   if (outcome.ending == os::Ending::interrupted) throw system_error("the build was interrupted");
-  throw system_error("the build of {} failed: it {}{}\n{}", build.what, outcome.describe(),
-                     is_default ? "; [build] command in benched.toml says how else to build" : "",
+  throw system_error("{} {}{}\n{}", build.failure_start, outcome.describe(), build.advice,
                      end_of_log(build.log));
 }
 
-void build_project(const Config& config, Sink& sink) {
-  os::create_folders(config.project_cache());
-  os::Launcher launcher;
-  run_build(config, {config.root, config.project_cache() / "build.log", "the project"}, launcher,
-            sink);
+void build_project(const Config& config, const ProjectPlace& place, os::Launcher& launcher,
+                   Sink& sink) {
+  const bool is_default = config.build_command.empty();
+  // Commands may be scripts, with nothing to build.
+  if (is_default && !config.wanted_commands().empty() && !os::exists(place.root / "CMakeLists.txt"))
+    return;
+  sink.note(fmt::format("building {}; the log is {}", place.title, place.log.string()));
+  os::create_folders(place.log.parent_path());
+  os::Process process{
+      .arguments = {"/bin/sh", "-c", is_default ? default_command : config.build_command},
+      .variables = os::variables_without_git(),
+      .working_directory = place.root};
+  if (!config.subject.path.empty() || !config.suite.path.empty())
+    process.variables["BENCHED_SUBJECT_PATH"] = place.subject;
+  run_build({process, place.log, fmt::format("the build of {} failed: it", place.title),
+             is_default ? "; [build] command in benched.toml says how else to build" : ""},
+            launcher);
 }
 
 }  // namespace benched

@@ -5,12 +5,13 @@
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
 #include "benched/project/discovery.h"
-#include "benched/measure/target.h"
 #include "benched/os/binary.h"
 #include "benched/os/git_program.h"
 #include "benched/checkout/build.h"
 #include "benched/checkout/mirrors.h"
 #include "source_copy.h"
+#include "benched/base/log.h"
+#include "benched/checkout/revisions.h"
 
 namespace benched {
 namespace {
@@ -37,39 +38,75 @@ std::string recipe_for(const std::string& command) {
 
 /// What an earlier revision built must not pass for this one's: neither an executable that it no
 /// longer has, nor the cached default of an option that it changed.
-void remove_stale_products(const fs::path& project, const Config& config) {
+void remove_stale_products(const BuiltCheckout& built, const Config& config) {
+  const auto is_own = [&](const fs::path& path) { return os::is_within(path, built.folder); };
   for (const CommandConfig& command : config.wanted_commands()) {
-    const fs::path program = os::real_path(
-        project /
-        (command.working_directory / command.words.front()).lexically_relative(config.root));
-    if (os::is_within(program, project) && os::is_executable_file(program)) fs::remove(program);
+    const fs::path program = built.copy_of(command.working_directory / command.words.front());
+    if (is_own(program) && os::is_executable_file(program)) fs::remove(program);
   }
   SilentSink silent;
-  for (const fs::path& file : find_executables({project}, silent)) {
-    if (!os::is_within(os::real_path(file), project)) continue;
-    if (const auto tree = CMakeTree::folder_above(file); tree && os::is_within(*tree, project)) {
+  for (const fs::path& file : find_executables({built.folder}, silent)) {
+    if (!is_own(os::real_path(file))) continue;
+    if (const auto tree = CMakeTree::folder_above(file); tree && is_own(*tree))
       fs::remove(*tree / "CMakeCache.txt");
-    }
     fs::remove(file);
   }
-  fs::remove(project / "build/CMakeCache.txt");
+  fs::remove(built.copy_of(config.root) / "build/CMakeCache.txt");
+}
+
+/// The configured paths where the build made them, and otherwise the whole project.
+std::vector<fs::path> benchmark_paths(const BuiltCheckout& built, const Config& config) {
+  std::vector<fs::path> paths;
+  for (const fs::path& configured : config.benchmark_paths) {
+    const fs::path path = built.copy_of(configured);
+    if (path != configured && (os::exists(path) || !os::expand_glob(path).empty()))
+      paths.push_back(path);
+  }
+  return paths.empty() ? std::vector{built.copy_of(config.root)} : paths;
+}
+
+/// A build that names the user's own checkout would measure today's subject under each old name.
+void require_movable(const Config& config, const fs::path& subject) {
+  if (os::is_within(config.root, subject)) return;
+  const auto check = [&](const std::string& place, const std::string& text) {
+    if (!has_substring(text, subject.native()) || has_substring(text, "BENCHED_SUBJECT_PATH"))
+      return;
+    throw input_error(
+        "{} names the subject's own checkout, {}, so each build would get today's code; take its "
+        "place from $BENCHED_SUBJECT_PATH, or use a relative path",
+        place, subject.string());
+  };
+  check(config.place_of("build.command"), config.build_command);
+  for (const char* name : {"CMakeLists.txt", "Makefile", "meson.build"})
+    check(name, os::read_or_empty(config.root / name));
 }
 
 }  // namespace
 
-BuildCache::BuildCache(const Config& config, Checkouts checkouts, os::Launcher& launcher,
-                       Sink& sink)
-    : config_(&config),
-      checkouts_(std::move(checkouts)),
-      trees_{checkouts_.varied.working_tree()},
-      common_(trees_.front()),
-      launcher_(&launcher),
-      sink_(&sink),
-      folder_(config.project_cache()) {
-  for (const os::Repository& repository : checkouts_.fixed) {
+fs::path BuiltCheckout::copy_of(const fs::path& path) const {
+  const fs::path plain = path.lexically_normal();
+  const auto holds_it = [&](const fs::path& tree) { return os::is_within(plain, tree); };
+  return std::ranges::any_of(trees, holds_it)
+             ? os::real_path(folder / plain.lexically_relative(common))
+             : path;
+}
+
+fs::path BuiltCheckout::original_of(const fs::path& copy) const {
+  return (common / copy.lexically_relative(folder)).lexically_normal();
+}
+
+BuildCache::BuildCache(const Config& config, os::Launcher& launcher, Sink& sink)
+    : config_(&config), launcher_(&launcher), sink_(&sink), folder_(config.project_cache()) {
+  for (const fs::path& folder :
+       {config.folder_of(config.subject), config.root, config.folder_of(config.suite)}) {
+    const os::Repository repository = Revisions(folder).repository();
+    if (contains(trees_, repository.working_tree())) continue;
+    repositories_.push_back(repository);
     trees_.push_back(repository.working_tree());
+    if (common_.empty()) common_ = trees_.front();
     while (!os::is_within(trees_.back(), common_)) common_ = common_.parent_path();
   }
+  require_movable(config, trees_.front());
   os::create_folders(folder_);
   lock_ = os::lock_file(folder_ / "lock",
                         [&] { sink.note("waiting for another benched that uses this cache"); });
@@ -79,61 +116,53 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
   const fs::path home = folder_ / slot;
   const std::string recipe = recipe_for(config_->build_command);
   // An unfinished checkout leaves no recipe, so its unlisted files go too.
-  if (os::try_read_file(home / "recipe") != recipe) fs::remove_all(home);
+  if (os::try_read_file(home / "recipe") != recipe) {
+    log_debug("cache: {} starts afresh: it has no build with this command, compiler and flags",
+              home.string());
+    fs::remove_all(home);
+  }
   fs::remove(home / "recipe");
-  const auto copy_of = [&](const fs::path& path) {
-    return os::real_path(home / "source" / path.lexically_relative(common_));
-  };
-  const fs::path top = copy_of(tree_with(config_->root));
-  const fs::path project = copy_of(config_->root);
-  const std::string what =
+  const std::string title =
       fmt::format("{} ({})", slot, commit ? short_hash(*commit) : "the working tree");
 
-  std::string digest = check_out(home, commit);
-  if (os::try_read_file(home / "built") == digest) {
+  BuiltCheckout built{trees_, common_, os::real_path(home / "source")};
+  built.source_digest = check_out(home, commit);
+  const bool is_built = os::try_read_file(home / "built") == built.source_digest;
+  log_debug("cache: {} has {} of the sources {}", home.string(), is_built ? "a build" : "no build",
+            short_hash(built.source_digest));
+  if (is_built) {
     os::write_file(home / "recipe", recipe);
-    sink_->note(fmt::format("{} is already built", what));
-    return {top, benchmark_paths(project), digest};
+    sink_->note(fmt::format("{} is already built", title));
+  } else {
+    fs::remove(home / "built");
+    const fs::path project = built.copy_of(config_->root);
+    if (!os::is_folder(project)) throw input_error("{} does not have this project's folder", title);
+    remove_stale_products(built, *config_);
+    // That may have taken executables that are themselves checked in.
+    built.source_digest = check_out(home, commit);
+    os::write_file(home / "recipe", recipe);
+    build_project(*config_,
+                  {project, built.copy_of(config_->folder_of(config_->subject)), home / "build.log", title},
+                  *launcher_, *sink_);
+    os::write_file(home / "built", built.source_digest);
   }
-  fs::remove(home / "built");
-  if (!os::is_folder(project)) throw input_error("{} does not have this project's folder", what);
-  remove_stale_products(project, *config_);
-  // That may have taken executables that are themselves checked in.
-  digest = check_out(home, commit);
-  os::write_file(home / "recipe", recipe);
-  Build build{.folder = project, .log = home / "build.log", .what = what};
-  if (!checkouts_.fixed.empty()) {
-    build.variables["BENCHED_SUBJECT_PATH"] =
-        os::real_path(project / subject_folder(*config_).lexically_relative(config_->root));
-  }
-  run_build(*config_, build, *launcher_, *sink_);
-  os::write_file(home / "built", digest);
-  return {top, benchmark_paths(project), digest};
+  built.benchmark_paths = benchmark_paths(built, *config_);
+  return built;
 }
 
 std::string BuildCache::check_out(const fs::path& slot, const std::optional<std::string>& commit) {
   SourceCopy copy(slot / "source", slot / "files");
-  const auto copy_tree = [&](const os::Repository& repository,
-                             const std::optional<std::string>& wanted) {
+  Mirrors submodules(folder_ / "submodules", *launcher_, *sink_);
+  for (const os::Repository& repository : repositories_) {
     const fs::path tree = repository.working_tree();
-    const os::SourceReader reader{
-        [&](const fs::path& path, os::FileKind kind, std::string_view content) {
-          const fs::path file = tree / path;
-          if (tree_with(file) == tree && !config_->is_own_file(file))
-            copy.put(file.lexically_relative(common_), kind, content);
-        },
-        [&](const fs::path& path) { return is_source(path); },
-        [&](const std::string& url, const std::string& hash) {
-          return Mirrors(folder_ / "submodules", *launcher_, *sink_).with_commit(url, hash);
-        }};
-    wanted ? os::read_commit(repository, *wanted, reader)
-           : os::read_working_tree(repository, reader);
-    if (const auto shown = repository.find_commit(wanted.value_or("HEAD")))
-      os::imitate_checkout(repository, shown->hash,
-                           slot / "source" / tree.lexically_relative(common_));
-  };
-  copy_tree(checkouts_.varied, commit);
-  for (const os::Repository& repository : checkouts_.fixed) copy_tree(repository, std::nullopt);
+    const auto is_wanted = [&](const fs::path& path) {
+      return tree_with(tree / path) == tree && !config_->is_own_file(tree / path);
+    };
+    copy.add({repository, &repository == repositories_.data() ? commit : std::nullopt,
+              tree.lexically_relative(common_), is_wanted,
+              std::bind_front(&BuildCache::is_source, this)},
+             submodules);
+  }
   return copy.finish();
 }
 
@@ -150,19 +179,6 @@ bool BuildCache::is_source(const fs::path& untracked) const {
   return !is_in_build_tree && !os::is_within(untracked, config_->root / "build") &&
          !config_->is_own_file(untracked) && untracked != config_->file &&
          untracked.filename() != "CMakeCache.txt" && !os::Binary::open(untracked);
-}
-
-/// The configured paths where the build made them, and otherwise the whole checkout.
-std::vector<fs::path> BuildCache::benchmark_paths(const fs::path& project) const {
-  std::vector<fs::path> paths;
-  for (const fs::path& configured : config_->benchmark_paths) {
-    const fs::path path = project / configured.lexically_relative(config_->root);
-    if (os::is_within(configured, config_->root) &&
-        (os::exists(path) || !os::expand_glob(path).empty())) {
-      paths.push_back(path.lexically_normal());
-    }
-  }
-  return paths.empty() ? std::vector{project} : paths;
 }
 
 }  // namespace benched

@@ -3,6 +3,7 @@
 #include "benched/base/hash.h"
 #include "benched/os/git_program.h"
 #include "source_copy.h"
+#include "benched/base/log.h"
 
 namespace benched {
 
@@ -11,7 +12,10 @@ os::Repository Mirrors::with_commit(const std::string& url, const std::string& c
   const auto has_it = [&] {
     return os::exists(mirror) && os::Repository::open(mirror).find_commit(commit);
   };
-  if (has_it()) return os::Repository::open(mirror);
+  const bool is_cached = has_it();
+  log_debug("cache: {}, the mirror of {}, {} the commit {}", mirror.string(),
+            os::without_credentials(url), is_cached ? "has" : "lacks", commit);
+  if (is_cached) return os::Repository::open(mirror);
   os::create_folders(folder_);
   const os::Descriptor lock = os::lock_file(mirror.string() + ".lock", [] {});
   sink_->note("fetching " + os::without_credentials(url));
@@ -43,12 +47,7 @@ std::optional<std::string> Mirrors::ask(const std::string& url, const std::strin
 }
 
 void Mirrors::check_out(const std::string& url, const std::string& commit, const fs::path& folder) {
-  const os::Repository repository = with_commit(url, commit);
-  SourceCopy copy(folder, {});
-  os::read_commit(repository, commit,
-                  {.take = std::bind_front(&SourceCopy::put, &copy),
-                   .fetch = std::bind_front(&Mirrors::with_commit, this)});
-  os::imitate_checkout(repository, commit, folder);
+  SourceCopy(folder, {}).add({with_commit(url, commit), commit}, *this);
 }
 
 }  // namespace benched

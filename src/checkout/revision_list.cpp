@@ -17,12 +17,12 @@ std::string branch_named(const os::Repository& repository, const std::string& te
 }
 
 /// By first parents, since the commits inside a merged branch were never the project's state.
-Strings range_of(const Checkouts& checkouts, const std::string& from, const std::string& to) {
-  const std::string tip = checkouts.commit(to).hash;
-  os::Ancestry own = os::ancestry_of(checkouts.varied, {tip});
+Strings range_of(Revisions& revisions, const std::string& from, const std::string& to) {
+  const std::string tip = revisions.commit(to).hash;
+  os::Ancestry own = os::ancestry_of(revisions.repository(), {tip});
   if (!from.empty()) {
     for (const auto& [hash, ancestor] :
-         os::ancestry_of(checkouts.varied, {checkouts.commit(from).hash}))
+         os::ancestry_of(revisions.repository(), {revisions.commit(from).hash}))
       own.erase(hash);
   }
   Strings hashes;
@@ -46,21 +46,21 @@ Strings tagged(const os::Repository& repository, const std::string& glob) {
 }
 
 /// The branch of each, by hash.
-void add_revisions(const Checkouts& checkouts, const std::string& text,
+void add_revisions(Revisions& revisions, const std::string& text,
                    std::map<std::string, std::string>& branches) {
   constexpr std::string_view tags = "tags:";
   const std::size_t dots = text.find("..");
   if (text.starts_with(tags)) {
-    for (const std::string& hash : tagged(checkouts.varied, text.substr(tags.size())))
+    for (const std::string& hash : tagged(revisions.repository(), text.substr(tags.size())))
       branches.emplace(hash, "");
   } else if (dots == std::string::npos) {
-    branches.emplace(checkouts.commit(text).hash, branch_named(checkouts.varied, text));
+    branches.emplace(revisions.commit(text).hash, branch_named(revisions.repository(), text));
   } else if (has_substring(text, "...")) {
     throw input_error("'{}' has three dots; write OLD..NEW", text);
   } else {
     const std::string to = dots + 2 == text.size() ? "HEAD" : text.substr(dots + 2);
-    const std::string branch = branch_named(checkouts.varied, to);
-    for (const std::string& hash : range_of(checkouts, text.substr(0, dots), to))
+    const std::string branch = branch_named(revisions.repository(), to);
+    for (const std::string& hash : range_of(revisions, text.substr(0, dots), to))
       branches[hash] = branch;
   }
 }
@@ -78,14 +78,14 @@ std::vector<PastCommit> spread(const std::vector<PastCommit>& all, std::size_t s
 
 }  // namespace
 
-std::vector<PastCommit> list_revisions(const Checkouts& checkouts, const Strings& texts,
+std::vector<PastCommit> list_revisions(Revisions& revisions, const Strings& texts,
                                        std::optional<std::int64_t> steps) {
   std::map<std::string, std::string> branches;
   for (const std::string& text : texts)
-    at_place("--revisions", [&] { add_revisions(checkouts, text, branches); });
+    at_place("--revisions", [&] { add_revisions(revisions, text, branches); });
   Strings hashes;
   for (const auto& [hash, branch] : branches) hashes.push_back(hash);
-  const os::Ancestry ancestry = os::ancestry_of(checkouts.varied, hashes);
+  const os::Ancestry ancestry = os::ancestry_of(revisions.repository(), hashes);
   std::unordered_map<std::string, std::int64_t> depths;
   std::vector<PastCommit> commits;
   for (const std::string& hash : os::parents_first(ancestry, hashes)) {
@@ -93,7 +93,7 @@ std::vector<PastCommit> list_revisions(const Checkouts& checkouts, const Strings
     for (const std::string& parent : ancestry.at(hash).parents)
       depth = std::max(depth, depths[parent] + 1);
     depths[hash] = depth;
-    if (branches.contains(hash)) commits.push_back({checkouts.commit(hash), branches[hash], depth});
+    if (branches.contains(hash)) commits.push_back({revisions.commit(hash), branches[hash], depth});
   }
   std::ranges::stable_sort(commits, {}, &PastCommit::depth);
   return spread(commits, steps.value_or(INT64_MAX));

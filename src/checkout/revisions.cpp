@@ -1,59 +1,93 @@
 #include "benched/checkout/revisions.h"
 
 #include <algorithm>
-
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "benched/os/git_history.h"
+#include "benched/os/git_program.h"
 
 namespace benched {
-namespace {
 
-os::Repository repository_of(const fs::path& folder) {
-  if (auto found = os::Repository::discover(folder)) return *found;
-  throw input_error("past commits are built from git, and {} is in no repository", folder.string());
+void Revisions::allow_fetch(os::Launcher& launcher, Sink& sink) {
+  launcher_ = &launcher;
+  sink_ = &sink;
 }
 
-/// A build that names the user's own checkout would measure today's subject under each old name.
-void require_movable(const Config& config, const fs::path& subject) {
-  if (os::is_within(config.root, subject)) return;
-  const auto check = [&](const std::string& place, const std::string& text) {
-    if (!has_substring(text, subject.native()) || has_substring(text, "BENCHED_SUBJECT_PATH"))
-      return;
-    throw input_error(
-        "{} names the subject's own checkout, {}, so each build would get today's code; take its "
-        "place from $BENCHED_SUBJECT_PATH, or use a relative path",
-        place, subject.string());
-  };
-  check(config.place_of("build.command"), config.build_command);
-  for (const char* name : {"CMakeLists.txt", "Makefile", "meson.build"})
-    check(name, os::read_or_empty(config.root / name));
+const os::Repository& Revisions::repository() {
+  if (!repository_) repository_ = os::Repository::discover(folder_);
+  if (repository_) return *repository_;
+  throw input_error("past commits are built from git, and {} is in no repository", folder_.string());
 }
 
-}  // namespace
-
-os::Commit Checkouts::commit(const std::string& revision) const {
-  if (revision.empty()) throw input_error("a revision is empty; is a variable unset?");
-  if (auto found = varied.find_here_or_at_origin(revision)) return *found;
-  throw input_error("'{}' is not a git revision of {}{}", revision, varied.working_tree().string(),
-                    os::shallow_advice(varied));
+bool Revisions::are_of(const IdentityConfig& identity, const Config& config) const {
+  return identity.distribution.empty() &&
+         os::checkout_root(config.folder_of(identity)) == os::checkout_root(folder_);
 }
 
-fs::path subject_folder(const Config& config) {
-  return config.subject.path.empty() ? config.root : config.subject.path;
+std::optional<os::Commit> Revisions::find(const std::string& text) {
+  if (!has_repository()) return std::nullopt;
+  std::optional<os::Commit> found = repository().find_here_or_at_origin(text);
+  if (!found && launcher_ != nullptr) found = fetch(text);
+  if (found && found->hash != text)
+    log_debug("the revision '{}' is {} in {}", text, found->title(), folder_.string());
+  return found;
 }
 
-Checkouts subject_checkouts(const Config& config) {
-  Checkouts checkouts{repository_of(subject_folder(config))};
-  std::vector<fs::path> trees{checkouts.varied.working_tree()};
-  for (const fs::path& folder : {config.root, config.suite.path}) {
-    if (folder.empty()) continue;
-    os::Repository repository = repository_of(folder);
-    if (contains(trees, repository.working_tree())) continue;
-    trees.push_back(repository.working_tree());
-    checkouts.fixed.push_back(std::move(repository));
+os::Commit Revisions::commit(const std::string& text) {
+  if (text.empty()) throw input_error("a revision is empty; is a variable unset?");
+  if (auto found = find(text)) return *found;
+  const os::Repository& searched = repository();
+  throw input_error("'{}' is not a git revision of {}{}", text, searched.working_tree().string(),
+                    os::shallow_advice(searched));
+}
+
+bool Revisions::is_branch(const std::string& text) {
+  if (!has_repository() || text == "HEAD" || text.find_first_of("~^@:") != std::string::npos ||
+      text.starts_with('.') || text.starts_with('/')) {
+    return false;
   }
-  require_movable(config, trees.front());
-  return checkouts;
+  return std::ranges::any_of(
+      Strings{"refs/heads/", "refs/remotes/", "refs/remotes/origin/"},
+      [&](const std::string& prefix) {
+        return repository().find_commit(text.starts_with(prefix) ? text : prefix + text).has_value();
+      });
+}
+
+std::optional<std::string> Revisions::merge_base(const std::string& one, const std::string& other) {
+  const auto base = os::merge_base(repository(), one, other);
+  return !base && deepen() ? os::merge_base(repository(), one, other) : base;
+}
+
+void Revisions::fetch_from_origin(Strings arguments) {
+  arguments.insert(arguments.begin(), {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"});
+  os::run_git(*launcher_, folder_, arguments);
+  repository_.reset();
+}
+
+bool Revisions::deepen() {
+  if (launcher_ == nullptr || !repository().is_shallow()) return false;
+  sink_->note("fetching the history of this shallow clone");
+  fetch_from_origin({"--unshallow", "origin"});
+  return true;
+}
+
+/// Only remote-tracking names are written, never a branch of the user's.
+std::optional<os::Commit> Revisions::fetch(const std::string& text) {
+  deepen();
+  if (auto found = repository().find_here_or_at_origin(text)) return found;
+  const std::size_t suffix = std::min(text.find_first_of("~^"), text.size());
+  std::string name = text.substr(0, suffix);
+  if (name.starts_with("origin/")) name.erase(0, name.find('/') + 1);
+  sink_->note(fmt::format("fetching {} from origin", name));
+  try {
+    fetch_from_origin({"origin", fmt::format("+refs/heads/{0}:refs/remotes/origin/{0}", name)});
+    return repository().find_here_or_at_origin(text);
+  } catch (const Error& error) {
+    log_debug("{} is no branch of origin: {}", name, error.what());
+    // A tag or a hash must not come to look like a branch, which would mean its merge base.
+    fetch_from_origin({"--", "origin", name});
+    return repository().find_commit("FETCH_HEAD" + text.substr(suffix));
+  }
 }
 
 }  // namespace benched

@@ -24,6 +24,17 @@ SourceCopy::SourceCopy(fs::path folder, fs::path list)
   os::create_folders(folder_);
 }
 
+void SourceCopy::add(const SourceTree& tree, Mirrors& mirrors) {
+  const auto take = [&](const fs::path& path, os::FileKind kind, std::string_view content) {
+    if (!tree.is_wanted || tree.is_wanted(path)) put((tree.place / path).lexically_normal(), kind, content);
+  };
+  const os::SourceReader reader{take, tree.is_source, std::bind_front(&Mirrors::with_commit, &mirrors)};
+  tree.commit ? os::read_commit(tree.repository, *tree.commit, reader)
+              : os::read_working_tree(tree.repository, reader);
+  if (const auto shown = tree.repository.find_commit(tree.commit.value_or("HEAD")))
+    os::imitate_checkout(tree.repository, shown->hash, folder_ / tree.place);
+}
+
 void SourceCopy::put(const fs::path& path, os::FileKind kind, std::string_view content) {
   digests_[path] = fmt::format("{} {}", static_cast<int>(kind), sha256(content));
   make_way(path.parent_path());

@@ -4,8 +4,22 @@
 #include <string>
 
 #include "benched/os/git_files.h"
+#include "benched/checkout/mirrors.h"
 
 namespace benched {
+
+/// One repository's part of a copy.
+struct SourceTree {
+  os::Repository repository;
+  /// Nothing for its working tree.
+  std::optional<std::string> commit;
+  /// Within the copy.
+  fs::path place;
+  /// By the path in the repository. Null for all.
+  std::function<bool(const fs::path&)> is_wanted;
+  /// Which untracked files of a working tree are sources, by their whole path.
+  std::function<bool(const fs::path&)> is_source;
+};
 
 /// Brings a folder to a new set of source files. Unchanged ones keep their times, so that a build
 /// stays incremental, and what a build made stays where it is.
@@ -14,12 +28,14 @@ class SourceCopy {
   /// `list` records which files in `folder` are sources.
   SourceCopy(fs::path folder, fs::path list);
 
-  void put(const fs::path& path, os::FileKind kind, std::string_view content);
+  /// With its submodules, which may have to come from `mirrors`.
+  void add(const SourceTree& tree, Mirrors& mirrors);
 
-  /// Removes the sources that were not put. Returns a digest of those that were.
+  /// Removes the sources that were not added. Returns a digest of those that were.
   std::string finish();
 
  private:
+  void put(const fs::path& path, os::FileKind kind, std::string_view content);
   void make_way(const fs::path& path) const;
 
   fs::path folder_;

@@ -1,9 +1,10 @@
-#include "benched/pairing/bisection.h"
+#include "benched/workflow/bisect.h"
 
 #include "benched/base/units.h"
 #include "benched/os/interrupt.h"
 #include "command_options.h"
 #include "gate_options.h"
+#include "benched/render/revision_text.h"
 
 namespace benched::cli {
 namespace {

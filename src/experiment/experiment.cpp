@@ -12,6 +12,7 @@
 #include "launch.h"
 #include "record_folder.h"
 #include "run_cache.h"
+#include "benched/measure/collector.h"
 
 namespace benched {
 namespace {
@@ -30,11 +31,9 @@ Measurement benchmark_of(const ExperimentPlan& plan) {
 }
 
 void count_round(const Launched& launched, std::int64_t round, Run& run) {
-  for (const Measurement& result : launched.results) {
-    const auto total = std::ranges::find(run.measurements, result.id, &Measurement::id);
-    total == run.measurements.end() ? run.measurements.push_back(result)
-                                    : add_round(*total, result);
-  }
+  NamedBenchmarks named{run.measurements.front().name, {run.measurements.begin(), run.measurements.end()}};
+  collect(named, launched.results);
+  run.measurements = named.selected();
   for (Timeline timeline : launched.timelines) {
     timeline.name = fmt::format("{}/{}", round, timeline.name);
     run.timelines.push_back(std::move(timeline));

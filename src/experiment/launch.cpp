@@ -7,6 +7,8 @@
 #include "benched/checkout/build.h"
 #include "memory_readings.h"
 #include "phases.h"
+#include "benched/measure/clock.h"
+#include "benched/measure/collector.h"
 
 namespace benched {
 namespace {
@@ -72,21 +74,18 @@ os::Process process_of(const Config& config, const RunPlan& run, const Workload&
 
 void LocalLauncher::build(const RunPlan& run, const fs::path& folder, const ShowDetail& show) {
   link_output(run, folder / "build-output");
-  const fs::path log = folder / "build.log";
   os::Process process = process_of(*config_, run, run.measured, run.build);
   process.timeout_seconds.reset();
   // The command's own folder may be one that the build makes.
   if (!run.subject.empty()) process.working_directory = run.source_folder(run.subject);
-  const os::Outcome outcome = run_logged(launcher_, process, log, elapsed_time(show));
-  if (!outcome.succeeded())
-    throw system_error("its build {}\n{}", outcome.describe(), end_of_log(log));
+  run_build({process, folder / "build.log", "its build"}, executor_.launcher(), elapsed_time(show));
 }
 
 Launched LocalLauncher::launch(const RunPlan& run, const Workload& workload,
                                const Measurement& benchmark, const fs::path& folder,
                                const ShowDetail& show) {
   link_output(run, folder / "output");
-  Invocation invocation{.benchmarks = {benchmark},
+  Invocation invocation{.benchmark = benchmark,
                         .process = process_of(*config_, run, workload, workload.command),
                         .log = folder / "output.log",
                         .results = {{}, folder, std::make_shared<FoundResults>()}};
@@ -96,14 +95,15 @@ Launched LocalLauncher::launch(const RunPlan& run, const Workload& workload,
 
   const double start = std::chrono::duration<double>(now().time_since_epoch()).count();
   const Stopwatch clock;
-  os::MemorySampler sampler(launcher_.supervisor(), workload.interval, workload.memory_limit);
-  const auto watch = [&] {
+  os::MemorySampler sampler(executor_.launcher().supervisor(), workload.interval, workload.memory_limit);
+  const auto watch = [&](std::size_t /*finished*/) {
     const auto memory = sampler.status();
     show(fmt::format("{}, {}, peak {}", format_duration(clock.seconds()),
                      format_quantity(memory.current, "B"), format_quantity(memory.peak, "B")));
-    return memory.is_over_limit ? os::Pulse::give_up : os::Pulse::waiting;
+    return !memory.is_over_limit;
   };
-  const Attempt attempt = invoke(invocation, launcher_, run.folder / "results", watch, *sink_);
+  const JobResult attempt =
+      executor_.run(command_job(invocation, run.folder / "results", *sink_), Clock(), watch);
   os::MemoryRecord memory = sampler.finish();
   // The kernel's own figure for the largest process has any spike that fell between two samples.
   memory.peak = std::max(memory.peak, static_cast<double>(attempt.outcome.peak_memory_bytes));
@@ -117,14 +117,14 @@ Launched LocalLauncher::launch(const RunPlan& run, const Workload& workload,
                              format_quantity(memory.peak, "B"),
                              attempt.is_clean() ? "" : ", and was stopped"));
   } else if (!attempt.is_clean()) {
-    attempt.blame(result);
+    blame(attempt, result);
   }
   take_phases(folder / "phases.log", start, launched, *sink_);
   if (result.ok() && !workload.output_check.empty()) {
     os::Process check = process_of(*config_, run, workload, workload.output_check);
     check.variables["BENCHED_LOG"] = invocation.log;
     const os::Outcome outcome =
-        run_logged(launcher_, check, folder / "check.log", elapsed_time(show));
+        run_logged(executor_.launcher(), check, folder / "check.log", elapsed_time(show));
     if (!outcome.succeeded())
       fail(result, fmt::format("its output check {}\n{}", outcome.describe(),
                                end_of_log(folder / "check.log")));

@@ -5,7 +5,6 @@
 #include "benched/base/error.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/model/metric.h"
-#include "benched/os/interrupt.h"
 
 namespace benched {
 namespace {
@@ -47,16 +46,10 @@ Measurement inner_benchmark(const Measurement& outer, const Measurement& reporte
   return inner;
 }
 
-std::vector<Measurement> results_of(Invocation& invocation, const os::Outcome& outcome,
+/// The command's own benchmark comes first. The instrument adds its times.
+std::vector<Measurement> results_of(const Measurement& outer,
                                     const std::vector<Measurement>& reports, Sink& sink) {
-  std::vector<Measurement> results = invocation.benchmarks;
-  const Measurement outer = results.front();
-  for (const auto& [name, value] :
-       {std::pair(time_measure, outcome.wall_seconds),
-        {cpu_time_measure, outcome.cpu_seconds},
-        {peak_memory_measure, static_cast<double>(outcome.peak_memory_bytes)}}) {
-    results.front().measures[name] = as_samples(with_lone_value(blank_measure(name), value));
-  }
+  std::vector<Measurement> results{outer};
   for (const Measurement& reported : reports) {
     if (contains(Strings{"", outer.name, outer.family}, reported.name)) {
       results.front().exempt = reported.exempt;
@@ -65,95 +58,65 @@ std::vector<Measurement> results_of(Invocation& invocation, const os::Outcome& o
     }
     const Measurement inner = inner_benchmark(outer, reported);
     auto result = std::ranges::find(results, inner.id, &Measurement::id);
-    if (result == results.end()) {
-      invocation.benchmarks.push_back(inner);
-      result = results.insert(result, inner);
-    }
+    if (result == results.end()) result = results.insert(result, inner);
     for (const auto& [name, measure] : reported.measures)
       result->measures[name] = as_samples(measure);
-  }
-  for (Measurement& result : results) {
-    result.repetitions = result.measures.empty() ? 0 : 1;
-    if (result.measures.contains(time_measure)) result.iterations = {1};
+    result->repetitions = result->measures.empty() ? 0 : 1;
+    if (result->measures.contains(time_measure)) result->iterations = {1};
   }
   return results;
 }
 
-class Round {
+class Commands final : public Harness {
  public:
-  Round(Invocation& invocation, os::Launcher& launcher, const os::Heartbeat& heartbeat, Sink& sink)
-      : invocation_(&invocation), launcher_(&launcher), heartbeat_(&heartbeat), sink_(&sink) {}
+  explicit Commands(std::vector<Invocation> invocations) : invocations_(std::move(invocations)) {}
 
-  Attempt run(const fs::path& offered) {
-    Attempt attempt;
-    if (invocation_->setup) attempt = run_step(*invocation_->setup, "its setup");
-    if (attempt.is_clean()) attempt = measure(offered);
-    if (invocation_->teardown) {
-      Attempt teardown = run_step(*invocation_->teardown, "its teardown");
-      if (attempt.is_clean() && !teardown.is_clean()) attempt = std::move(teardown);
-    }
-    write_log(!attempt.is_clean() && attempt.outcome.ending != os::Ending::interrupted);
-    return attempt;
+  std::vector<NamedBenchmarks> list(Target& /*target*/, os::Launcher& /*launcher*/,
+                                    Sink& /*sink*/) override {
+    std::vector<NamedBenchmarks> names;
+    names.reserve(invocations_.size());
+    for (const Invocation& one : invocations_) names.push_back({one.benchmark.name, {one.benchmark}});
+    return names;
+  }
+
+  Job job(const Target& /*target*/, const JobRequest& request, Sink& sink) override {
+    const auto name_of = [](const Invocation& one) -> const auto& { return one.benchmark.name; };
+    return command_job(*std::ranges::find(invocations_, request.raw_names.front(), name_of),
+                       request.output, sink);
   }
 
  private:
-  Attempt run_step(const os::Process& process, const std::string& step) {
-    Attempt attempt{
-        .process = process, .outcome = {.ending = os::Ending::interrupted}, .step = step};
-    if (os::interrupt_signal() != 0) return attempt;
-    launcher_->start(process);
-    attempt.outcome = launcher_->wait(*heartbeat_);
-    transcript_ += std::exchange(attempt.outcome.output, "");
-    return attempt;
-  }
-
-  Attempt measure(const fs::path& offered) {
-    os::Process process = invocation_->process;
-    process.variables[results_variable] = offered;
-    invocation_->results.before_round(offered);
-    Attempt attempt = run_step(process, "");
-    if (!attempt.outcome.succeeded()) return attempt;
-    try {
-      const std::vector<Measurement> reports =
-          invocation_->results.after_round(offered, invocation_->benchmarks.front().id, *sink_);
-      attempt.output.measurements = results_of(*invocation_, attempt.outcome, reports, *sink_);
-    } catch (const Error& error) {
-      attempt.unreadable = error.what();
-    }
-    return attempt;
-  }
-
-  void write_log(bool has_failed) const {
-    const fs::path& log = invocation_->log;
-    if (transcript_.empty() && !os::exists(log)) return;
-    try {
-      os::create_folders(log.parent_path());
-      os::write_file(log, transcript_);
-      if (has_failed && !transcript_.empty()) {
-        sink_->note(fmt::format("the output of {} is in {}", invocation_->benchmarks.front().id,
-                                log.string()));
-      }
-    } catch (const Error& error) {
-      sink_->warn(fmt::format("a command's output is not logged: {}", error.what()));
-    }
-  }
-
-  Invocation* invocation_;
-  os::Launcher* launcher_;
-  const os::Heartbeat* heartbeat_;
-  Sink* sink_;
-  std::string transcript_;
+  std::vector<Invocation> invocations_;
 };
 
 }  // namespace
 
-Attempt invoke(Invocation& invocation, os::Launcher& launcher, const fs::path& offered,
-               const os::Heartbeat& heartbeat, Sink& sink) {
-  while (true) {
-    Attempt attempt = Round(invocation, launcher, heartbeat, sink).run(offered);
-    if (invocation.warmups_left == 0 || !attempt.is_clean()) return attempt;
-    --invocation.warmups_left;
-  }
+Job command_job(Invocation& invocation, const fs::path& offered, Sink& sink) {
+  const auto read = [&invocation, offered, &sink](JobResult& result) {
+    if (!result.outcome.succeeded()) return;
+    try {
+      const Measurement& benchmark = invocation.benchmark;
+      result.output.measurements =
+          results_of(benchmark, invocation.results.after_round(offered, benchmark.id, sink), sink);
+    } catch (const Error& error) {
+      result.unreadable = error.what();
+    }
+  };
+  Job job{.process = invocation.process,
+          .scope = ProcessScope::whole,
+          .setup = invocation.setup,
+          .teardown = invocation.teardown,
+          .warmups = std::exchange(invocation.warmups_left, 0),
+          .log = invocation.log,
+          .title = invocation.benchmark.id,
+          .before_start = [&invocation, offered] { invocation.results.before_round(offered); },
+          .read = read};
+  job.process.variables[results_variable] = offered;
+  return job;
+}
+
+std::shared_ptr<Harness> command_harness(std::vector<Invocation> invocations) {
+  return std::make_shared<Commands>(std::move(invocations));
 }
 
 }  // namespace benched

@@ -75,7 +75,7 @@ Invocation invocation_of(const CommandConfig& command, const Measurement& benchm
     if (!command.results.empty() && !contains(places, place)) places.push_back(place);
   }
   Invocation invocation{
-      .benchmarks = {benchmark},
+      .benchmark = benchmark,
       .process = os::with_words(setting, fill_in_words(command.words, parameters)),
       .teardown = step_of(command.teardown, setting, parameters),
       .warmups_left = command.warmup,
@@ -88,16 +88,17 @@ Invocation invocation_of(const CommandConfig& command, const Measurement& benchm
 }
 
 /// A command has a toolchain where all its combinations start one program.
-void describe_program(Target& target, Toolchains& toolchains) {
+void describe_program(Target& target, const std::vector<Invocation>& invocations,
+                      Toolchains& toolchains) {
   std::set<fs::path> programs;
-  for (const NamedBenchmarks& named : target.names)
-    programs.insert(named.invocation->process.arguments.front());
+  for (const Invocation& invocation : invocations)
+    programs.insert(invocation.process.arguments.front());
   if (programs.size() != 1 || !programs.begin()->is_absolute() ||
       !os::is_executable_file(*programs.begin()))
     return;
   target.file = *programs.begin();
   target.facts = toolchains.describe(target.file);
-  target.process = target.names.front().invocation->process;
+  target.process = invocations.front().process;
 }
 
 }  // namespace
@@ -106,48 +107,41 @@ std::string executable_name(const CommandConfig& command) {
   return valid_utf8(fmt::format("{}::{}", command_group, command.name));
 }
 
-CommandTargets plan_commands(const std::vector<CommandConfig>& commands, const Config& config,
-                             const TargetOverrides& overrides, const Selection& selection,
+std::vector<Target> plan_commands(const std::vector<CommandConfig>& commands, const Config& config,
+                             const TargetOverrides& overrides,
                              const std::string& log_suffix, Toolchains& toolchains, Sink& sink) {
   const auto found = std::make_shared<FoundResults>();
   os::Process setting{.output = os::Output::transcript};
   for (const auto& [name, value] : config.env) setting.variables[name] = value;
   setting.variables.erase(results_variable);
-  CommandTargets planned;
+  std::vector<Target> targets;
   std::set<std::string> ids;
   for (const CommandConfig& command : commands) {
     warn_of_unused_parameters(command, sink);
     setting.timeout_seconds =
         overrides.timeout_seconds.value_or(command.timeout.value_or(default_timeout_seconds));
-    Target& target = planned.targets.emplace_back(Target{.is_command = true});
-    const std::vector<Parameters> combinations = combinations_of(command);
-    for (const Parameters& parameters : combinations) {
+    Target& target = targets.emplace_back(Target{.is_command = true});
+    std::vector<Invocation> invocations;
+    for (const Parameters& parameters : combinations_of(command)) {
       const Measurement benchmark = benchmark_of(command, parameters);
       if (!ids.insert(benchmark.id).second) {
         throw input_error(
             "two commands would be {}; give each its own name, and each parameter different values",
             benchmark.id);
       }
-      const auto invocation =
-          std::make_shared<Invocation>(invocation_of(command, benchmark, setting, found));
-      invocation->process.wrapper = launcher_words(config);
-      invocation->log =
+      Invocation& invocation = invocations.emplace_back(invocation_of(command, benchmark, setting, found));
+      invocation.process.wrapper = launcher_words(config);
+      invocation.log =
           config.project_cache() / "logs" /
           fmt::format("{}-{}{}.log", valid_utf8(slug_of(benchmark.name).substr(0, 60)),
                       sha256(benchmark.id).substr(0, 6), log_suffix);
-      target.names.push_back({benchmark.name, {benchmark}, invocation});
     }
-    // Before the selection, which must not change what a run says of its toolchains.
-    describe_program(target, toolchains);
-    std::erase_if(target.names, [&](const NamedBenchmarks& named) {
-      return !selection.includes(named.invocation->benchmarks.front());
-    });
+    describe_program(target, invocations, toolchains);
+    target.harness = command_harness(std::move(invocations));
     target.facts.name = executable_name(command);
     target.facts.path = os::relative_if_within(target.file, config.root);
-    target.facts.listed = std::ssize(combinations);
   }
-  planned.ids.assign(ids.begin(), ids.end());
-  return planned;
+  return targets;
 }
 
 }  // namespace benched

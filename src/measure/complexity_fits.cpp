@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "benched/project/recognize.h"
+#include "benched/os/binary.h"
 #include "benched/model/metric.h"
 #include "benched/os/interrupt.h"
+#include "benched/measure/clock.h"
 
 namespace benched {
 namespace {
@@ -21,6 +22,15 @@ struct Member {
   double seconds;
 };
 using Family = std::vector<Member>;
+
+/// False only where the contents prove that no benchmark asks for a fit.
+bool may_fit_complexity(const fs::path& file) {
+  const auto binary = os::Binary::open(file);
+  if (!binary) return true;
+  const auto imported = binary->imported_symbols();
+  return !os::has_symbol(imported, "RegisterBenchmarkInternal") ||
+         os::has_symbol(imported, "9Benchmark10Complexity");
+}
 
 /// Those with two or more successful members and no fit yet, each with its fastest member first.
 std::vector<Family> unfitted_families(Target& target) {
@@ -47,19 +57,18 @@ std::vector<Family> unfitted_families(Target& target) {
 }
 
 /// By name, for as many of `names` as the library fitted.
-std::map<std::string, Complexity> run_for_fits(Executor& harness, const Target& target,
-                                               Strings names, const std::string& min_time) {
+std::map<std::string, Complexity> run_for_fits(Executor& executor, const Target& target,
+                                               Strings names, const std::string& min_time, Sink& sink) {
   std::map<std::string, Complexity> fits;
   while (!names.empty() && os::interrupt_signal() == 0) {
     // An even count keeps the two members that probe a family together.
     const std::size_t count = std::max<std::size_t>(names_per_filter(names) / 2 * 2, 2);
     const auto end = count + 1 >= names.size() ? names.end()
                                                : names.begin() + static_cast<std::ptrdiff_t>(count);
-    const Attempt attempt =
-        harness.attempt(target, {exact_filter({names.begin(), end}),
-                                 min_time,
-                                 {"--benchmark_repetitions=1", "--benchmark_min_warmup_time=0"}});
-    for (const Measurement& result : attempt.output.measurements) {
+    Job job = target.harness->job(target, {{names.begin(), end}, min_time, executor.output_file()}, sink);
+    job.process.arguments.insert(job.process.arguments.end(),
+                                 {"--benchmark_repetitions=1", "--benchmark_min_warmup_time=0"});
+    for (const Measurement& result : executor.run(job, Clock()).output.measurements) {
       if (result.complexity) fits[result.name] = *result.complexity;
     }
     names.erase(names.begin(), end);
@@ -69,22 +78,22 @@ std::map<std::string, Complexity> run_for_fits(Executor& harness, const Target& 
 
 }  // namespace
 
-void fit_complexity(Executor& harness, Target& target, const std::string& min_time, Sink& sink) {
+void fit_complexity(Executor& executor, Target& target, const std::string& min_time, Sink& sink) {
   if (target.facts.isolation != Isolation::benchmark || !may_fit_complexity(target.file)) return;
   const std::vector<Family> families = unfitted_families(target);
   Strings probes;
   for (const Family& family : families) {
     probes.insert(probes.end(), {family[0].raw_name, family[1].raw_name});
   }
-  const auto wanted = run_for_fits(harness, target, probes, "0");
+  const auto wanted = run_for_fits(executor, target, probes, "0", sink);
   const auto seconds = parse_number(min_time);
   for (const Family& family : families) {
     if (!wanted.contains(family[0].measurement->name)) continue;
     Strings names;
     for (const Member& member : family) names.push_back(member.raw_name);
     const auto fits =
-        run_for_fits(harness, target, names,
-                     seconds ? fmt::format("{}", *seconds * share_of_min_time) : min_time);
+        run_for_fits(executor, target, names,
+                     seconds ? fmt::format("{}", *seconds * share_of_min_time) : min_time, sink);
     for (const Member& member : family) {
       const auto fit = fits.find(member.measurement->name);
       if (fit != fits.end()) member.measurement->complexity = fit->second;

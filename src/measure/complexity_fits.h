@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "benched/measure/executor.h"
+#include "benched/measure/harness.h"
 
 namespace benched {
 
@@ -10,6 +10,6 @@ namespace benched {
 /// their sizes nor which families want a fit. So after isolated rounds, one iteration of two
 /// members shows which families do, and those run once more, briefly and together, for the fit
 /// alone.
-void fit_complexity(Executor& harness, Target& target, const std::string& min_time, Sink& sink);
+void fit_complexity(Executor& executor, Target& target, const std::string& min_time, Sink& sink);
 
 }  // namespace benched

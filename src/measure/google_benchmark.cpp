@@ -1,141 +1,125 @@
 #include "benched/measure/google_benchmark.h"
 
 #include <algorithm>
-#include <set>
-
+#include <fstream>
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
-#include "benched/base/unicode.h"
 #include "benched/formats/benchmark_name.h"
-#include "benched/project/recognize.h"
+#include "complexity_fits.h"
+#include "name_listing.h"
 
 namespace benched {
 namespace {
 
-/// The stock main can restart itself for ever, so even listing needs a limit.
-constexpr double listing_timeout_seconds = 120;
-
-/// The list is bare lines on stdout. A program's own printing lands among them, and a name may span
-/// several, so where there is any sign of either, further listings tell which lines are names.
-class Lister {
+/// Follows an output file, which the library flushes after each benchmark.
+class OutputWatcher {
  public:
-  Lister(os::Launcher& launcher, Target& target) : launcher_(&launcher), target_(&target) {}
+  explicit OutputWatcher(fs::path file) : file_(std::move(file)) {}
 
-  Strings names() {
-    Strings lines = list(target_->flags.filter);
-    const Strings irregular = lines.empty() ? Strings() : list("\n");
-    if (irregular.empty()) return lines;
-    const Strings noise = list("^$");
-    noise_lines_ = noise.size();
-    drop_noise(lines, noise);
-    return join_split_names(lines, irregular);
+  JobProgress poll() {
+    std::ifstream stream(file_);
+    stream.seekg(offset_);
+    bool grew = false;
+    for (std::string line; std::getline(stream, line) && !stream.eof(); offset_ = stream.tellg()) {
+      grew = grew || has_substring(line, "\"run_name\":");
+      if (line.ends_with("\"repetition_index\": 0,")) ++finished_;
+    }
+    return {finished_, grew};
   }
 
  private:
-  Strings list(const std::string& filter) {
-    os::Process process = target_->process;
-    process.arguments.insert(process.arguments.end(),
-                             {"--benchmark_list_tests=true", "--benchmark_format=console",
-                              "--benchmark_filter=" + filter});
-    process.output = os::Output::capture;
-    process.timeout_seconds = process.timeout_seconds.value_or(listing_timeout_seconds);
-    const os::Outcome outcome = launcher_->run(process);
-    target_->note_ending(outcome);
-    if (!outcome.succeeded()) throw failure(outcome, process);
-    if (has_substring(outcome.output, "[--benchmark_list_tests")) {
-      throw input_error("{} answered with its usage text; check the values in: {}", shown_file(),
-                        join(target_->flags.others, " "));
-    }
-    target_->startup_seconds = outcome.wall_seconds;
-    return split_lines(outcome.output);
+  fs::path file_;
+  std::streamoff offset_ = 0;
+  std::size_t finished_ = 0;
+};
+
+
+bool are_all(const Target& target, const Strings& raw_names) {
+  return target.facts.isolation == Isolation::executable && target.everything_selected &&
+         raw_names.size() == target.names.size();
+}
+
+void read_results(JobResult& result, const JobRequest& request, const std::string& group,
+                  Sink& sink) {
+  if (request.min_time.ends_with('x') &&
+      has_substring(result.outcome.error_tail, "expected to be a")) {
+    throw input_error("{} cannot take a minimum time of {}: that needs Google Benchmark 1.8", group,
+                      request.min_time);
   }
-
-  [[nodiscard]] std::string shown_file() const { return os::display_path(target_->file); }
-
-  [[nodiscard]] Error failure(const os::Outcome& outcome, const os::Process& process) const {
-    const std::string cause = describe_failure(outcome, process);
-    if (has_substring(outcome.error_tail, "unrecognized command-line flag")) {
-      return input_error("{} does not take a flag that was forwarded to it{}\n{}", shown_file(),
-                         suggest_library_flag(target_->flags.others), cause);
-    }
-    if (outcome.ending == os::Ending::exited && recognize(target_->file) == ProgramKind::other) {
-      return input_error(
-          "{} does not seem to be a Google Benchmark executable; asked for its "
-          "benchmarks, it {}",
-          shown_file(), cause);
-    }
-    return {ErrorKind::benchmark,
-            fmt::format("{} could not list its benchmarks: {}", shown_file(), cause)};
+  try {
+    const std::string text = os::exists(request.output) ? os::read_file(request.output) : "";
+    result.output = read_benchmark_output(text, group, sink);
+  } catch (const Error& error) {
+    result.unreadable = error.what();
   }
+}
 
-  bool is_name(const std::string& text) { return list(exact_filter({text})).size() > noise_lines_; }
-
-  void drop_noise(Strings& lines, const Strings& noise) {
-    std::multiset<std::string> unseen(noise.begin(), noise.end());
-    std::erase_if(lines, [&](const std::string& line) { return !unseen.extract(line).empty(); });
-    // What differs each time, such as "loaded in 12 ms", is printed before or after the list.
-    std::size_t left = unseen.size();
-    for (; left > 0 && !lines.empty() && !is_name(lines.front()); --left) {
-      // Text without a final newline runs into the first name.
-      if (left == 1 && lines.front().starts_with(noise.back())) {
-        lines.front().erase(0, noise.back().size());
-        return;
-      }
-      lines.erase(lines.begin());
+class GoogleBenchmark final : public Harness {
+ public:
+  std::vector<NamedBenchmarks> list(Target& target, os::Launcher& launcher, Sink& sink) override {
+    MeasurementNamer namer(target.facts.name, sink);
+    std::map<std::string, std::size_t> positions;
+    std::vector<NamedBenchmarks> names;
+    Strings ids;
+    for (const std::string& name : list_names(launcher, target)) {
+      const auto [entry, is_new] = positions.emplace(name, names.size());
+      if (is_new) names.push_back({name});
+      const Measurement benchmark = namer.next(name, std::nullopt);
+      ids.push_back(benchmark.id);
+      names[entry->second].benchmarks.emplace_back(benchmark);
     }
-    for (; left > 0 && !lines.empty() && !is_name(lines.back()); --left) lines.pop_back();
-  }
-
-  Strings join_split_names(const Strings& lines, const Strings& irregular) {
-    if (irregular.size() <= noise_lines_) return lines;
-    Strings names;
-    for (std::size_t first = 0; first < lines.size(); ++first) {
-      names.push_back(lines[first]);
-      std::string joined = lines[first];
-      for (std::size_t last = first + 1; last < lines.size() && contains(irregular, lines[first]) &&
-                                         contains(irregular, lines[last]);
-           ++last) {
-        joined += "\n" + lines[last];
-        if (!is_name(joined)) continue;
-        names.back() = joined;
-        first = last;
-        break;
-      }
-    }
+    std::ranges::sort(ids);
+    target.facts.listing = sha256(join(ids, "\n")).substr(0, 12);
     return names;
   }
 
-  os::Launcher* launcher_;
-  Target* target_;
-  std::size_t noise_lines_ = 0;
+  Job job(const Target& target, const JobRequest& request, Sink& sink) override {
+    const bool is_isolated = target.facts.isolation == Isolation::benchmark;
+    Job job{
+        .process = target.process,
+        .scope = is_isolated ? ProcessScope::one_benchmark : ProcessScope::shared,
+        .before_start = [file = request.output] { fs::remove_all(file); },
+        .poll = [watcher = OutputWatcher(request.output)]() mutable { return watcher.poll(); },
+        .read = [request, group = target.facts.name, &sink](JobResult& result) {
+          read_results(result, request, group, sink);
+        }};
+    job.process.timeout_seconds = job.process.timeout_seconds.value_or(default_timeout_seconds);
+    const std::string filter =
+        are_all(target, request.raw_names) ? target.flags.filter : exact_filter(request.raw_names);
+    Strings& arguments = job.process.arguments;
+    // The console report has a header on stderr, which would push a crash's own words out of view.
+    arguments.insert(arguments.end(),
+                     {"--benchmark_filter=" + filter, "--benchmark_min_time=" + request.min_time,
+                      "--benchmark_format=json", "--benchmark_out_format=json",
+                      "--benchmark_out=" + request.output.string()});
+    return job;
+  }
+
+  void prepare(Target& target, Toolchains& toolchains, os::Launcher& launcher) override {
+    target.facts.library_version = toolchains.library_version(launcher, target.process);
+  }
+
+  [[nodiscard]] std::size_t names_per_job(const Target& target,
+                                          const Strings& raw_names) const override {
+    return are_all(target, raw_names) ? raw_names.size() : names_per_filter(raw_names);
+  }
+
+  [[nodiscard]] bool may_share_core(const std::string& raw_name) const override {
+    return std::ranges::none_of(
+        parse_benchmark_name(raw_name, std::nullopt).modifiers, [](const std::string& modifier) {
+          return modifier == "real_time" || modifier == "manual_time" ||
+                 modifier == "process_time" || modifier.starts_with("threads:");
+        });
+  }
+
+  void after_rounds(Target& target, Executor& executor, const std::string& min_time,
+                    Sink& sink) override {
+    fit_complexity(executor, target, min_time, sink);
+  }
 };
 
 }  // namespace
 
-Strings list_benchmarks(os::Launcher& launcher, Target& target, const Selection& selection,
-                        Sink& sink) {
-  MeasurementNamer namer(target.facts.name, sink);
-  std::map<std::string, std::size_t> positions;
-  Strings ids;
-  for (const std::string& name : Lister(launcher, target).names()) {
-    const auto [entry, is_new] = positions.emplace(name, target.names.size());
-    if (is_new) target.names.push_back({name});
-    const Measurement benchmark = namer.next(name, std::nullopt);
-    ids.push_back(benchmark.id);
-    const bool selected =
-        selection.includes(benchmark) && !any_glob_matches(target.facts.excluded_globs, benchmark);
-    target.names[entry->second].benchmarks.push_back(selected ? std::optional(benchmark)
-                                                              : std::nullopt);
-  }
-  const auto dropped = std::erase_if(target.names, [](const NamedBenchmarks& named) {
-    return std::ranges::none_of(named.benchmarks, &std::optional<Measurement>::has_value);
-  });
-  target.everything_selected = dropped == 0;
-  target.facts.listed = std::ssize(ids);
-  Strings sorted = ids;
-  std::ranges::sort(sorted);
-  target.facts.listing = sha256(join(sorted, "\n")).substr(0, 12);
-  return ids;
-}
+std::shared_ptr<Harness> google_benchmark_harness() { return std::make_shared<GoogleBenchmark>(); }
 
 }  // namespace benched

@@ -88,4 +88,15 @@ std::string exact_filter(const Strings& names) {
   return pattern + ")$";
 }
 
+std::size_t names_per_filter(const Strings& names) {
+  // std::regex compiles by recursion, and gives up on long patterns.
+  constexpr std::size_t longest_filter = 16000;
+  std::size_t count = 1;
+  for (std::size_t size = 0; count < names.size(); ++count) {
+    size += names[count].size() + 1;
+    if (size > longest_filter) break;
+  }
+  return count;
+}
+
 }  // namespace benched

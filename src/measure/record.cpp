@@ -10,7 +10,6 @@
 #include "benched/model/shard.h"
 #include "benched/os/host.h"
 #include "benched/os/interrupt.h"
-#include "benched/query/selector.h"
 #include "benched/measure/benchmark_hooks.h"
 #include "benched/measure/sharding.h"
 
@@ -40,16 +39,16 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
   Run run{.header = begin_run(config, request.suite.selection)};
   RunHeader& header = run.header;
 
-  Executor harness(sink);
+  Executor executor(sink);
   Toolchains toolchains;
   BenchmarkHooks hooks(plugins, "");
-  Suite suite = load_suite(config, request.suite, toolchains, harness.launcher(), sink, &hooks);
+  Suite suite = load_suite(config, request.suite, toolchains, executor.launcher(), sink, &hooks);
   header.problems = suite.problems;
   header.left_out_executables = suite.left_out;
   const Target& first = suite.targets.front();
   const Identities identities =
       identify_project(config, first.file.empty() ? nullptr : toolchains.tree_of(first.file),
-                       harness.launcher(), sink);
+                       executor.launcher(), sink);
   header.suite = identities.suite;
   header.subject = identities.subject;
 
@@ -64,12 +63,9 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
     for (Target& target : suite.targets) keep_shard(target, batch.shard, batch.shard_count);
     note_shard(batch, suite.benchmarks().size(), all, sink);
   }
-  for (Target& target : suite.targets) {
-    if (target.is_command) continue;
-    target.facts.library_version = toolchains.library_version(harness.launcher(), target.process);
-  }
+  suite.prepare(toolchains, executor.launcher());
   warn_of_poor_conditions(suite.targets, sink);
-  run_benchmarks(harness, suite.targets, schedule, run, sink);
+  run_benchmarks(executor, suite.targets, schedule, run, sink);
 
   for (const Target& target : suite.targets) header.environment.executables.push_back(target.facts);
   if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
@@ -99,20 +95,6 @@ std::optional<Error> save_runs(const Config& config, const std::vector<Run*>& ru
     if (plugins != nullptr) plugins->after_store(*run);
   }
   return std::nullopt;
-}
-
-std::optional<Comparison> change_since_previous(const Config& config, RunReader& reader, const Run& run,
-                                                Sink& sink) {
-  try {
-    History history(config, reader, {}, sink);
-    const StoreEntry* previous = previous_comparable(history, run);
-    if (previous == nullptr) return std::nullopt;
-    SilentSink silent;
-    return compare_runs(history.load(*previous), run, {}, {}, silent);
-  } catch (const Error& error) {
-    sink.warn(fmt::format("no change can be shown: {}", error.what()));
-    return std::nullopt;
-  }
 }
 
 }  // namespace benched

@@ -7,17 +7,14 @@
 #include "benched/base/units.h"
 #include "benched/measure/conditions.h"
 #include "benched/os/interrupt.h"
-#include "complexity_fits.h"
+#include "benched/measure/clock.h"
+#include "benched/measure/collector.h"
+#include "benched/measure/harness.h"
 
 namespace benched {
 namespace {
 
 using Names = std::vector<NamedBenchmarks*>;
-
-/// A benchmark that failed or was skipped once is not run again.
-bool is_open(const NamedBenchmarks* named) {
-  return std::ranges::any_of(named->benchmarks, [](const auto& one) { return one && one->ok(); });
-}
 
 Strings raw_names(const Names& names) {
   Strings raw;
@@ -25,35 +22,10 @@ Strings raw_names(const Names& names) {
   return raw;
 }
 
-/// Adds what the process gave for one name. Returns whether that was everything.
-bool keep_results(const Target& target, const Attempt& attempt, NamedBenchmarks& named) {
-  std::vector<Measurement> results = attempt.align_with(named);
-  for (std::size_t i = 0; i < std::min(results.size(), named.benchmarks.size()); ++i) {
-    std::optional<Measurement>& total = named.benchmarks[i];
-    if (!total || !total->ok()) continue;
-    Measurement& result = results[i];
-    if (target.facts.isolation == Isolation::benchmark && result.failed()) {
-      result.message = with_stderr(result.message, attempt.outcome);
-    }
-    add_round(*total, result);
-  }
-  return results.size() >= named.benchmarks.size();
-}
-
-/// Blames those that have no result, or all of them where the process failed after the last one.
-void blame(const Attempt& attempt, NamedBenchmarks& named) {
-  const std::size_t finished = attempt.results_for(named.raw_name).size();
-  const std::size_t count = named.benchmarks.size();
-  for (std::size_t i = finished < count ? finished : 0; i < count; ++i) {
-    std::optional<Measurement>& total = named.benchmarks[i];
-    if (total && !total->failed()) attempt.blame(*total);
-  }
-}
-
 class Runner {
  public:
-  Runner(Executor& harness, const Schedule& schedule, RunHeader& header, Sink& sink)
-      : harness_(&harness), schedule_(&schedule), header_(&header), sink_(&sink) {}
+  Runner(Executor& executor, const Schedule& schedule, RunHeader& header, Sink& sink)
+      : executor_(&executor), schedule_(&schedule), header_(&header), sink_(&sink) {}
 
   void run(std::vector<Target>& targets) {
     for (const Target& target : targets) total_ += target.names.size() * rounds_for(target);
@@ -68,7 +40,7 @@ class Runner {
     }
     for (Target& target : targets) {
       if (header_->mode.dry_run) break;
-      if (!target.is_command) fit_complexity(*harness_, target, min_time_for(target), *sink_);
+      target.harness->after_rounds(target, *executor_, min_time_for(target), *sink_);
     }
   }
 
@@ -84,19 +56,15 @@ class Runner {
   void run_round(Target& target) {
     Names open;
     for (NamedBenchmarks& named : target.names) {
-      if (is_open(&named)) open.push_back(&named);
+      if (named.has_ok()) open.push_back(&named);
     }
     total_ -= target.names.size() - open.size();
     bool together = target.facts.isolation == Isolation::executable;
     while (!open.empty() && os::interrupt_signal() == 0) {
-      const bool whole =
-          together && target.everything_selected && open.size() == target.names.size();
-      std::size_t count = 1;
-      if (together) count = whole ? open.size() : names_per_filter(raw_names(open));
+      const std::size_t count = together ? target.harness->names_per_job(target, raw_names(open)) : 1;
       const Names batch(open.data(), open.data() + count);
       open.erase(open.begin(), open.begin() + std::ssize(batch));
-      const Names left =
-          run_process(target, batch, whole ? target.flags.filter : exact_filter(raw_names(batch)));
+      const Names left = run_process(target, batch);
       open.insert(open.begin(), left.begin(), left.end());
       done_ += batch.size() - left.size();
       together = together && (left.empty() || !target.flags.interleaved);
@@ -104,44 +72,43 @@ class Runner {
   }
 
   /// Returns the names that a dying process did not reach.
-  Names run_process(Target& target, const Names& batch, const std::string& filter) {
+  Names run_process(Target& target, const Names& batch) {
     const auto show = [&](std::size_t finished) {
       const std::size_t position = std::min(finished, batch.size() - 1);
       show_progress(target.title_of(*batch[position]), done_ + position);
+      return true;
     };
     show(0);
-    const Attempt attempt =
-        harness_->attempt(target, {.filter = filter,
-                                   .min_time = min_time_for(target),
-                                   .on_progress = show,
-                                   .invocation = batch.front()->invocation.get()});
-    target.note_ending(attempt.outcome);
-    learn_context(target, attempt);
+    const JobRequest request{raw_names(batch), min_time_for(target), executor_->output_file()};
+    const JobResult job =
+        executor_->run(target.harness->job(target, request, *sink_), Clock(), show);
+    learn_from(job, target);
+    learn_context(target, job);
 
     Names missing;
     for (NamedBenchmarks* named : batch) {
-      if (!keep_results(target, attempt, *named)) missing.push_back(named);
+      if (!collect(*named, results_for(job, *named))) missing.push_back(named);
     }
-    if (attempt.outcome.ending == os::Ending::interrupted) return {};
+    if (job.outcome.ending == os::Ending::interrupted) return {};
     if (missing.empty()) {
-      if (!attempt.outcome.succeeded()) blame_ending(target, attempt, batch);
+      if (!job.outcome.succeeded()) blame_ending(target, job, batch);
       return {};
     }
-    if (attempt.is_clean() || !attempt.unreadable.empty()) {
-      for (NamedBenchmarks* named : missing) blame(attempt, *named);
+    if (job.is_clean() || !job.unreadable.empty()) {
+      for (NamedBenchmarks* named : missing) blame(job, *named);
       return {};
     }
     // In order, the one that died is the first without a result. Shuffled, it could be any.
     if (!target.flags.interleaved || missing.size() == 1) {
-      blame(attempt, *missing.front());
+      blame(job, *missing.front());
       missing.erase(missing.begin());
     }
     return missing;
   }
 
-  void blame_ending(const Target& target, const Attempt& attempt, const Names& batch) {
+  void blame_ending(const Target& target, const JobResult& job, const Names& batch) {
     if (batch.size() == 1) {
-      blame(attempt, *batch.front());
+      blame(job, *batch.front());
       return;
     }
     const std::string start = target.facts.name + " failed after its last benchmark: ";
@@ -149,20 +116,19 @@ class Runner {
                             [&](const std::string& known) { return known.starts_with(start); })) {
       return;
     }
-    header_->problems.push_back(start + describe_failure(attempt.outcome, attempt.process));
+    header_->problems.push_back(start + describe_failure(job.outcome, job.process));
   }
 
-  void learn_context(Target& target, const Attempt& attempt) {
-    const BenchmarkOutput& output = attempt.output;
+  void learn_context(const Target& target, const JobResult& job) {
+    const BenchmarkOutput& output = job.output;
     if (output.measurements.empty()) return;
-    learn_library(target, output);
     header_->mode.dry_run = header_->mode.dry_run || output.dry_run;
     header_->provenance.context.insert(output.provenance.context.begin(),
                                        output.provenance.context.end());
     if (output.cpu_scaling) warn_of_frequency_scaling(*sink_);
     if (!told_of_startup_ && target.facts.isolation == Isolation::benchmark &&
         target.names.size() > 1 && target.startup_seconds > slow_startup_seconds &&
-        target.startup_seconds > attempt.outcome.wall_seconds / 2) {
+        target.startup_seconds > job.outcome.wall_seconds / 2) {
       told_of_startup_ = true;
       sink_->note(
           fmt::format("{} spends most of its time starting ({} a benchmark); "
@@ -182,7 +148,7 @@ class Runner {
 
   static constexpr double slow_startup_seconds = 0.1;
 
-  Executor* harness_;
+  Executor* executor_;
   const Schedule* schedule_;
   RunHeader* header_;
   Sink* sink_;
@@ -194,9 +160,9 @@ class Runner {
 
 }  // namespace
 
-void run_benchmarks(Executor& harness, std::vector<Target>& targets, const Schedule& schedule,
+void run_benchmarks(Executor& executor, std::vector<Target>& targets, const Schedule& schedule,
                     Run& run, Sink& sink) {
-  Runner(harness, schedule, run.header, sink).run(targets);
+  Runner(executor, schedule, run.header, sink).run(targets);
   run.measurements = measured_benchmarks(targets);
 }
 

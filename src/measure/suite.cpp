@@ -64,18 +64,39 @@ std::vector<CommandConfig> wanted_commands(const Config& config, const SuiteRequ
   return request.paths.empty() || names_command ? config.commands : std::vector<CommandConfig>();
 }
 
-CommandTargets hooked_commands(const Config& config, const SuiteRequest& request,
-                               Toolchains& toolchains, Sink& sink, BenchmarkHooks* hooks) {
+/// Keeps the selected ones in `target.names`, and returns the ids of them all.
+Strings list_benchmarks(Target& target, const Selection& selection, os::Launcher& launcher,
+                        Sink& sink) {
+  Strings ids;
+  target.names = target.harness->list(target, launcher, sink);
+  for (NamedBenchmarks& named : target.names) {
+    for (std::optional<Measurement>& benchmark : named.benchmarks) {
+      if (!benchmark) continue;
+      ids.push_back(benchmark->id);
+      if (!selection.includes(*benchmark) || any_glob_matches(target.facts.excluded_globs, *benchmark))
+        benchmark.reset();
+    }
+  }
+  const auto is_unwanted = [](const NamedBenchmarks& named) { return named.selected().empty(); };
+  target.everything_selected = std::erase_if(target.names, is_unwanted) == 0;
+  target.facts.listed = std::ssize(ids);
+  return ids;
+}
+
+std::vector<Target> command_targets(const Config& config, const SuiteRequest& request,
+                                    Toolchains& toolchains, os::Launcher& launcher, Sink& sink,
+                                    BenchmarkHooks* hooks) {
   std::vector<CommandConfig> commands = wanted_commands(config, request);
   const auto plan = [&] {
-    return plan_commands(commands, config, request.overrides, request.selection,
+    return plan_commands(commands, config, request.overrides,
                          request.role == SuiteRole::base ? "-base" : "", toolchains, sink);
   };
-  CommandTargets planned = plan();
+  std::vector<Target> planned = plan();
   if (hooks == nullptr) return planned;
   // Only a plan tells which are selected, and the plugins' changes then need another.
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    if (!planned.targets[i].names.empty())
+    list_benchmarks(planned[i], request.selection, launcher, sink);
+    if (!planned[i].names.empty())
       hooks->begin(command_group, executable_name(commands[i]), commands[i].words, commands[i].env);
   }
   return plan();
@@ -130,11 +151,15 @@ std::string Suite::min_time(const std::string& usual) const {
   return targets.front().is_command ? "" : targets.front().flags.min_time.value_or(usual);
 }
 
+void Suite::prepare(Toolchains& toolchains, os::Launcher& launcher) {
+  for (Target& target : targets) target.harness->prepare(target, toolchains, launcher);
+}
+
 Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,
                  os::Launcher& launcher, Sink& sink, BenchmarkHooks* hooks) {
   if (hooks != nullptr && !hooks->are_wanted()) hooks = nullptr;
-  CommandTargets commands = hooked_commands(config, request, toolchains, sink, hooks);
-  const std::vector<fs::path> found = search(config, request, !commands.targets.empty(), sink);
+  std::vector<Target> commands = command_targets(config, request, toolchains, launcher, sink, hooks);
+  const std::vector<fs::path> found = search(config, request, !commands.empty(), sink);
   if (found.empty() && !request.overrides.forwarded.empty()) {
     throw input_error(
         "only Google Benchmark executables take forwarded arguments such as '{}', and there are "
@@ -152,16 +177,20 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
   });
 
   Suite suite{.files = found};
-  Strings listed_ids = commands.ids;
   const auto adjust = [&](Target& target, Strings& arguments) {
     if (hooks != nullptr)
       hooks->begin(target.facts.name, target.file, arguments, target.process.variables);
   };
   for (const fs::path& file : one_of_each_name(wanted, toolchains, sink)) {
-    Target& target = suite.targets.emplace_back(
+    suite.targets.push_back(
         make_target(file, place_of(file), config, request.overrides, toolchains, adjust));
+    suite.targets.back().harness = google_benchmark_harness();
+  }
+  std::ranges::move(commands, std::back_inserter(suite.targets));
+  Strings listed_ids;
+  for (Target& target : suite.targets) {
     try {
-      std::ranges::move(list_benchmarks(launcher, target, request.selection, sink),
+      std::ranges::move(list_benchmarks(target, request.selection, launcher, sink),
                         std::back_inserter(listed_ids));
     } catch (const Error& error) {
       if (os::interrupt_signal() != 0) return suite;
@@ -169,7 +198,6 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
       target.problem = suite.problems.emplace_back(error.what());
     }
   }
-  std::ranges::move(commands.targets, std::back_inserter(suite.targets));
   if (request.role != SuiteRole::base) {
     if (suite.problems.empty()) require_selection(suite, request, listed_ids);
     warn_of_idle_globs(request.selection, suite.benchmarks(), sink);

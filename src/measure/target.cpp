@@ -49,6 +49,14 @@ void apply(const ExecutableConfig& settings, Target& target, Strings& arguments)
 
 }  // namespace
 
+std::vector<Measurement> NamedBenchmarks::selected() const {
+  std::vector<Measurement> all;
+  for (const std::optional<Measurement>& benchmark : benchmarks) {
+    if (benchmark) all.push_back(*benchmark);
+  }
+  return all;
+}
+
 std::string Target::title_of(const NamedBenchmarks& named) const {
   return (is_command ? command_group : facts.name) + "::" + named.raw_name;
 }
@@ -128,11 +136,8 @@ Target make_target(const fs::path& file, const fs::path& place, const Config& co
 std::vector<Measurement> selected_benchmarks(const std::vector<Target>& targets) {
   std::vector<Measurement> selected;
   for (const Target& target : targets) {
-    for (const NamedBenchmarks& named : target.names) {
-      for (const std::optional<Measurement>& benchmark : named.benchmarks) {
-        if (benchmark) selected.push_back(*benchmark);
-      }
-    }
+    for (const NamedBenchmarks& named : target.names)
+      std::ranges::move(named.selected(), std::back_inserter(selected));
   }
   return selected;
 }

@@ -129,6 +129,10 @@ void add_round(Measurement& total, const Measurement& round) {
                   static_cast<double>(round.repetitions));
     pooled.samples.insert(pooled.samples.end(), measure.samples.begin(), measure.samples.end());
     summarize(pooled);
+    if (pooled.pairing && measure.pairing) {
+      std::ranges::copy(measure.pairing->indexes, std::back_inserter(pooled.pairing->indexes));
+      std::ranges::copy(measure.pairing->stages, std::back_inserter(pooled.pairing->stages));
+    }
     if (pooled.bounds && measure.bounds) widen(*pooled.bounds, *measure.bounds);
   }
   total.iterations.insert(total.iterations.end(), round.iterations.begin(), round.iterations.end());

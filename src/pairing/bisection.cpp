@@ -9,7 +9,7 @@
 
 #include "benched/base/hash.h"
 #include "benched/os/git_history.h"
-#include "benched/query/aliases.h"
+#include "benched/checkout/revisions.h"
 #include "commit_tester.h"
 
 namespace benched {
@@ -30,11 +30,11 @@ std::size_t next_to_try(const std::set<std::size_t>& tried, std::size_t good, st
 
 class Bisector {
  public:
-  Bisector(const Config& config, const AbRequest& request, Checkouts checkouts, Bisection start,
+  Bisector(const Config& config, const AbRequest& request, Bisection start,
            Sink& sink)
-      : checkouts_(std::move(checkouts)),
+      : revisions_(config),
         sink_(&sink),
-        tester_(config, request, checkouts_, sink),
+        tester_(config, request, sink),
         result_(std::move(start)) {}
 
   Bisection run() {
@@ -53,8 +53,8 @@ class Bisector {
  private:
   /// From good to bad, by first parents as far as those descend from good.
   [[nodiscard]] std::vector<os::Commit> line_between(const os::Commit& good,
-                                                     const os::Commit& bad) const {
-    const os::Ancestry ancestry = os::ancestry_of(checkouts_.varied, {bad.hash});
+                                                     const os::Commit& bad) {
+    const os::Ancestry ancestry = os::ancestry_of(revisions_.repository(), {bad.hash});
     std::map<std::string, std::string> towards_good{{good.hash, ""}};
     for (const std::string& hash : os::parents_first(ancestry, {bad.hash})) {
       for (const std::string& parent : ancestry.at(hash).parents) {
@@ -63,7 +63,7 @@ class Bisector {
     }
     std::vector<os::Commit> line;
     for (std::string hash = bad.hash; !hash.empty(); hash = towards_good.at(hash))
-      line.push_back(checkouts_.commit(hash));
+      line.push_back(revisions_.commit(hash));
     std::ranges::reverse(line);
     return line;
   }
@@ -71,8 +71,8 @@ class Bisector {
   void name_range(const os::Commit& good, const os::Commit& bad, std::optional<Row> effect,
                   std::string obstacle) {
     result_.commits.clear();
-    for (const std::string& hash : os::commits_between(checkouts_.varied, good.hash, bad.hash))
-      result_.commits.push_back(checkouts_.commit(hash));
+    for (const std::string& hash : os::commits_between(revisions_.repository(), good.hash, bad.hash))
+      result_.commits.push_back(revisions_.commit(hash));
     result_.effect = std::move(effect);
     result_.obstacle = std::move(obstacle);
   }
@@ -126,17 +126,17 @@ class Bisector {
   /// The result holds all that the merge brought in, and stays so where a branch cannot be judged.
   void search_merge(const os::Commit& parent, const os::Commit& merge) {
     bool is_certain = true;
-    const os::Ancestry ancestry = os::ancestry_of(checkouts_.varied, {merge.hash});
+    const os::Ancestry ancestry = os::ancestry_of(revisions_.repository(), {merge.hash});
     for (const std::string& other : ancestry.at(merge.hash).parents) {
-      const auto fork = os::merge_base(checkouts_.varied, parent.hash, other);
+      const auto fork = os::merge_base(revisions_.repository(), parent.hash, other);
       if (fork == other) continue;
       sink_->note(fmt::format("{} is a merge; trying the branch that ends in {}",
                               short_hash(merge.hash), short_hash(other)));
-      const os::Commit tip = checkouts_.commit(other);
+      const os::Commit tip = revisions_.commit(other);
       const auto finding =
-          fork ? try_commit(checkouts_.commit(*fork), tip) : CommitTester::Finding{};
+          fork ? try_commit(revisions_.commit(*fork), tip) : CommitTester::Finding{};
       if (fork && finding.row && finding.answer == Answer::bad) {
-        search(checkouts_.commit(*fork), tip, *finding.row);
+        search(revisions_.commit(*fork), tip, *finding.row);
         return;
       }
       is_certain &= finding.answer == Answer::good;
@@ -144,7 +144,7 @@ class Bisector {
     if (is_certain) result_.commits = {merge};
   }
 
-  Checkouts checkouts_;
+  Revisions revisions_;
   Sink* sink_;
   CommitTester tester_;
   Bisection result_;
@@ -152,26 +152,9 @@ class Bisector {
 
 }  // namespace
 
-Bisection bisect(const Config& config, const AbRequest& request, Sink& sink) {
-  check_settings(config, request);
-  const Checkouts checkouts = subject_checkouts(config);
-  const std::string& good = request.sides.base;
-  const std::string bad = request.sides.head.value_or("HEAD");
-  Bisection start{checkouts.commit(good), checkouts.commit(bad)};
-  const auto fork = os::merge_base(checkouts.varied, start.good.hash, start.bad.hash);
-  if (!fork) {
-    throw input_error("{} and {} have no history in common{}", good, bad,
-                      os::shallow_advice(checkouts.varied));
-  }
-  if (*fork == start.bad.hash)
-    throw input_error("{} has no commit that {} lacks; name the older, good revision first", bad,
-                      good);
-  if (*fork != start.good.hash) {
-    start.good = checkouts.commit(*fork);
-    sink.note(fmt::format("{} is not an ancestor of {}, so the search starts at their merge base",
-                          good, bad));
-  }
-  return Bisector(config, request, checkouts, start, sink).run();
+Bisection search_commits(const Config& config, const AbRequest& request, const os::Commit& good,
+                         const os::Commit& bad, Sink& sink) {
+  return Bisector(config, request, {good, bad}, sink).run();
 }
 
 }  // namespace benched

@@ -4,6 +4,7 @@
 
 #include "benched/os/interrupt.h"
 #include "benched/query/run_reader.h"
+#include "benched/base/log.h"
 
 namespace benched {
 namespace {
@@ -26,15 +27,13 @@ void stop_if_interrupted() {
 
 }  // namespace
 
-CommitTester::CommitTester(const Config& config, AbRequest request, const Checkouts& checkouts,
+CommitTester::CommitTester(const Config& config, AbRequest request,
                          Sink& sink)
     : config_(&config),
       request_(std::move(request)),
       sink_(&sink),
-      cache_(config, checkouts, launcher_, sink) {
+      cache_(config, launcher_, sink) {
   request_.budget_seconds = request_.budget_seconds.value_or(usual_budget_seconds);
-  // A commit that changes the compiler's flags may well be the culprit.
-  request_.gate.allow_mismatch = true;
 }
 
 void CommitTester::build(const os::Commit& base, const os::Commit& head) {
@@ -42,7 +41,7 @@ void CommitTester::build(const os::Commit& base, const os::Commit& head) {
        {std::tuple(&sides_.base, &base, "base"), std::tuple(&sides_.head, &head, "head")}) {
     if (!side->paths.empty() && side->title == commit->hash) continue;
     *side = {.title = commit->hash, .commit = *commit};
-    build_side(*side, cache_, slot);
+    build_side(*side, *config_, cache_, slot);
   }
 }
 
@@ -51,23 +50,17 @@ Comparison CommitTester::compare(const AbRequest& request, Run& head) {
   if (const auto& failure = plugins_.failure()) throw Error(*failure);
   stop_if_interrupted();
   ++comparisons_;
-  RunReader reader(*config_);
-  const Run base = reader.apply(runs.base);
-  head = reader.apply(runs.head);
-  return compare_runs(base, head, {}, make_policy(*config_, request.gate, nullptr), silent_);
+  head = runs.head;
+  return judge_pairs(*config_, runs);
 }
 
 Row CommitTester::reproduce(const os::Commit& good, const os::Commit& bad) {
   build(good, bad);
   Run head;
   Comparison comparison = compare(request_, head);
-  Strings unjudged;
-  std::erase_if(comparison.rows, [&](const Row& row) {
-    if (row.base && row.head) return false;
-    if (row.gated) unjudged.push_back(fmt::format("{} ({})", row.id, row.note));
-    return true;
-  });
-  if (!unjudged.empty()) sink_->warn("not judged: " + join_some(unjudged));
+  const GateOutcome& gate = comparison.gate;
+  if (!gate.unjudged.empty()) sink_->warn(gate.describe_unjudged());
+  std::erase_if(comparison.rows, [](const Row& row) { return !row.base || !row.head; });
   const auto worst = std::ranges::max_element(comparison.rows, {}, [](const Row& row) {
     return std::pair(row.verdict == Verdict::regressed, row.worsening.value_or(0));
   });
@@ -79,7 +72,7 @@ Row CommitTester::reproduce(const os::Commit& good, const os::Commit& bad) {
           "--threshold 0",
           row.metric, row.id);
     }
-    if (!comparison.failures.empty()) throw std::ranges::min(comparison.failures, {}, &Error::kind);
+    if (!gate.passed()) throw std::ranges::min(gate.failures, {}, &Error::kind);
     if (worst == comparison.rows.end())
       throw input_error("the two commits have no benchmark in common");
     return *worst;
@@ -134,7 +127,8 @@ CommitTester::Finding CommitTester::classify(const os::Commit& base, const os::C
       if (share > half && low > little) return {Answer::bad, share > most_of_it, "", row};
       if (share <= half && high < most_of_it) return {Answer::good, share < little, "", row};
     }
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    log_debug("{} {}: {}", head.title(), obstacle, error.what());
     stop_if_interrupted();
     if (plugins_.failure()) throw;
   }

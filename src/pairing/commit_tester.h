@@ -11,7 +11,7 @@ namespace benched {
 /// Compares commits in pairs, and once it has found a regression, says which of them have it.
 class CommitTester {
  public:
-  CommitTester(const Config& config, AbRequest request, const Checkouts& checkouts, Sink& sink);
+  CommitTester(const Config& config, AbRequest request, Sink& sink);
 
   /// The worst regression, which is followed from then on, or else the nearest to one. Throws when
   /// either commit cannot be measured.
@@ -43,8 +43,6 @@ class CommitTester {
   const Config* config_;
   AbRequest request_;
   Sink* sink_;
-  /// For the notes and warnings of later comparisons, which would only repeat.
-  SilentSink silent_;
   os::Launcher launcher_;
   Sides sides_;
   BuildCache cache_;

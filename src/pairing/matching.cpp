@@ -3,72 +3,50 @@
 #include <algorithm>
 
 #include "benched/base/error.h"
-#include "benched/measure/command_harness.h"
 
 namespace benched {
 namespace {
 
-/// The path is copied onto the stack, and so shifts the alignment of all that follows.
-void equalize_paths(const MatchedBenchmark& match) {
-  const auto program_of = [](const BenchmarkSide& side) -> std::string& {
-    return (side.named->invocation ? side.named->invocation->process : side.target->process)
-        .arguments.front();
-  };
-  const std::size_t length =
-      std::max(program_of(match.sides[0]).size(), program_of(match.sides[1]).size());
-  for (const BenchmarkSide& side : match.sides) {
-    std::string& path = program_of(side);
-    if (path.starts_with('/')) path.insert(path.rfind('/'), length - path.size(), '/');
-  }
-}
-
-std::string matching_key(const NamedBenchmarks& named, const Aliases& aliases) {
-  const Measurement listed =
-      std::ranges::find_if(named.benchmarks, &std::optional<Measurement>::has_value)
-          ->value_or(Measurement{});
+std::string matching_key(const NamedBenchmarks& named, const RunReader& reader) {
+  const Measurement listed = named.selected().front();
   Measurement aliased = listed;
-  aliases.apply(aliased);
+  reader.apply(aliased);
   // Names that are not valid UTF-8 may differ only in their raw bytes.
   return aliased.group + "::" + (aliased.name == listed.name ? named.raw_name : aliased.name);
 }
 
 }  // namespace
 
-std::vector<std::array<const Measurement*, 2>> MatchedBenchmark::ok_pairs() const {
-  std::vector<std::array<const Measurement*, 2>> pairs;
-  if (!has_both()) return pairs;
-  const auto& before = sides[0].named->benchmarks;
-  const auto& after = sides[1].named->benchmarks;
-  const auto same_part = [&](std::size_t i) {
-    // What a command reports may come in any order.
-    if (!is_command() || i == 0) return i;
-    const std::string part =
-        after[i].value_or(Measurement{}).name.substr(sides[1].named->raw_name.size());
-    return static_cast<std::size_t>(
-        std::ranges::find_if(
-            before,
-            [&](const auto& one) { return one && one->name == sides[0].named->raw_name + part; }) -
-        before.begin());
-  };
-  for (std::size_t i = 0; i < after.size(); ++i) {
-    const std::size_t position = same_part(i);
-    if (position >= before.size()) continue;
-    const auto& base = before[position];
-    const auto& head = after[i];
-    if (base && head && base->ok() && head->ok()) pairs.push_back({&*base, &*head});
+bool MatchedBenchmark::is_ok() const {
+  return std::ranges::all_of(sides, [](const BenchmarkSide& side) {
+    return side.named != nullptr && side.named->has_ok();
+  });
+}
+
+std::vector<std::array<Measurement, 2>> MatchedBenchmark::ok_pairs(const RunReader& reader) const {
+  if (!is_ok()) return {};
+  std::array read{sides[0].named->selected(), sides[1].named->selected()};
+  for (std::vector<Measurement>& side : read) {
+    std::erase_if(side, std::not_fn(&Measurement::ok));
+    for (Measurement& measurement : side) reader.apply(measurement);
+  }
+  std::vector<std::array<Measurement, 2>> pairs;
+  for (Measurement& head : read[1]) {
+    const auto base = std::ranges::find(read[0], head.id, &Measurement::id);
+    if (base != read[0].end()) pairs.push_back({*base, std::move(head)});
   }
   return pairs;
 }
 
 std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::vector<Target>& head,
-                              const Aliases& aliases) {
+                              const RunReader& reader) {
   std::vector<MatchedBenchmark> matches;
   std::map<std::string, std::size_t> positions;
   for (const std::size_t side : {1, 0}) {
     for (Target& target : side == 0 ? base : head) {
       for (NamedBenchmarks& named : target.names) {
         const auto [entry, is_new] =
-            positions.emplace(matching_key(named, aliases), matches.size());
+            positions.emplace(matching_key(named, reader), matches.size());
         if (is_new) matches.emplace_back();
         BenchmarkSide& own = matches[entry->second].sides.at(side);
         if (own.named != nullptr) {
@@ -79,9 +57,6 @@ std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::v
         own = {&target, &named};
       }
     }
-  }
-  for (const MatchedBenchmark& match : matches) {
-    if (match.has_both()) equalize_paths(match);
   }
   return matches;
 }

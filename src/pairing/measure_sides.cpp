@@ -8,9 +8,10 @@
 #include "benched/measure/benchmark_hooks.h"
 #include "benched/measure/record.h"
 #include "benched/measure/sharding.h"
-#include "benched/pairing/scheduler.h"
+#include "benched/pairing/pair_runner.h"
 #include "side_checks.h"
 #include "benched/pairing/side_suite.h"
+#include "benched/checkout/revisions.h"
 
 namespace benched {
 namespace {
@@ -42,15 +43,21 @@ Run run_of(RunHeader header, const Sides& sides, PairSide which, const Suite& su
   header.run_id = random_id();
   header.problems = suite.problems;
   header.left_out_executables = suite.left_out;
-  // Only the user can say what an executable or a folder was built from.
-  const bool is_named = is_head && !side.commit && !config.subject.revision.empty();
-  describe_source(header.suite, side);
-  if (config.subject.path.empty() && config.subject.distribution.empty() && !is_named)
-    describe_source(header.subject, side);
+  if (side.commit) {
+    const Revisions revisions(config);
+    if (revisions.are_of(config.suite, config)) describe_source(header.suite, side);
+    if (revisions.are_of(config.subject, config)) describe_source(header.subject, side);
+  } else {
+    // Only the user can say what an executable or a folder was built from.
+    const bool is_named = is_head && !config.subject.revision.empty();
+    describe_source(header.suite, side);
+    if (config.subject.path.empty() && config.subject.distribution.empty() && !is_named)
+      describe_source(header.subject, side);
+  }
   Run run{.header = std::move(header), .measurements = measured_benchmarks(suite.targets)};
   for (const Target& target : suite.targets) {
     run.header.environment.executables.push_back(target.facts);
-    if (!side.source_digest.empty()) {
+    if (side.built) {
       run.header.environment.executables.back().path =
           os::relative_if_within(target.file, side.tree);
     }
@@ -60,14 +67,12 @@ Run run_of(RunHeader header, const Sides& sides, PairSide which, const Suite& su
 }
 
 /// A shard with nothing to judge passes, so each must see that the suite has something.
-void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const Policy& policy,
-                        const Aliases& aliases) {
+void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const PairGate& gate) {
+  const Policy& policy = gate.policy;
   for (const MatchedBenchmark& match : matches) {
-    for (const auto& [base, head] : match.ok_pairs()) {
-      Measurement named = *head;
-      aliases.apply(named);
+    for (const auto& [base, head] : match.ok_pairs(gate.reader)) {
       // What a command reports is not known before it runs.
-      if (!policy.is_gate() || match.is_command() || !policy.thresholds_for(named).empty())
+      if (!policy.is_gate() || match.newest().target->is_command || !policy.thresholds_for(head).empty())
         return;
     }
   }
@@ -79,7 +84,7 @@ void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const Poli
 void keep_shard(std::vector<MatchedBenchmark>& matches, const Batch& batch, Sink& sink) {
   const std::size_t all = matches.size();
   std::erase_if(matches, [&](const MatchedBenchmark& match) {
-    const BenchmarkSide& side = match.sides.at(match.sides[1].named != nullptr ? 1 : 0);
+    const BenchmarkSide& side = match.newest();
     return side.target->shard_for(*side.named, batch.shard_count) != batch.shard;
   });
   note_shard(batch, matches.size(), all, sink);
@@ -98,17 +103,8 @@ void check_settings(const Config& config, const AbRequest& request) {
   make_policy(config, request.gate, nullptr);
 }
 
-PairedRuns measure_ab(const Config& config, const AbRequest& request, Plugins& plugins,
-                      Sink& sink) {
-  check_settings(config, request);
-  os::Launcher launcher;
-  return measure_sides(config, request, prepare_sides(config, request.sides, launcher, sink),
-                       launcher, plugins, sink);
-}
-
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink) {
-  const Aliases aliases(config);
   GateFlags flags = request.gate;
   for (const std::string& glob : sides.accepted) {
     sink.note(fmt::format("a commit accepts a slowdown of '{}'", glob));
@@ -126,19 +122,15 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
     for (const fs::path& other : head.files) {
       const bool are_both_alone = count == 1 && head.files.size() == 1;
       if (are_both_alone || other.filename() == file.filename())
-        return place_in_project(other, config, sides.head);
+        return place_in_project(other, sides.head);
     }
-    return place_in_project(file, config, sides.base);
+    return place_in_project(file, sides.base);
   };
   place_commands(wanted, config, sides.base, sink);
   BenchmarkHooks base_hooks(plugins, "base");
   Suite base = load_suite(config, wanted, toolchains, launcher, sink, &base_hooks);
-  for (Suite* suite : {&base, &head}) {
-    for (Target& target : suite->targets) {
-      if (target.is_command) continue;
-      target.facts.library_version = toolchains.library_version(launcher, target.process);
-    }
-  }
+  base.prepare(toolchains, launcher);
+  head.prepare(toolchains, launcher);
   inspect_binaries(sides, config.checkout(), base.targets, head.targets, launcher, sink);
   warn_of_poor_conditions(head.targets, sink);
 
@@ -153,14 +145,14 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
       choose_min_times(request.min_time, longest_startup(head), limits.budget_seconds);
   header.mode.min_time = head.min_time(min_times.alone);
 
-  PairRunner runner(min_times, sink);
-  std::vector<MatchedBenchmark> matches = match_benchmarks(base.targets, head.targets, aliases);
   header.batch = request.batch;
-  const Policy policy = make_policy(config, flags, nullptr);
-  if (header.shard_count() > 1 && !matches.empty()) require_gated_pair(matches, policy, aliases);
+  const PairGate gate{make_policy(config, flags, nullptr), RunReader(config),
+                      static_cast<std::size_t>(header.shard_count())};
+  std::vector<MatchedBenchmark> matches = match_benchmarks(base.targets, head.targets, gate.reader);
+  if (gate.shards > 1 && !matches.empty()) require_gated_pair(matches, gate);
   if (request.batch) keep_shard(matches, *request.batch, sink);
-  const std::size_t intervals =
-      measure_pairs(runner, matches, policy, limits, header.shard_count(), sink);
+  PairRunner runner(min_times, sink);
+  const std::size_t intervals = measure_pairs(runner, matches, gate, limits, sink);
 
   header.mode.dry_run = runner.saw_dry_run();
   if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
@@ -184,6 +176,12 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   // So that the history lists base first.
   runs.head.header.started_at += std::chrono::microseconds(1);
   return runs;
+}
+
+Comparison judge_pairs(const Config& config, const PairedRuns& runs) {
+  RunReader reader(config);
+  const Run base = reader.apply(runs.base);
+  return compare_pair(config, base, reader.apply(runs.head), {});
 }
 
 }  // namespace benched

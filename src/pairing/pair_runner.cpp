@@ -2,23 +2,14 @@
 
 #include <algorithm>
 
-#include "benched/base/error.h"
-#include "benched/formats/benchmark_name.h"
-#include "benched/measure/command_harness.h"
-#include "benched/model/metric.h"
 #include "benched/os/host.h"
+#include <fmt/format.h>
+#include "benched/measure/clock.h"
+#include "benched/measure/collector.h"
+#include "benched/measure/harness.h"
 
 namespace benched {
 namespace {
-
-/// Its name says that CPU time of one thread is not what it is about.
-bool asks_to_run_alone(const std::string& name) {
-  return std::ranges::any_of(
-      parse_benchmark_name(name, std::nullopt).modifiers, [](const std::string& modifier) {
-        return modifier == "real_time" || modifier == "manual_time" || modifier == "process_time" ||
-               modifier.starts_with("threads:");
-      });
-}
 
 /// Threads that a benchmark starts by itself do not show in its name, but their work and waits do.
 bool kept_to_one_cpu(const os::Outcome& outcome) {
@@ -30,44 +21,13 @@ bool kept_to_one_cpu(const os::Outcome& outcome) {
   return !had_helpers && outcome.waits <= waits_of_a_plain_start;
 }
 
-/// A process gives one sample of each measure, however many repetitions the code asks for.
-void add_sample(Measurement& total, const Measurement& result, const Pairing& label) {
-  if (result.measures.empty()) return;
-  total.exempt = total.exempt || result.exempt;
-  const bool shared = label.schedule == PairSchedule::shared_core;
-  for (const auto& [name, measure] : result.measures) {
-    if (shared && name != cpu_time_measure) continue;
-    Measure& pooled =
-        total.measures
-            .emplace(shared ? shared_cpu_time_measure : name, Measure{measure.unit, measure.better})
-            .first->second;
-    if (!pooled.pairing) pooled.pairing = Pairing{label.schedule};
-    pooled.samples.push_back(read_metric(result, {.measure = name}).value_or(Reading{}).value);
-    pooled.pairing->indexes.push_back(label.indexes.front());
-    pooled.pairing->stages.push_back(label.stages.front());
-    summarize(pooled);
-  }
-  if (shared) return;
-  total.iterations.push_back(result.iterations.empty() ? 0 : result.iterations.front());
-  total.label = result.label;
-  total.threads = result.threads;
-  ++total.repetitions;
-}
-
-void keep_results(const Attempt& attempt, NamedBenchmarks& named, const Pairing& label) {
-  const std::vector<Measurement> results = attempt.align_with(named);
-  const bool is_whole = results.size() >= named.benchmarks.size();
-  for (std::size_t i = 0; i < named.benchmarks.size(); ++i) {
-    std::optional<Measurement>& total = named.benchmarks[i];
-    if (!total || !total->ok()) continue;
-    if (i >= results.size() || (is_whole && !attempt.outcome.succeeded())) {
-      attempt.blame(*total);
-    } else if (results[i].ok()) {
-      add_sample(*total, results[i], label);
-    } else {
-      total->status = results[i].status;
-      total->message = with_stderr(results[i].message, attempt.outcome);
-    }
+/// The path is copied onto the stack, and so shifts the alignment of all that follows.
+void equalize_paths(std::vector<Job>& jobs) {
+  std::size_t length = 0;
+  for (const Job& job : jobs) length = std::max(length, job.process.arguments.front().size());
+  for (Job& job : jobs) {
+    std::string& path = job.process.arguments.front();
+    if (path.starts_with('/')) path.insert(path.rfind('/'), length - path.size(), '/');
   }
 }
 
@@ -87,13 +47,16 @@ MinTimes choose_min_times(const std::optional<std::string>& asked, double startu
 
 PairRunner::PairRunner(MinTimes min_times, Sink& sink)
     : min_times_(std::move(min_times)),
-      harnesses_{Executor(sink), Executor(sink)},
+      executors_{Executor(sink), Executor(sink)},
+      sink_(&sink),
       cpus_(os::allowed_cpus()) {}
 
 bool PairRunner::run_pair(MatchedBenchmark& match, PairSchedule schedule, PairStage stage,
                           std::optional<double> seconds_left) {
   const Stopwatch stopwatch;
-  const auto is_late = [&] { return seconds_left && stopwatch.seconds() > *seconds_left; };
+  const auto is_in_time = [&](std::size_t /*finished*/) {
+    return !seconds_left || stopwatch.seconds() <= *seconds_left;
+  };
   std::vector<std::size_t> order{0, 1};
   std::ranges::shuffle(order, random_);
   std::erase_if(order, [&](std::size_t side) { return match.sides.at(side).named == nullptr; });
@@ -102,41 +65,46 @@ bool PairRunner::run_pair(MatchedBenchmark& match, PairSchedule schedule, PairSt
 
   const bool together = schedule == PairSchedule::shared_core;
   const std::string& alone = stage == PairStage::sizing ? min_times_.sizing : min_times_.alone;
-  // Harnesses go by turn and not by side, so that nothing about one can favour a side.
-  const auto start = [&](std::size_t turn) {
+  // Executors go by turn and not by side, so that nothing about one can favour a side.
+  std::vector<Job> jobs;
+  for (std::size_t turn = 0; turn < order.size(); ++turn) {
     const auto [target, named] = match.sides.at(order[turn]);
-    harnesses_.at(turn).start(
-        *target,
-        {.filter = exact_filter({named->raw_name}),
-         .min_time = target->flags.min_time.value_or(together ? min_times_.shared_core : alone),
-         .cpu = cpu,
-         .give_up = is_late,
-         .invocation = named->invocation.get()});
-  };
+    const std::string min_time =
+        target->flags.min_time.value_or(together ? min_times_.shared_core : alone);
+    jobs.push_back(target->harness->job(
+        *target, {{named->raw_name}, min_time, executors_.at(turn).output_file()}, *sink_));
+  }
+  equalize_paths(jobs);
 
-  std::vector<Attempt> attempts;
+  const Clock clock(cpu);
+  const auto start = [&](std::size_t turn) {
+    executors_.at(turn).start(std::move(jobs[turn]), clock, is_in_time);
+  };
+  std::vector<JobResult> results;
   for (std::size_t turn = 0; together && turn < order.size(); ++turn) start(turn);
   for (std::size_t turn = 0; turn < order.size(); ++turn) {
     if (!together) start(turn);
-    attempts.push_back(harnesses_.at(turn).finish());
+    results.push_back(executors_.at(turn).finish());
   }
-  if (std::ranges::any_of(attempts, [](const Attempt& one) {
+  if (std::ranges::any_of(results, [](const JobResult& one) {
         return one.outcome.ending == os::Ending::interrupted;
       })) {
     return false;
   }
 
-  const std::int64_t index = match.next_index++;
+  const Pairing label{schedule, {match.next_index++}, {stage}};
   for (std::size_t turn = 0; turn < order.size(); ++turn) {
     const auto [target, named] = match.sides.at(order[turn]);
-    keep_results(attempts[turn], *named, {schedule, {index}, {stage}});
-    target->note_ending(attempts[turn].outcome);
-    learn_library(*target, attempts[turn].output);
-    saw_dry_run_ = saw_dry_run_ || attempts[turn].output.dry_run;
+    const JobResult& result = results[turn];
+    if (!collect(*named, results_for(result, *named), label) || !result.outcome.succeeded())
+      blame(result, *named);
+    learn_from(result, *target);
+    saw_dry_run_ = saw_dry_run_ || result.output.dry_run;
   }
-  if (index == 0 && match.has_both() && !match.is_command()) {
-    match.is_single_threaded = !asks_to_run_alone(match.sides[1].named->raw_name) &&
-                                 std::ranges::all_of(attempts, kept_to_one_cpu, &Attempt::outcome);
+  if (match.next_index == 1 && match.is_ok()) {
+    const auto [target, named] = match.newest();
+    match.is_single_threaded = target->harness->may_share_core(named->raw_name) &&
+                               std::ranges::all_of(results, kept_to_one_cpu, &JobResult::outcome);
   }
   return true;
 }

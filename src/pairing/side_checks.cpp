@@ -6,6 +6,7 @@
 #include "benched/base/error.h"
 #include "benched/os/binary.h"
 #include "benched/os/libraries.h"
+#include "benched/project/cmake_tree.h"
 
 namespace benched {
 namespace {
@@ -65,7 +66,7 @@ void inspect_binaries(const Sides& sides, const fs::path& working_tree, std::vec
       for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
         check_library(library, own.tree, other.tree, name, sink);
         // The user's own build of the working tree is head's code as much as the snapshot's is.
-        if (other.is_working_tree && own.source_digest.empty() &&
+        if (other.is_working_tree && !own.built &&
             CMakeTree::folder_above(library)) {
           check_library(library, own.tree, working_tree, name, sink);
         }
@@ -77,8 +78,8 @@ void inspect_binaries(const Sides& sides, const fs::path& working_tree, std::vec
   inspect(head, sides.head, sides.base, "head");
   if (sees_all_code && code_of(base) == code_of(head)) {
     sink.warn("base and head are identical executables with identical libraries");
-  } else if (!sides.base.source_digest.empty() &&
-             sides.base.source_digest == sides.head.source_digest) {
+  } else if (sides.base.built && sides.head.built &&
+ sides.base.built->source_digest == sides.head.built->source_digest) {
     sink.warn("base and head are built from identical sources");
   }
 }

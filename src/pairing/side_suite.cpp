@@ -9,13 +9,13 @@
 namespace benched {
 namespace {
 
-void move_to_copy(CommandConfig& command, const fs::path& root, const fs::path& copy) {
-  const auto moved = [&](const fs::path& path) {
-    return os::is_within(path, root) ? os::real_path(copy / path.lexically_relative(root)) : path;
-  };
+void move_to_copy(CommandConfig& command, const auto& moved) {
   for (Strings* words : {&command.words, &command.setup.words, &command.teardown.words}) {
     for (std::string& word : *words) {
-      if (word.starts_with(root.native() + "/")) word.replace(0, root.native().size(), copy);
+      if (!word.starts_with('/')) continue;
+      // By its folder, since a program may be known by the name of a link.
+      const fs::path folder = word.substr(0, word.rfind('/'));
+      if (moved(folder) != folder) word.replace(0, folder.native().size(), moved(folder));
     }
   }
   command.working_directory = moved(command.working_directory);
@@ -56,18 +56,17 @@ void run_with_executable(SuiteRequest& request, const fs::path& executable, bool
 
 }  // namespace
 
-fs::path place_in_project(const fs::path& file, const Config& config, const Side& side) {
-  return side.source_digest.empty() ? file : config.checkout() / file.lexically_relative(side.tree);
+fs::path place_in_project(const fs::path& file, const Side& side) {
+  return side.built ? side.built->original_of(file) : file;
 }
 
 SuiteRequest suite_of_side(SuiteRequest request, const Config& config, const Side& side,
                            Sink& sink) {
-  if (!side.source_digest.empty())
-    request.overrides.project_copy = side.tree / config.root.lexically_relative(config.checkout());
+  if (side.built) request.overrides.project_copy = side.built->copy_of(config.root);
   request.paths = side.paths;
   request.role = SuiteRole::head;
-  request.place_of = [&config, &side](const fs::path& file, std::size_t) {
-    return place_in_project(file, config, side);
+  request.place_of = [&side](const fs::path& file, std::size_t) {
+    return place_in_project(file, side);
   };
   place_commands(request, config, side, sink);
   return request;
@@ -78,18 +77,25 @@ void place_commands(SuiteRequest& request, const Config& config, const Side& sid
   request.commands = config.wanted_commands();
   request.has_only_commands = are_given;
   if (request.commands.empty()) return;
-  const bool is_built = !side.source_digest.empty();
-  if (!is_built && !os::is_folder(side.paths.front())) {
+  if (side.built) {
+    for (CommandConfig& command : request.commands)
+      move_to_copy(command, std::bind_front(&BuiltCheckout::copy_of, &*side.built));
+    return;
+  }
+  if (!os::is_folder(side.paths.front())) {
     run_with_executable(request, side.paths.front(), are_given, sink);
     return;
   }
-  const fs::path folder = os::real_path(is_built ? side.tree : side.paths.front());
+  const fs::path folder = os::real_path(side.paths.front());
+  const auto in_folder = [&](const fs::path& path) {
+    const fs::path& root = config.root;
+    return os::is_within(path, root) ? os::real_path(folder / path.lexically_relative(root)) : path;
+  };
   for (CommandConfig& command : request.commands) {
-    const auto program = is_built ? std::nullopt : program_in_build(command, config.root, folder);
-    if (program) {
+    if (const auto program = program_in_build(command, config.root, folder)) {
       command.words.front() = *program;
     } else {
-      move_to_copy(command, is_built ? config.checkout() : config.root, folder);
+      move_to_copy(command, in_folder);
     }
   }
 }

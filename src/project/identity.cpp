@@ -116,7 +116,7 @@ Identities identify_project(const Config& config, const CMakeTree* tree, os::Lau
     if (!wanted.branch.empty()) identity.branch = wanted.branch;
     if (wanted.dirty) identity.dirty = wanted.dirty;
     if (!wanted.revision.empty()) {
-      override_revision(identity, wanted.revision, wanted.path.empty() ? config.root : wanted.path);
+      override_revision(identity, wanted.revision, config.folder_of(wanted));
     }
     if (!wanted.version.empty()) {
       identity.version = wanted.version;

@@ -66,12 +66,4 @@ ProgramKind recognize(const fs::path& file) {
   return holds_tests(*binary) ? ProgramKind::tests_with_benchmarks : ProgramKind::benchmark;
 }
 
-bool may_fit_complexity(const fs::path& file) {
-  const auto binary = os::Binary::open(file);
-  if (!binary) return true;
-  const auto imported = binary->imported_symbols();
-  return !os::has_symbol(imported, "RegisterBenchmarkInternal") ||
-         os::has_symbol(imported, "9Benchmark10Complexity");
-}
-
 }  // namespace benched

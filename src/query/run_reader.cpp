@@ -39,21 +39,25 @@ Run RunReader::apply(Run run) {
   for (Measurement& measurement : run.measurements) {
     const std::string stored_id = measurement.id;
     if (is_free_text(measurement)) unify_spellings(measurement);
-    if (!aliases_.is_empty()) aliases_.apply(measurement);
+    apply(measurement);
     if (const auto [other, is_new] = stored_ids.emplace(measurement.id, stored_id); !is_new) {
       throw input_error(
           "the aliases make both {} and {} of the run {} into {}; remove or narrow one",
           other->second, stored_id, run.header.title(), measurement.id);
     }
-    for (const auto& [name, traits] : catalog_) {
-      const auto found = measurement.measures.find(name);
-      if (found == measurement.measures.end()) continue;
-      Measure& measure = found->second;
-      if (traits.better) measure.better = traits.better;
-      if (measure.unit.empty()) measure.unit = traits.unit.value_or("");
-    }
   }
   return run;
+}
+
+void RunReader::apply(Measurement& measurement) const {
+  if (!aliases_.is_empty()) aliases_.apply(measurement);
+  for (const auto& [name, traits] : catalog_) {
+    const auto found = measurement.measures.find(name);
+    if (found == measurement.measures.end()) continue;
+    Measure& measure = found->second;
+    if (traits.better) measure.better = traits.better;
+    if (measure.unit.empty()) measure.unit = traits.unit.value_or("");
+  }
 }
 
 void RunReader::unify_spellings(Measurement& measurement) {

@@ -30,7 +30,7 @@ void refuse_experiment(History& history, const std::string& run) {
 
 void warn_of_other_commit(const Config& config, const RunHeader& head, Sink& sink) {
   try {
-    const auto repository = os::Repository::discover(subject_folder(config));
+    const auto repository = os::Repository::discover(config.folder_of(config.subject));
     if (!repository) return;
     const auto measured = repository->find_commit(head.code().revision);
     const auto checked_out = repository->find_commit("HEAD");

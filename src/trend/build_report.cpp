@@ -61,7 +61,7 @@ void order_runs(Report& report, const Config& config, const Filter& filter,
   try {
     if (std::ranges::any_of(report.runs,
                             [](const ReportRun& run) { return !run.revision.empty(); }))
-      repository = os::Repository::discover(subject_folder(config));
+      repository = os::Repository::discover(config.folder_of(config.subject));
   } catch (const Error& error) {
     sink.warn(fmt::format("{}; commits are ordered by date", error.what()));
   }

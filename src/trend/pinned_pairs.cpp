@@ -5,14 +5,14 @@
 
 #include "benched/analysis/relative.h"
 #include "benched/base/hash.h"
-#include "benched/os/git.h"
+#include "benched/checkout/revisions.h"
 
 namespace benched {
 namespace {
 
 /// Its revision, or for an executable or a folder what the user called it.
 std::string name_of_base(const RunHeader& base) {
-  return base.suite.revision.empty() ? base.pair.value_or(Pair{}).title : base.suite.revision;
+  return base.suite.revision.empty() ? base.pair.value_or(Pair{}).title : base.code().revision;
 }
 
 struct StoredPair {
@@ -29,8 +29,7 @@ std::string commonest_base(const std::vector<StoredPair>& pairs) {
 
 std::string named_base(const std::vector<StoredPair>& pairs, const std::string& text,
                        const Config& config) {
-  const auto repository = os::Repository::discover(config.root);
-  const auto commit = repository ? repository->find_commit(text) : std::nullopt;
+  const auto commit = Revisions(config).find(text);
   for (const StoredPair& pair : pairs) {
     if (commit ? pair.name == commit->hash
                : pair.base->pair.value_or(Pair{}).title == text ||

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "benched/base/hash.h"
-#include "benched/os/git.h"
+#include "benched/checkout/revisions.h"
 #include "benched/query/history.h"
 #include "benched/trend/changes.h"
-#include "benched/workflow/compare.h"
+#include "benched/query/run_finder.h"
 #include "benched/measure/record.h"
 #include "benched/trend/build_report.h"
+#include "benched/base/log.h"
 
 namespace benched {
 namespace {
@@ -17,9 +18,9 @@ namespace {
 Run find_changed_run(const Config& config, const std::string& selector, Sink& sink) {
   try {
     return find_run(config, selector, {}, sink);
-  } catch (const Error&) {
-    const auto repository = os::Repository::discover(config.root);
-    const auto commit = repository ? repository->find_commit(selector) : std::nullopt;
+  } catch (const Error& error) {
+    log_debug("trying the sides of pairs: {}", error.what());
+    const auto commit = Revisions(config).find(selector);
     if (!commit) throw;
     RunReader reader(config);
     std::vector<Error> unreadable;

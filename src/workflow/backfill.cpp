@@ -35,9 +35,9 @@ class Backfiller {
       : config_(&config),
         request_(&request),
         sink_(&sink),
-        checkouts_(subject_checkouts(config)),
-        commits_(list_revisions(checkouts_, request.revisions, request.steps)),
-        cache_(config, checkouts_, launcher_, sink),
+        revisions_(config),
+        commits_(list_revisions(revisions_, request.revisions, request.steps)),
+        cache_(config, launcher_, sink),
         plugins_(config, sink) {}
 
   Backfill run() {
@@ -66,12 +66,6 @@ class Backfiller {
   }
 
  private:
-  [[nodiscard]] bool varies(const IdentityConfig& identity) const {
-    return identity.distribution.empty() &&
-           os::checkout_root(identity.path.empty() ? config_->root : identity.path) ==
-               checkouts_.varied.working_tree();
-  }
-
   /// The run id of each, by hash.
   std::map<std::string, std::string> measured_commits() {
     if (!request_->saves) return {};
@@ -82,7 +76,7 @@ class Backfiller {
     History history(*config_, reader, {}, *sink_, Store::Use::write);
     std::vector<Error> unreadable;
     std::map<std::string, std::string> done;
-    const bool varies_subject = varies(config_->subject);
+    const bool varies_subject = revisions_.are_of(config_->subject, *config_);
     for (const RunHeader& header : history.headers_of(RunKind::ordinary, unreadable)) {
       const Identity& code = varies_subject ? header.subject : header.suite;
       if (code.dirty != true && covers(header, wanted, *config_))
@@ -97,7 +91,7 @@ class Backfiller {
     Run run;
     Backfilled stage = Backfilled::unbuilt;
     try {
-      build_side(side, cache_, "head");
+      build_side(side, *config_, cache_, "head");
       stage = Backfilled::no_benchmarks;
       RunRequest wanted = request_->run;
       wanted.suite = suite_of_side(wanted.suite, *config_, side, *sink_);
@@ -123,8 +117,8 @@ class Backfiller {
     header.commit_depth = past.depth;
     for (const auto& [identity, wanted] : {std::pair(&header.suite, &config_->suite),
                                            std::pair(&header.subject, &config_->subject)}) {
-      if (!varies(*wanted)) continue;
-      const fs::path folder = wanted->path.empty() ? config_->root : wanted->path;
+      if (!revisions_.are_of(*wanted, *config_)) continue;
+      const fs::path folder = config_->folder_of(*wanted);
       identity->version =
           version_in(os::real_path(side.tree / folder.lexically_relative(config_->checkout())));
       identity->branch = wanted->branch.empty() ? past.branch : wanted->branch;
@@ -153,7 +147,7 @@ class Backfiller {
   const Config* config_;
   const BackfillRequest* request_;
   Sink* sink_;
-  Checkouts checkouts_;
+  Revisions revisions_;
   std::vector<PastCommit> commits_;
   os::Launcher launcher_;
   BuildCache cache_;

@@ -77,7 +77,7 @@ void check_length(ChangeHistory& history, std::size_t left_out, const ChangesReq
 void warn_of_shallow_clone(const Config& config, const Findings& findings, Sink& sink) {
   if (std::ranges::all_of(findings.changes, [](const Change& one) { return one.broken.empty(); }))
     return;
-  const auto repository = os::Repository::discover(subject_folder(config));
+  const auto repository = os::Repository::discover(config.folder_of(config.subject));
   if (repository && repository->is_shallow())
     sink.warn(
         "this clone is shallow, so older Benched-Accept trailers are not seen; `git fetch "

@@ -10,7 +10,7 @@ namespace {
 
 /// It decides the line of history. The report itself warns of a repository that cannot be read.
 std::string checked_out_commit(const Config& config) try {
-  const auto repository = os::Repository::discover(subject_folder(config));
+  const auto repository = os::Repository::discover(config.folder_of(config.subject));
   const auto head = repository ? repository->find_commit("HEAD") : std::nullopt;
   return head ? head->hash : "";
 } catch (const Error&) {

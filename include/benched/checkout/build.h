@@ -1,27 +1,35 @@
 #pragma once
 
-#include <string>
-
 #include "benched/base/sink.h"
 #include "benched/config/config.h"
 #include "benched/os/process.h"
 
+/// Runs a build command, with its output in a log whose end a failure shows.
 namespace benched {
 
 struct Build {
-  fs::path folder;
+  os::Process process;
   fs::path log;
-  /// For messages.
-  std::string what;
-  /// On top of benched's own.
-  os::Variables variables;
+  /// What the message of a failure has before and after "exited with code 1".
+  std::string failure_start;
+  std::string advice;
 };
 
-/// Runs the config's build command. Throws with the end of the log when it fails.
-void run_build(const Config& config, const Build& build, os::Launcher& launcher, Sink& sink);
+/// Throws when it fails.
+void run_build(const Build& build, os::Launcher& launcher, const os::Heartbeat& heartbeat = {});
 
-/// Builds in the user's own tree.
-void build_project(const Config& config, Sink& sink);
+/// The project in the user's own tree, or a copy of it.
+struct ProjectPlace {
+  fs::path root;
+  fs::path subject;
+  fs::path log;
+  /// For messages.
+  std::string title;
+};
+
+/// Runs the config's build command there.
+void build_project(const Config& config, const ProjectPlace& place, os::Launcher& launcher,
+                   Sink& sink);
 
 /// Runs a step that is not measured, with all its output in `log`. A build that it starts is
 /// parallel.

@@ -18,7 +18,7 @@ struct PastCommit {
 
 /// Oldest first, from `A..B`, `..B`, `tags:GLOB` or single revisions. With `steps`, that many of
 /// them, evenly spread.
-std::vector<PastCommit> list_revisions(const Checkouts& checkouts, const Strings& texts,
+std::vector<PastCommit> list_revisions(Revisions& revisions, const Strings& texts,
                                        std::optional<std::int64_t> steps);
 
 }  // namespace benched

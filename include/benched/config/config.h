@@ -154,6 +154,10 @@ struct Config {
   }
   /// The folder that benched keeps for itself in a project.
   [[nodiscard]] fs::path own_folder() const { return root / ".benched"; }
+  /// The checkout that the suite or the subject is in, or a folder within it.
+  [[nodiscard]] fs::path folder_of(const IdentityConfig& identity) const {
+    return identity.path.empty() ? root : identity.path;
+  }
   /// The top of the project's git checkout, or else its root.
   [[nodiscard]] fs::path checkout() const;
   /// This project's part of the cache.

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "benched/measure/executor.h"
+#include "benched/measure/harness.h"
 #include "benched/measure/reported_results.h"
 
+/// The harness for any command. The whole process is the benchmark, and it may report further
+/// measures in a file.
 namespace benched {
 
 /// A command with one value for each parameter, ready to be started.
 struct Invocation {
-  /// Without readings: its own benchmark, then those that its results have named so far.
-  std::vector<Measurement> benchmarks;
+  /// Without readings.
+  Measurement benchmark;
   os::Process process;
   std::optional<os::Process> setup;
   std::optional<os::Process> teardown;
@@ -21,9 +20,10 @@ struct Invocation {
   ReportedResults results;
 };
 
-/// Any warm-up that is still due, then one round. Unless that fails, the attempt has a result for
-/// each of the invocation's benchmarks. `offered` is a free path for the command's results.
-Attempt invoke(Invocation& invocation, os::Launcher& launcher, const fs::path& offered,
-               const os::Heartbeat& heartbeat, Sink& sink);
+/// Any warm-up that is still due, then one round. `offered` is a free path for the command's
+/// results. The invocation must outlive the job.
+Job command_job(Invocation& invocation, const fs::path& offered, Sink& sink);
+
+std::shared_ptr<Harness> command_harness(std::vector<Invocation> invocations);
 
 }  // namespace benched

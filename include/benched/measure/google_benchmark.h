@@ -1,15 +1,10 @@
 #pragma once
 
-#include "benched/base/sink.h"
-#include "benched/measure/target.h"
-#include "benched/model/selection.h"
+#include "benched/measure/harness.h"
 
+/// The harness for Google Benchmark executables.
 namespace benched {
 
-/// Asks the executable for its benchmarks, and keeps the selected ones in `target.names`. Returns
-/// the ids of them all. Throws a benchmark error when it fails, and an input error when it rejects
-/// a flag or is no benchmark at all.
-Strings list_benchmarks(os::Launcher& launcher, Target& target, const Selection& selection,
-                        Sink& sink);
+std::shared_ptr<Harness> google_benchmark_harness();
 
 }  // namespace benched

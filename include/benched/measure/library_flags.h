@@ -33,4 +33,7 @@ std::string parse_min_time(const std::string& text);
 /// A --benchmark_filter that matches these names and no other.
 std::string exact_filter(const Strings& names);
 
+/// How many of `names`, from the first, one such filter can hold. At least one.
+std::size_t names_per_filter(const Strings& names);
+
 }  // namespace benched

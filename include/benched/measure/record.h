@@ -4,10 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "benched/analysis/comparison.h"
 #include "benched/model/run.h"
 #include "benched/plugins/plugins.h"
-#include "benched/query/run_reader.h"
 #include "benched/store/store.h"
 #include "benched/measure/suite.h"
 
@@ -35,10 +33,5 @@ void require_store(const Config& config, Sink& sink);
 /// are safe on this machine. Throws when they are not.
 std::optional<Error> save_runs(const Config& config, const std::vector<Run*>& runs, Sink& sink,
                                Plugins* plugins = nullptr);
-
-/// Against the previous comparable run, for a run that has been through `reader`. Nothing when there
-/// is none, or it cannot be read.
-std::optional<Comparison> change_since_previous(const Config& config, RunReader& reader, const Run& run,
-                                                Sink& sink);
 
 }  // namespace benched

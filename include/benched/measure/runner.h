@@ -6,6 +6,7 @@
 
 #include "benched/measure/executor.h"
 #include "benched/model/run.h"
+#include "benched/measure/target.h"
 
 namespace benched {
 
@@ -20,7 +21,7 @@ struct Schedule {
 /// Measures the targets' selected benchmarks into `run`, and completes the targets' facts. Each
 /// round visits every benchmark once, so that a bad moment of the machine spoils one sample of many
 /// benchmarks, not all the samples of one. After an interrupt, what has finished is kept.
-void run_benchmarks(Executor& harness, std::vector<Target>& targets, const Schedule& schedule,
+void run_benchmarks(Executor& executor, std::vector<Target>& targets, const Schedule& schedule,
                     Run& run, Sink& sink);
 
 }  // namespace benched

@@ -42,6 +42,8 @@ struct Suite {
   [[nodiscard]] std::vector<Measurement> benchmarks() const { return selected_benchmarks(targets); }
   /// For the run's mode. Empty where there are only commands.
   [[nodiscard]] std::string min_time(const std::string& usual) const;
+  /// Learns what only measuring needs to know.
+  void prepare(Toolchains& toolchains, os::Launcher& launcher);
 };
 
 /// Finds and lists the executables, and plans the commands. Throws when that selects nothing.

@@ -15,7 +15,7 @@ namespace benched {
 
 inline constexpr double default_timeout_seconds = 600;
 
-struct Invocation;
+class Harness;
 
 /// What the command line says about running executables. It beats the config.
 struct TargetOverrides {
@@ -32,8 +32,12 @@ struct NamedBenchmarks {
   std::string raw_name;
   /// Without readings, in the order of registration. Nothing stands for one that is not selected.
   std::vector<std::optional<Measurement>> benchmarks;
-  /// Null unless it is a command.
-  std::shared_ptr<Invocation> invocation;
+
+  [[nodiscard]] std::vector<Measurement> selected() const;
+  /// A benchmark that failed or was skipped once is not run again.
+  [[nodiscard]] bool has_ok() const {
+    return std::ranges::any_of(benchmarks, [](const auto& one) { return one && one->ok(); });
+  }
 };
 
 /// One executable or one command, ready to be started.
@@ -41,6 +45,7 @@ struct Target {
   /// Empty for a command that has no single program.
   fs::path file;
   Executable facts;
+  std::shared_ptr<Harness> harness;
   LibraryFlags flags;
   /// With the user's arguments, and none of benched's own yet.
   os::Process process;

@@ -1,12 +1,28 @@
 #pragma once
 
-#include "benched/render/revision_text.h"
 #include "benched/pairing/measure_sides.h"
 
+/// Finds the commit that brought a regression, by paired comparisons. Nothing is stored.
 namespace benched {
 
-/// The request's sides are the good and the bad revision, and its threshold is the least that
-/// counts. Confirms the regression, and narrows it down by paired comparisons. Nothing is stored.
-Bisection bisect(const Config& config, const AbRequest& request, Sink& sink);
+struct Bisection {
+  os::Commit good;
+  os::Commit bad;
+  /// Bad against good: the benchmark that was followed, or else the nearest to a regression.
+  Row overall;
+  /// One culprit, several candidates (oldest first), or none where it did not reproduce.
+  std::vector<os::Commit> commits;
+  /// Across those commits.
+  std::optional<Row> effect;
+  /// Why there are several.
+  std::string obstacle;
+  std::vector<os::Commit> skipped;
+  std::size_t comparisons = 0;
+};
+
+/// Confirms the regression between a commit and a descendant of it, and narrows it down. The
+/// request's threshold is the least that counts.
+Bisection search_commits(const Config& config, const AbRequest& request, const os::Commit& good,
+                         const os::Commit& bad, Sink& sink);
 
 }  // namespace benched

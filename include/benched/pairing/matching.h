@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
-#include <vector>
-
 #include "benched/measure/target.h"
-#include "benched/query/aliases.h"
+#include "benched/query/run_reader.h"
 
+/// Matches the benchmarks of two sides by the names that the gate knows them by.
 namespace benched {
 
 /// The benchmarks of one name on one side.
@@ -23,21 +21,18 @@ struct MatchedBenchmark {
   /// pinned, or share a core.
   bool is_single_threaded = false;
 
-  [[nodiscard]] bool has_both() const {
-    return sides[0].named != nullptr && sides[1].named != nullptr;
+  /// Head's, or else base's.
+  [[nodiscard]] const BenchmarkSide& newest() const {
+    return sides.at(sides[1].named != nullptr ? 1 : 0);
   }
-  [[nodiscard]] bool is_command() const {
-    return std::ranges::any_of(sides, [](const BenchmarkSide& side) {
-      return side.target != nullptr && side.target->is_command;
-    });
-  }
-  /// The selected benchmarks that are successful on both sides so far: base's and head's.
-  [[nodiscard]] std::vector<std::array<const Measurement*, 2>> ok_pairs() const;
+  /// Whether both sides have it, and it has succeeded on both so far.
+  [[nodiscard]] bool is_ok() const;
+  /// Base's and head's measurements so far, as the gate will read and match them.
+  [[nodiscard]] std::vector<std::array<Measurement, 2>> ok_pairs(const RunReader& reader) const;
 };
 
-/// Matches the two sides' benchmarks by their aliased executable and name, and makes their paths
-/// equally long.
+/// Throws when aliases give two benchmarks of one side the same name.
 std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::vector<Target>& head,
-                              const Aliases& aliases);
+                              const RunReader& reader);
 
 }  // namespace benched

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "benched/analysis/policy.h"
+#include "benched/analysis/comparison.h"
 #include "benched/plugins/plugins.h"
 #include "benched/pairing/sides.h"
 #include "benched/measure/suite.h"
@@ -30,12 +30,12 @@ struct PairedRuns {
 /// Throws for a mistake in a threshold or an alias, so that it is known before anything is built.
 void check_settings(const Config& config, const AbRequest& request);
 
-/// Builds the sides if need be, and measures them in pairs. The runs hold the gate's settings, so
+/// Measures sides that are ready, in place of the request's. The runs hold the gate's settings, so
 /// that they alone determine the verdicts.
-PairedRuns measure_ab(const Config& config, const AbRequest& request, Plugins& plugins, Sink& sink);
-
-/// The same for sides that are ready, in place of the request's.
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink);
+
+/// The same verdicts that `compare` gives once the runs are stored.
+Comparison judge_pairs(const Config& config, const PairedRuns& runs);
 
 }  // namespace benched

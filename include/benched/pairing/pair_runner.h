@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "benched/measure/executor.h"
-#include "benched/pairing/matching.h"
+#include "benched/pairing/scheduler.h"
 
 namespace benched {
 
@@ -22,20 +22,20 @@ MinTimes choose_min_times(const std::optional<std::string>& asked, double startu
                           double budget_seconds);
 
 /// Measures pairs of fresh processes, each pair in random order.
-class PairRunner {
+class PairRunner final : public PairSource {
  public:
   PairRunner(MinTimes min_times, Sink& sink);
 
-  /// Adds a sample to each side. Returns false, adding nothing, when it was interrupted or took
-  /// longer than `seconds_left`.
   bool run_pair(MatchedBenchmark& match, PairSchedule schedule, PairStage stage,
-                std::optional<double> seconds_left);
-
+                std::optional<double> seconds_left) override;
+  [[nodiscard]] double seconds() const override { return clock_.seconds(); }
   [[nodiscard]] bool saw_dry_run() const { return saw_dry_run_; }
 
  private:
   MinTimes min_times_;
-  std::array<Executor, 2> harnesses_;
+  std::array<Executor, 2> executors_;
+  Sink* sink_;
+  Stopwatch clock_;
   std::vector<int> cpus_;
   std::mt19937 random_{std::random_device()()};
   bool saw_dry_run_ = false;

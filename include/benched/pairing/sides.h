@@ -19,8 +19,8 @@ struct Side {
   /// For a revision.
   std::optional<os::Commit> commit;
   bool is_working_tree = false;
-  /// Empty unless benched built it.
-  std::string source_digest;
+  /// Nothing unless benched built it.
+  std::optional<BuiltCheckout> built;
 };
 
 struct SidesRequest {
@@ -41,7 +41,7 @@ struct Sides {
 };
 
 /// Builds its commit, or else the working tree, and fills in where the result is.
-void build_side(Side& side, BuildCache& cache, const std::string& slot);
+void build_side(Side& side, const Config& config, BuildCache& cache, const std::string& slot);
 
 /// Each side is an executable, a build folder or a git revision, which is then built.
 Sides prepare_sides(const Config& config, const SidesRequest& request, os::Launcher& launcher,

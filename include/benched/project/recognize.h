@@ -14,7 +14,4 @@ enum class ProgramKind {
 /// Goes by the file's contents alone: nothing is executed.
 ProgramKind recognize(const fs::path& file);
 
-/// False only where the contents prove that no benchmark asks for a complexity fit.
-bool may_fit_complexity(const fs::path& file);
-
 }  // namespace benched

@@ -18,6 +18,8 @@ class RunReader {
 
   /// Throws when two of the run's measurements would become one.
   Run apply(Run run);
+  /// The same for one benchmark of a program, while it is still being measured.
+  void apply(Measurement& measurement) const;
 
   /// Whether `apply` learns spellings from it. Other runs may be applied on any thread, in any
   /// order.

@@ -8,6 +8,7 @@
 #include "benched/analysis/comparison.h"
 #include "benched/os/git.h"
 #include "benched/os/terminal.h"
+#include "benched/pairing/bisection.h"
 
 /// What became of past commits in a backfill and in a bisection.
 namespace benched {
@@ -27,24 +28,6 @@ struct BackfillStep {
 
 std::string render_backfill(const std::vector<BackfillStep>& steps, const os::Terminal& terminal);
 std::string render_backfill_json(const std::vector<BackfillStep>& steps);
-
-struct Bisection {
-  os::Commit good;
-  os::Commit bad;
-  /// Bad against good: the benchmark that was followed, or else the nearest to a regression.
-  Row overall;
-  /// One culprit, several candidates (oldest first), or none where it did not reproduce.
-  std::vector<os::Commit> commits;
-  /// Across those commits.
-  std::optional<Row> effect;
-  /// Why there are several.
-  std::string obstacle;
-  std::vector<os::Commit> skipped;
-  std::size_t comparisons = 0;
-};
-
-/// "+5.1% (+4.2% to +6.0%)"
-std::string effect_text(const Row& row);
 
 std::string render_bisection(const Bisection& bisection, const os::Terminal& terminal);
 std::string render_bisection_json(const Bisection& bisection);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "benched/measure/job.h"
+#include "benched/measure/target.h"
+
+/// Adds what a job gave to the samples of its benchmarks. Ordinary runs, pairs and experiments all
+/// collect through here.
+namespace benched {
+
+/// A job's results for one listed name, in order, and then any parts that a command reported.
+std::vector<Measurement> results_for(const JobResult& job, const NamedBenchmarks& named);
+
+/// Returns whether each listed benchmark had a result. As one side of a `pair`, a result gives one
+/// sample of each measure, however many repetitions the code asks for.
+bool collect(NamedBenchmarks& named, const std::vector<Measurement>& results,
+             const std::optional<Pairing>& pair = std::nullopt);
+
+/// Puts the job's failure, or its lack of a result, on `measurement`.
+void blame(const JobResult& job, Measurement& measurement);
+
+/// Blames those that have no result, or all of them where the process failed after the last one.
+void blame(const JobResult& job, NamedBenchmarks& named);
+
+/// Completes the target's facts with how its job ended, and what that says of its library.
+void learn_from(const JobResult& job, Target& target);
+
+}  // namespace benched

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "benched/measure/job.h"
+
+/// An instrument turns one job into measures, whichever harness the job is from.
+namespace benched {
+
+class Instrument {
+ public:
+  Instrument() = default;
+  Instrument(const Instrument&) = delete;
+  Instrument& operator=(const Instrument&) = delete;
+  virtual ~Instrument() = default;
+
+  /// Changes how the measured process is started. Its setup and teardown stay as they are.
+  virtual void attach(os::Process& process) const = 0;
+  /// Adds its measures to the results that the harness has read.
+  virtual void measure(JobResult& result) const = 0;
+};
+
+}  // namespace benched

@@ -1,0 +1,111 @@
+#include "benched/measure/collector.h"
+
+#include <algorithm>
+#include "benched/base/unicode.h"
+#include "benched/model/metric.h"
+
+namespace benched {
+namespace {
+
+bool is_listed(const Measurement& result, const NamedBenchmarks& named) {
+  return valid_utf8(result.name) == valid_utf8(named.raw_name);
+}
+
+std::size_t count_listed(const NamedBenchmarks& named) {
+  return std::ranges::count_if(named.benchmarks,
+                               [&](const auto& one) { return !one || is_listed(*one, named); });
+}
+
+Measurement without_readings(Measurement result) {
+  result.measures.clear();
+  result.iterations.clear();
+  result.repetitions = 0;
+  result.complexity.reset();
+  return result;
+}
+
+Measurement as_pair_sample(const Measurement& result, const Pairing& pair) {
+  Measurement sample = without_readings(result);
+  if (!result.ok() || result.measures.empty()) return sample;
+  const bool shared = pair.schedule == PairSchedule::shared_core;
+  for (const auto& [name, measure] : result.measures) {
+    if (shared && name != cpu_time_measure) continue;
+    const double value = read_metric(result, {.measure = name}).value_or(Reading{}).value;
+    Measure& one = sample.measures[shared ? shared_cpu_time_measure : name] = {
+        .unit = measure.unit, .better = measure.better, .samples = {value}, .pairing = pair};
+    summarize(one);
+  }
+  if (shared) return sample;
+  sample.iterations = {result.iterations.empty() ? 0 : result.iterations.front()};
+  sample.repetitions = 1;
+  return sample;
+}
+
+/// The parts that a command reports may come in any order, and are not known beforehand.
+std::optional<Measurement>& total_of_part(NamedBenchmarks& named, const Measurement& part) {
+  const auto known =
+      std::ranges::find_if(named.benchmarks, [&](const auto& one) { return one && one->id == part.id; });
+  return known != named.benchmarks.end() ? *known
+                                         : named.benchmarks.emplace_back(without_readings(part));
+}
+
+}  // namespace
+
+std::vector<Measurement> results_for(const JobResult& job, const NamedBenchmarks& named) {
+  const std::string name = valid_utf8(named.raw_name);
+  std::vector<Measurement> results;
+  for (const Measurement& result : job.output.measurements) {
+    if (job.scope != ProcessScope::whole && result.name != name) continue;
+    Measurement& own = results.emplace_back(result);
+    if (job.scope != ProcessScope::shared && own.failed())
+      own.message = with_stderr(own.message, job.outcome);
+  }
+  return results;
+}
+
+bool collect(NamedBenchmarks& named, const std::vector<Measurement>& results,
+             const std::optional<Pairing>& pair) {
+  const std::size_t listed = count_listed(named);
+  std::size_t seen = 0;
+  for (const Measurement& result : results) {
+    const bool is_part = !is_listed(result, named);
+    if (!is_part && seen == listed) continue;
+    std::optional<Measurement>& total =
+        is_part ? total_of_part(named, result) : named.benchmarks[seen++];
+    if (total && total->ok()) add_round(*total, pair ? as_pair_sample(result, *pair) : result);
+  }
+  return seen == listed;
+}
+
+void blame(const JobResult& job, Measurement& measurement) {
+  const os::Outcome& outcome = job.outcome;
+  measurement.status = MeasurementStatus::error;
+  if (outcome.ending == os::Ending::signalled) measurement.status = MeasurementStatus::crashed;
+  if (outcome.ending == os::Ending::timed_out) measurement.status = MeasurementStatus::timeout;
+  if (!outcome.succeeded()) {
+    measurement.message =
+        (job.step.empty() ? "" : job.step + " failed: ") + describe_failure(outcome, job.process);
+  } else if (!job.unreadable.empty()) {
+    measurement.message = with_stderr("its output is unreadable: " + job.unreadable, outcome);
+  } else {
+    measurement.message = with_stderr("the process exited with code 0 but gave no result", outcome);
+  }
+}
+
+void blame(const JobResult& job, NamedBenchmarks& named) {
+  const std::size_t finished = results_for(job, named).size();
+  const std::size_t count = named.benchmarks.size();
+  for (std::size_t i = finished < count ? finished : 0; i < count; ++i) {
+    std::optional<Measurement>& total = named.benchmarks[i];
+    if (total && !total->failed()) blame(job, *total);
+  }
+}
+
+void learn_from(const JobResult& job, Target& target) {
+  target.note_ending(job.outcome);
+  const Executable& told = job.output.executable;
+  if (!told.library_version.empty()) target.facts.library_version = told.library_version;
+  if (!told.library_build_type.empty()) target.facts.library_build_type = told.library_build_type;
+}
+
+}  // namespace benched

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "benched/measure/target.h"
+
+namespace benched {
+
+/// Asks a Google Benchmark executable for its benchmarks' names. Throws a benchmark error when it
+/// fails, and an input error when it rejects a flag or is no benchmark at all.
+Strings list_names(os::Launcher& launcher, Target& target);
+
+}  // namespace benched
