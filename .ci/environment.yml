@@ -1,5 +1,5 @@
 # Clang and the current libraries, for a Linux that lacks what benched builds with:
-#   micromamba create -y -f environment.yml && micromamba activate benched
+#   micromamba create -y -f .ci/environment.yml && micromamba activate benched
 #   cmake --preset conda && cmake --build --preset conda
 name: benched
 channels:

@@ -2,11 +2,11 @@
 // file. Each trial has a fresh browser profile.
 import fs from "node:fs";
 import path from "node:path";
-import { chromium } from "playwright-core";
 
 const build = path.resolve(process.argv[2]);
 process.env.TEST_PROGRAM = path.join(build, "benched");
-const { Project, findProgram } = await import("../tests/support/project.js");
+const { Project, findProgram, requirePackage } = await import("../tests/support/project.js");
+const { chromium } = requirePackage("playwright-core");
 const browser = await chromium.launch({ executablePath: findProgram("chromium") });
 
 /** In the page: sets an attribute if one is given, and returns when the result is on the screen. */

@@ -10,7 +10,7 @@ if(BENCHED_WEB)
   if(NOT NPM)
     message(FATAL_ERROR "The HTML report needs Node.js and npm; -DBENCHED_WEB=OFF builds without it")
   endif()
-  set(manifests ${PROJECT_SOURCE_DIR}/package.json ${PROJECT_SOURCE_DIR}/package-lock.json)
+  set(manifests ${web_sources}/package.json ${web_sources}/package-lock.json)
   add_custom_command(OUTPUT ${web_build}/installed
     COMMAND ${CMAKE_COMMAND} -E copy ${manifests} .
     COMMAND ${NPM} ci --omit=dev --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+// `npm run lint` starts ESLint at the top of the repository, so that it sees the tests too.
 export default typescript.config(
   { ignores: ["build/", "tests/samples/"] },
   js.configs.recommended,

@@ -4,12 +4,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { Library } from "../support/library.js";
-import { Project, makePackage, needs } from "../support/project.js";
+import { Project, makePackage, needs, needsPackage } from "../support/project.js";
 
 const actionlint = needs("actionlint");
 needs("shellcheck");
 needs("curl");
-const { parse } = needs("the packages of `npm ci`", await import("yaml").catch(() => false));
+const { parse } = needsPackage("yaml");
 const archive = pathToFileURL(makePackage("TGZ", ".tar.gz")).href;
 
 function adopt(service) {

@@ -1,11 +1,11 @@
 // Pages in a real Chromium, which fail a test by logging an error or by asking another host.
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { needs } from "./project.js";
+import { needs, needsPackage } from "./project.js";
 
 const executablePath = needs("chromium");
-const packages = await Promise.all([import("playwright-core"), import("axe-core")]).catch(() => {});
-const [{ chromium }, { default: axe }] = needs("the packages of `npm ci`", packages ?? false);
+const { chromium } = needsPackage("playwright-core");
+const axe = needsPackage("axe-core");
 
 const browser = await chromium.launch({ executablePath });
 after(() => browser.close());

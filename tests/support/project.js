@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -41,6 +42,16 @@ export function needs(what, present = findProgram(what)) {
   if (process.env.CI) throw new Error(`CI lacks ${what}`);
   console.log(`SKIPPED, it needs ${what}`);
   process.exit(0);
+}
+
+/** Loads one of the npm packages of assets/web, where `import` would not look from here. */
+export const requirePackage = createRequire(path.join(sourceDir, "assets/web/package.json"));
+
+/** The same for a test file, which `needs` the package. */
+export function needsPackage(name) {
+  const isInstalled = fs.existsSync(path.join(sourceDir, "assets/web/node_modules", name));
+  needs(`${name}, from \`npm --prefix assets/web ci\``, isInstalled);
+  return requirePackage(name);
 }
 
 /** Makes a package with CPack, and returns its path. */
