@@ -27,6 +27,7 @@ dependencies:
   - openssl
   - pugixml
   - simdjson
+  - spdlog
   - tomlplusplus
   - zlib
   # For the tests.
