@@ -3,7 +3,15 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { Project, commandNames, needs, program, scripted, sourceDir } from "../support/project.js";
+import {
+  Project,
+  commandNames,
+  hasWeb,
+  needs,
+  program,
+  scripted,
+  sourceDir,
+} from "../support/project.js";
 
 const tools = ["curl", "duckdb", "jq", "man"].map((name) => path.dirname(needs(name)));
 const pages = [
@@ -67,7 +75,7 @@ const stopsPreviews = `benched() {
   [[ $address == http://127.0.0.1:* ]]
 }`;
 
-function tryScript(script) {
+function tryScript(t, script) {
   const project = new Project();
   project.shell(`cp -a ${template.folder}/. .`);
   project.env.PATH += `:${tools.join(":")}`;
@@ -77,7 +85,12 @@ function tryScript(script) {
     CI_NODE_INDEX: "1",
     CI_NODE_TOTAL: "1",
   });
-  project.shell(`${stopsPreviews}\n${script}`);
+  try {
+    project.shell(`${stopsPreviews}\n${script}`);
+  } catch (error) {
+    if (hasWeb || !error.message.includes("so it cannot write HTML")) throw error;
+    t.skip("it writes HTML");
+  }
 }
 
 const blocksOf = (text, language) =>
@@ -90,7 +103,7 @@ const installs = /^(\.\/dev|sudo|micromamba|cmake --preset|tar) /;
 
 for (const { name, text } of pages) {
   for (const block of blocksOf(text, "sh").filter((one) => !installs.test(one)))
-    test(`${name}: ${block.split("\n")[0]}`, () => tryScript(block));
+    test(`${name}: ${block.split("\n")[0]}`, (t) => tryScript(t, block));
 
   test(`${name} has configs that load, and links that lead somewhere`, () => {
     for (const block of blocksOf(text, "toml")) {
@@ -114,11 +127,11 @@ for (const { name, text } of pages) {
 }
 
 for (const words of [[], ...commandNames().map((name) => [name])]) {
-  test(`the example of benched ${words} --help works`, () => {
+  test(`the example of benched ${words} --help works`, (t) => {
     const [, example] = template.benched(...words, "--help").match(/^Example:\n\s*(benched .*)/m);
     // `set -e` lets all but the last of such a chain fail.
     const setup = words[0] === "experiment" ? "experiment/make-repository.sh\n" : "";
-    tryScript(setup + example.replaceAll(" && ", "\n"));
+    tryScript(t, setup + example.replaceAll(" && ", "\n"));
   });
 }
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Lab, mebibyte, phaseScript, samples } from "../support/experiment.js";
-import { program } from "../support/project.js";
+import { hasWeb, program } from "../support/project.js";
 
 /** Runs `work.sh` with the run's name, which also notes each start in `starts`. */
 function labWith(script, defaults = "", names = ["a"]) {
@@ -66,7 +66,7 @@ test("a failure is never retried, stops the experiment and keeps what came befor
   assert.equal(lab.starts(), "a a b");
   assert.match(lab.read("out/failure.txt"), /the run 'b' failed.*3/);
   assert.equal(lab.read("out/002-b/round-1/output.log"), "broken\n");
-  assert.ok(lab.has("out/comparison.html"));
+  assert.equal(lab.has("out/comparison.html"), hasWeb);
   const history = JSON.parse(lab.benched("history", "--all", "--format", "json"));
   assert.deepEqual(
     history.map(({ status }) => status),
@@ -115,14 +115,15 @@ test("the output is new, holds the config and the outputs, and compares again", 
 
   lab.experiment(["run", "e.toml", "-o", "later"]);
   lab.shell("rm -r .benched");
-  const words = ["compare", "out", "later", "--output", "both.html", "--format", "json"];
-  const { runs } = JSON.parse(lab.experiment(words).stdout);
+  const words = ["compare", "out", "later", "--format", "json"];
+  const withPage = [...words, "--output", "both.html"];
+  const { runs } = JSON.parse(lab.experiment(hasWeb ? withPage : words).stdout);
   assert.deepEqual(
     runs.map(({ name }) => name),
     ["out: a", "later: a"],
   );
-  assert.match(lab.read("both.html"), /later: a/);
-  assert.match(lab.experiment(words, 2).stderr, /exists already/);
+  if (hasWeb) assert.match(lab.read("both.html"), /later: a/);
+  assert.match(lab.experiment(withPage, 2).stderr, hasWeb ? /exists already/ : /BENCHED_WEB=OFF/);
   assert.match(lab.experiment(["compare", "."], 2).stderr, /no plan.json/);
 });
 

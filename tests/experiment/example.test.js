@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { Lab, mebibyte, samples } from "../support/experiment.js";
-import { needs, sourceDir } from "../support/project.js";
+import { hasWeb, needs, sourceDir } from "../support/project.js";
 
 needs("curl");
 
@@ -38,5 +38,6 @@ test("the example compares two branches of a program whose workers share memory"
     lab.read("out/001-main/round-2/output.log"),
     lab.read("out/002-faster/round-2/output.log"),
   );
-  assert.match(lab.read("out/comparison.html"), /<benched-experiment/);
+  if (hasWeb) assert.match(lab.read("out/comparison.html"), /<benched-experiment/);
+  else assert.match(stderr, /there will be no comparison.html/);
 });

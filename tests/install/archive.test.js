@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { Project, makePackage, needs, scripted, sourceDir } from "../support/project.js";
+import { Project, hasWeb, makePackage, needs, scripted, sourceDir } from "../support/project.js";
 
 needs("user namespaces", spawnSync("unshare", ["-rm", "true"]).status === 0);
 
@@ -42,6 +42,7 @@ test("it runs a suite in a git repository, gates it and writes an HTML report", 
   assert.equal(run.subject.revision, commit);
   assert.equal(run.measurements[0].measures.time.stats.median, 100 * 1e-9);
   assert.match(inRoot("compare --fail-if 1%"), /1 benchmark/);
+  if (!hasWeb) return;
   inRoot("report --format html --output report");
   assert.match(root.read("project/report/assets/benched.js"), /benched-report/);
 });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { Library } from "../support/library.js";
-import { Project, buildDir, commandNames, needs } from "../support/project.js";
+import { Project, buildDir, commandNames, hasWeb, needs } from "../support/project.js";
 
 for (const program of ["man", "zsh", "fish"]) needs(program);
 
@@ -87,8 +87,9 @@ test("find_package(benched) gives targets that build, run and report", () => {
     benched_add_benchmarks(TARGETS second RUN_ARGS --label "from=the build")
     benched_add_benchmarks(NAME alone TARGETS second OUTPUT site REPORT_ARGS --latest 1)\n`,
   );
+  const targets = ["benched-run", "benched-quick", "benched-report", "alone-quick", "alone-report"];
   library.shell(`cmake -B "out dir" -DCMAKE_BUILD_TYPE=Release
-    for target in benched-run benched-quick benched-report alone-quick alone-report; do
+    for target in ${targets.filter((name) => hasWeb || !name.endsWith("-report")).join(" ")}; do
       cmake --build "out dir" --target $target
     done`);
   const runs = library.ask("history");
@@ -100,8 +101,10 @@ test("find_package(benched) gives targets that build, run and report", () => {
       [true, 1, undefined],
     ],
   );
-  assert.equal(library.json("out dir/benched-html/data/report.json").runs.length, 2);
-  assert.equal(library.json("out dir/site/data/report.json").runs.length, 1);
+  if (hasWeb) {
+    assert.equal(library.json("out dir/benched-html/data/report.json").runs.length, 2);
+    assert.equal(library.json("out dir/site/data/report.json").runs.length, 1);
+  }
 
   library.write(
     "CMakeLists.txt",

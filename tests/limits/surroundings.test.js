@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Project, buildDir, needs } from "../support/project.js";
+import { Project, buildDir, hasWeb, needs } from "../support/project.js";
 
 needs("the sources of locales", fs.existsSync("/usr/share/i18n/locales/de_DE"));
 needs("user namespaces", spawnSync("unshare", ["-rm", "true"]).status === 0);
@@ -34,7 +34,7 @@ test("5,000 benchmarks in one executable, of which a long filter takes all but o
   const project = withTwoRuns(lines.join(""), "--isolation executable");
   project.benched("run", "--quick", "--isolation", "executable", "--exclude", "*/17/*");
   assert.match(project.benched("compare", "--fail-if", "1%"), /4,?999 benchmarks judged/);
-  project.benched("report", "--format", "html", "--output", "site");
+  if (hasWeb) project.benched("report", "--format", "html", "--output", "site");
 });
 
 test("a German locale changes no number", () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { Lab } from "../support/experiment.js";
-import { needs, scripted, sourceDir } from "../support/project.js";
+import { hasWeb, needs, scripted, sourceDir } from "../support/project.js";
 
 needs("jq");
 needs("python3");
@@ -40,7 +40,8 @@ test("each hook runs once, around all the processes of an executable", () => {
   const site = new Site();
   site.benched("list");
   site.benched("run", "--rounds", "3");
-  site.benched("report", "--format", "html", "--format", "markdown", "--output", "site");
+  const [format, file] = hasWeb ? ["html", "index.html"] : ["json", "report.json"];
+  site.benched("report", "--format", format, "--format", "markdown", "--output", "site");
   const all = site.messages();
   assert.deepEqual(
     all.map(({ hook }) => hook),
@@ -63,8 +64,7 @@ test("each hook runs once, around all the processes of an executable", () => {
   );
   assert.deepEqual(JSON.parse(fs.readFileSync(stored.location)), stored.run);
   assert.equal(report.runs[0].run_id, stored.run.run_id);
-  for (const name of ["index.html", "report.md"])
-    assert.ok(files.includes(site.path(`site/${name}`)));
+  for (const name of [file, "report.md"]) assert.ok(files.includes(site.path(`site/${name}`)));
 });
 
 test("plugins change arguments and environment in the order of their names", () => {

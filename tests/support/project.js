@@ -21,6 +21,8 @@ export const sphinxEnv = {
 };
 
 export const isSanitized = process.env.TEST_SANITIZED === "ON";
+/** False for a build with BENCHED_WEB=OFF, which writes no HTML. */
+export const hasWeb = process.env.TEST_WEB !== "OFF";
 
 const servers = [];
 const folders = [];
