@@ -41,6 +41,6 @@ target_compile_definitions(accuracy PRIVATE
   BENCHED_PROGRAM="$<TARGET_FILE:benched>" KERNELS_PROGRAM="$<TARGET_FILE:kernels>")
 
 # The measurements behind docs/changes.md and docs/past-commits.md.
-add_benchmark_program(detection benched_report)
+add_benchmark_program(detection benched_trend)
 add_benchmark_program(bisection benched_model benched_os)
 target_compile_definitions(bisection PRIVATE BENCHED_PROGRAM="$<TARGET_FILE:benched>")

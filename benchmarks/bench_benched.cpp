@@ -67,9 +67,8 @@ BENCHMARK(write_run)->ArgName("benchmarks")->Arg(300);
 
 void compare(benchmark::State& state) {
   const Run run = run_of(state.range(0));
-  SilentSink sink;
   for ([[maybe_unused]] auto iteration : state) {
-    benchmark::DoNotOptimize(compare_runs(run, run, {}, {}, sink));
+    benchmark::DoNotOptimize(compare_runs(run, run, {}, {}));
   }
 }
 BENCHMARK(compare)->ArgName("benchmarks")->Arg(300);

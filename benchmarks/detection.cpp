@@ -10,8 +10,8 @@
 #include <random>
 
 #include "benched/formats/result_file.h"
-#include "benched/trend/changes.h"
 #include "benched/stats/summary.h"
+#include "benched/trend/changes.h"
 
 namespace benched {
 namespace {

@@ -33,5 +33,5 @@ install(FILES assets/cmake/BenchedAddBenchmarks.cmake
 
 install(DIRECTORY assets/schema assets/sphinx DESTINATION ${data}/benched
   PATTERN __pycache__ EXCLUDE PATTERN .* EXCLUDE)
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -21,14 +21,12 @@ void add_once(auto& items, const auto& item) {
 
 class RunComparer {
  public:
-  RunComparer(const Run& base, const Run& head, const Policy& policy, Estimator estimator,
-              Sink& sink)
+  RunComparer(const Run& base, const Run& head, const Policy& policy, Estimator estimator)
       : base_(&base),
         head_(&head),
         policy_(&policy),
         estimator_(std::move(estimator)),
-        sink_(&sink),
-        comparison_{.base = base.header, .head = head.header, .is_gate = policy.is_gate()},
+        comparison_{.base = base.header, .head = head.header, .gate = {policy.is_gate()}},
         run_differences_(subject_differences(base.header, head.header)),
         is_joined_(!base.header.shards.empty() || !head.header.shards.empty()) {
     if (!is_joined_) {
@@ -40,12 +38,13 @@ class RunComparer {
   }
 
   Comparison compare() {
+    GateOutcome& gate = comparison_.gate;
     if (are_paired(base_->header, head_->header)) {
-      require_no_new_failure(comparison_, *base_, *head_, *sink_);
-      require_same_attempts(comparison_, base_->header, head_->header);
+      require_no_new_failure(gate, *base_, *head_);
+      require_same_attempts(gate, base_->header, head_->header);
     } else {
-      require_success(comparison_, *base_);
-      if (base_->header.run_id != head_->header.run_id) require_success(comparison_, *head_);
+      require_success(gate, *base_);
+      if (base_->header.run_id != head_->header.run_id) require_success(gate, *head_);
     }
     require_known_metrics({base_, head_}, *policy_);
 
@@ -59,13 +58,12 @@ class RunComparer {
     for (const Measurement* before : matching.removed) append(judge(before, nullptr, *policy_, {}));
 
     report_differences();
-    check_missing(comparison_.failures, missing_from_head(*base_, *head_, matching, *policy_),
-                  *policy_, *sink_);
+    check_missing(gate, missing_from_head(*base_, *head_, matching, *policy_), *policy_);
     warn_of_unequal_methods();
     if (!head_->header.is_partial() &&
         head_->header.counts.benchmarks == std::ssize(head_->measurements))
-      warn_of_idle_rules(*head_, *policy_, *sink_);
-    conclude(comparison_, *policy_, *sink_);
+      warn_of_idle_rules(gate, *head_, *policy_);
+    conclude(comparison_, *policy_);
     return std::move(comparison_);
   }
 
@@ -116,44 +114,41 @@ class RunComparer {
 
   void report_differences() {
     if (differences_.empty()) return;
-    const std::string message = "base and head differ in " + describe(differences_);
-    if (policy_->allow_mismatch) {
-      sink_->warn(message);
-    } else {
-      comparison_.failures.emplace_back(ErrorKind::incompatible,
-                                        message + "\n--allow-mismatch compares them anyway");
-    }
+    comparison_.gate.refuse_unless(policy_->allow_mismatch, ErrorKind::incompatible,
+                                   "base and head differ in " + describe(differences_),
+                                   "--allow-mismatch compares them anyway");
   }
 
   void warn_of_unequal_methods() {
+    GateOutcome& gate = comparison_.gate;
     const RunHeader& before = base_->header;
     const RunHeader& after = head_->header;
     if (before.mode.quick != after.mode.quick) {
-      sink_->warn(
+      gate.warn(
           fmt::format("{} is a quick run and {} a full one; a quick run has a single short "
                       "sample, so expect more noise",
                       before.mode.quick ? "base" : "head", before.mode.quick ? "head" : "base"));
     }
     if (before.mode.launcher != after.mode.launcher) {
-      sink_->warn(fmt::format("base and head differ in their launcher: '{}' against '{}'",
-                              before.mode.launcher, after.mode.launcher));
+      gate.warn(fmt::format("base and head differ in their launcher: '{}' against '{}'",
+                            before.mode.launcher, after.mode.launcher));
     }
-    if (after.batch && after.is_lone_shard() && !after.pair && comparison_.is_gate) {
-      sink_->warn(fmt::format("head is only {}; shards that share a --batch are judged as one",
-                              shard_title(after.batch->shard, after.batch->shard_count)));
+    if (after.batch && after.is_single_shard() && !after.pair && gate.is_gate) {
+      gate.warn(fmt::format("head is only {}; shards that share a --batch are judged as one",
+                            shard_title(after.batch->shard, after.batch->shard_count)));
     }
     if (before.origin != after.origin &&
         (before.origin == Origin::imported || after.origin == Origin::imported)) {
-      sink_->warn("a result file says little of its machine and toolchain, so they may differ");
+      gate.warn("a result file says little of its machine and toolchain, so they may differ");
     }
     for (const RunHeader* side : {&before, &after}) {
-      for (const std::string& note : side->provenance.notes) sink_->note(note);
+      for (const std::string& note : side->provenance.notes) gate.notes.push_back(note);
     }
     const auto passed_over = std::ranges::count_if(
         head_->measurements, [&](const Measurement& one) { return before.left_out(one); });
-    if (passed_over > 0 && comparison_.is_gate) {
-      sink_->warn(fmt::format("base is a filtered run that left out {} of head",
-                              count_of(passed_over, "benchmark")));
+    if (passed_over > 0 && gate.is_gate) {
+      gate.warn(fmt::format("base is a filtered run that left out {} of head",
+                            count_of(passed_over, "benchmark")));
     }
   }
 
@@ -161,7 +156,6 @@ class RunComparer {
   const Run* head_;
   const Policy* policy_;
   Estimator estimator_;
-  Sink* sink_;
   Comparison comparison_;
   Differences run_differences_;
   /// Whether the machines are a matter of each benchmark.
@@ -172,26 +166,32 @@ class RunComparer {
 }  // namespace
 
 Comparison compare_runs(const Run& base, const Run& head, const std::vector<const Run*>& earlier,
-                        Policy policy, Sink& sink) {
-  if (!are_paired(base.header, head.header)) {
-    return RunComparer(base, head, policy, unpaired_estimator(head, earlier, policy), sink)
-        .compare();
-  }
+                        Policy policy) {
+  if (!are_paired(base.header, head.header))
+    return RunComparer(base, head, policy, unpaired_estimator(head, earlier, policy)).compare();
   policy.significant = true;
+  // Comparing two sets of compiler flags is a fair use of a pair.
+  policy.allow_mismatch = true;
+  Comparison comparison =
+      RunComparer(base, head, policy, paired_estimator(base, head, policy)).compare();
   for (const Metric& metric : policy.metrics) {
     if (metric.statistic == Statistic::median) continue;
-    sink.warn(fmt::format(
+    comparison.gate.warn(fmt::format(
         "pairs test the typical change; where only {} moves, that shows as inconclusive",
         metric.name));
   }
-  // Comparing two sets of compiler flags is a fair use of a pair.
-  policy.allow_mismatch = true;
-  return RunComparer(base, head, policy, paired_estimator(base, head, policy), sink).compare();
+  return comparison;
+}
+
+Comparison compare_pair(const Config& config, const Run& base, const Run& head,
+                        const GateFlags& flags) {
+  const GateSettings stored = head.header.pair.value_or(Pair{}).gate;
+  return compare_runs(base, head, {}, make_policy(config, flags, &stored));
 }
 
 Comparison compare_without_base(const Run& head, const Policy& policy) {
-  Comparison comparison{.head = head.header, .is_gate = policy.is_gate()};
-  require_success(comparison, head);
+  Comparison comparison{.head = head.header, .gate = {policy.is_gate(), false}};
+  require_success(comparison.gate, head);
   require_known_metrics({&head}, policy);
   for (const Measurement& measurement : head.measurements) {
     std::ranges::move(judge(nullptr, &measurement, policy, {}),

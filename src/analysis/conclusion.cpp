@@ -20,7 +20,7 @@ void sort_rows(std::vector<Row>& rows) {
   });
 }
 
-void warn_of_bare_seconds(const std::vector<Row>& rows, const Policy& policy, Sink& sink) {
+void warn_of_bare_seconds(const std::vector<Row>& rows, const Policy& policy, GateOutcome& gate) {
   for (const Threshold& threshold : policy.thresholds) {
     double longest = 0;
     for (const Row& row : rows) {
@@ -28,7 +28,7 @@ void warn_of_bare_seconds(const std::vector<Row>& rows, const Policy& policy, Si
     }
     if (threshold.unit.empty() && blank_measure(threshold.metric.measure).unit == "s" &&
         longest > 0 && threshold.amount > longest)
-      sink.warn(fmt::format(
+      gate.warn(fmt::format(
           "the threshold '{}' is in seconds, and longer than any benchmark; a percentage ends in %",
           threshold.text));
   }
@@ -49,18 +49,64 @@ std::vector<GeometricMean> geometric_means(const std::vector<Row>& rows) {
   return means;
 }
 
+void tally(const std::vector<Row>& rows, GateOutcome& gate) {
+  for (const Row& row : rows) {
+    if (row.judged) gate.judged.insert(row.id);
+    if (row.gate_failed) gate.failed.insert(row.id);
+    if (row.accepted) gate.accepted.insert(row.id);
+    if (!row.gated || row.verdict != Verdict::inconclusive) continue;
+    ++gate.inconclusive;
+    if (!row.judged) gate.unjudged.push_back({row.id, row.note});
+  }
+  if (!gate.unjudged.empty()) gate.warn(gate.describe_unjudged());
+}
+
+void require_judged(Comparison& comparison, const Policy& policy) {
+  GateOutcome& gate = comparison.gate;
+  std::map<std::string, bool> is_judged;
+  for (const Row& row : comparison.rows) {
+    if (row.gated) is_judged[row.metric] |= row.judged;
+  }
+  if (is_judged.empty() && comparison.head.pair && comparison.head.is_single_shard()) {
+    gate.notes.emplace_back("no gated benchmark that both sides have fell to this shard");
+    return;
+  }
+  if (gate.passed() && gate.judged.empty()) {
+    gate.failures.push_back(input_error(
+        "nothing was compared, so the gate cannot pass: no benchmark that a threshold applies to "
+        "has a usable value on both sides"));
+  }
+  for (const auto& [metric, judged] : is_judged) {
+    if (judged || policy.allow_missing || !gate.passed()) continue;
+    gate.failures.push_back(
+        input_error("nothing was compared for {}: no benchmark has a usable value on both "
+                    "sides\n--allow-missing accepts that",
+                    metric));
+  }
+}
+
+void name_failed_rows(const std::vector<Row>& rows, GateOutcome& gate) {
+  Strings failed;
+  for (const Row& row : rows) {
+    if (!row.gate_failed) continue;
+    failed.push_back(fmt::format(
+        "{} {}", row.id, row.verdict == Verdict::inconclusive ? "is inconclusive" : row.note));
+  }
+  if (!failed.empty()) gate.failures.emplace_back(ErrorKind::gate, join_some(failed, 3));
+}
+
 }  // namespace
 
-void require_success(Comparison& comparison, const Run& run) {
+void require_success(GateOutcome& gate, const Run& run) {
   if (run.header.status == RunStatus::success) return;
-  comparison.failures.emplace_back(
+  gate.failures.emplace_back(
       ErrorKind::benchmark,
       fmt::format("the run {} is not a success: {}", run.header.title(), failure_summary(run)));
 }
 
-void require_no_new_failure(Comparison& comparison, const Run& base, const Run& head, Sink& sink) {
+void require_no_new_failure(GateOutcome& gate, const Run& base, const Run& head) {
   if (head.header.status == RunStatus::interrupted || head.header.mode.dry_run) {
-    require_success(comparison, head);
+    require_success(gate, head);
     return;
   }
   std::set<std::string> failed_before;
@@ -68,24 +114,24 @@ void require_no_new_failure(Comparison& comparison, const Run& base, const Run& 
     if (measurement.failed()) failed_before.insert(measurement.id);
   }
   if (base.header.status != RunStatus::success)
-    sink.warn("base has failures: " + failure_summary(base));
+    gate.warn("base has failures: " + failure_summary(base));
   Strings causes = head.header.problems;
   for (const Measurement& measurement : head.measurements) {
     if (!measurement.failed() || failed_before.contains(measurement.id)) continue;
     causes.push_back(fmt::format("{} fails only in head: {}", measurement.id, measurement.message));
   }
-  for (const std::string& cause : causes)
-    comparison.failures.emplace_back(ErrorKind::benchmark, cause);
+  for (const std::string& cause : causes) gate.failures.emplace_back(ErrorKind::benchmark, cause);
 }
 
-void require_same_attempts(Comparison& comparison, const RunHeader& base, const RunHeader& head) {
+void require_same_attempts(GateOutcome& gate, const RunHeader& base, const RunHeader& head) {
   if (std::ranges::equal(base.shards, head.shards, {}, &Shard::pair_id, &Shard::pair_id)) return;
-  comparison.failures.emplace_back(
+  gate.failures.emplace_back(
       ErrorKind::benchmark,
       "a shard of this batch has stored only one side of its pair; push the other, or retry it");
 }
 
-void conclude(Comparison& comparison, const Policy& policy, Sink& sink) {
+void conclude(Comparison& comparison, const Policy& policy) {
+  GateOutcome& gate = comparison.gate;
   sort_rows(comparison.rows);
   comparison.means = geometric_means(comparison.rows);
   comparison.confidence = policy.confidence;
@@ -94,45 +140,16 @@ void conclude(Comparison& comparison, const Policy& policy, Sink& sink) {
   };
   if (const auto count = std::ranges::count_if(comparison.rows, is_plain);
       count > 0 && policy.significant) {
-    sink.warn(
+    gate.warn(
         fmt::format("too little data to know the noise in {}, so the plain threshold decides "
                     "there; that takes 5 earlier runs, or 3 samples a side",
                     count_of(count, "row")));
   }
-  if (!comparison.is_gate) return;
-  warn_of_bare_seconds(comparison.rows, policy, sink);
-  Strings passed_over;
-  std::map<std::string, bool> is_judged;
-  for (const Row& row : comparison.rows) {
-    if (row.gated) is_judged[row.metric] |= row.judged;
-    if (row.verdict != Verdict::inconclusive || row.judged || !row.gated) continue;
-    passed_over.push_back(fmt::format("{} ({})", row.id, row.note));
-  }
-  if (!passed_over.empty()) sink.warn("not judged: " + join_some(passed_over));
-  if (is_judged.empty() && comparison.head.pair && comparison.head.is_lone_shard()) {
-    sink.note("no gated benchmark that both sides have fell to this shard");
-    return;
-  }
-  if (comparison.failures.empty() && comparison.count_benchmarks(&Row::judged) == 0) {
-    comparison.failures.push_back(input_error(
-        "nothing was compared, so the gate cannot pass: no benchmark that a threshold applies to "
-        "has a usable value on both sides"));
-  }
-  for (const auto& [metric, judged] : is_judged) {
-    if (judged || policy.allow_missing || !comparison.failures.empty()) continue;
-    comparison.failures.push_back(
-        input_error("nothing was compared for {}: no benchmark has a usable value on both "
-                    "sides\n--allow-missing accepts that",
-                    metric));
-  }
-}
-
-std::size_t Comparison::count_benchmarks(bool Row::* flag) const {
-  std::set<std::string_view> ids;
-  for (const Row& row : rows) {
-    if (row.*flag) ids.insert(row.id);
-  }
-  return ids.size();
+  if (!gate.is_gate) return;
+  warn_of_bare_seconds(comparison.rows, policy, gate);
+  tally(comparison.rows, gate);
+  require_judged(comparison, policy);
+  name_failed_rows(comparison.rows, gate);
 }
 
 }  // namespace benched

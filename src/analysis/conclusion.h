@@ -8,16 +8,16 @@
 namespace benched {
 
 /// Adds a failure for a run that is not a success.
-void require_success(Comparison& comparison, const Run& run);
+void require_success(GateOutcome& gate, const Run& run);
 
 /// For a pair: what fails in base too is not this change's fault, and only gets a warning.
-void require_no_new_failure(Comparison& comparison, const Run& base, const Run& head, Sink& sink);
+void require_no_new_failure(GateOutcome& gate, const Run& base, const Run& head);
 
 /// For the two sides of a batch: samples pair up only within one attempt of a shard.
-void require_same_attempts(Comparison& comparison, const RunHeader& base, const RunHeader& head);
+void require_same_attempts(GateOutcome& gate, const RunHeader& base, const RunHeader& head);
 
-/// Orders the rows, takes the geometric means, and fails a gate with a threshold that judged
-/// nothing.
-void conclude(Comparison& comparison, const Policy& policy, Sink& sink);
+/// Orders the rows, takes the geometric means, and decides the gate. One with a threshold that
+/// judged nothing does not pass.
+void conclude(Comparison& comparison, const Policy& policy);
 
 }  // namespace benched

@@ -24,13 +24,6 @@ double ComparedMetric::allowance() const {
   return least;
 }
 
-bool ComparedMetric::is_regression(const Estimate& estimate) const {
-  const Estimate worse = estimate.toward_worse(base_reading.better.value_or(Better::lower));
-  return worse.low > 0 && std::ranges::any_of(thresholds, [&](const Threshold& threshold) {
-           return threshold.is_exceeded(base_reading, worse.change);
-         });
-}
-
 Scale::Scale(std::span<const double> base, std::span<const double> head)
     : is_logarithmic_(all_positive(base) && all_positive(head)) {}
 

@@ -36,10 +36,10 @@ void require_known_metrics(const std::vector<const Run*>& runs, const Policy& po
   for (const GateRule& rule : policy.rules) require_all(rule.thresholds);
 }
 
-void warn_of_idle_rules(const Run& suite, const Policy& policy, Sink& sink) {
+void warn_of_idle_rules(GateOutcome& gate, const Run& suite, const Policy& policy) {
   const auto require_match = [&](const char* what, const std::string& glob) {
     if (!glob_matches_any(glob, suite.measurements))
-      sink.warn(fmt::format("{} '{}' matches no benchmark", what, glob));
+      gate.warn(fmt::format("{} '{}' matches no benchmark", what, glob));
   };
   for (const GateRule& rule : policy.rules) require_match("the gate rule for", rule.glob);
   for (const std::string& glob : policy.accepted) require_match("the accepted glob", glob);

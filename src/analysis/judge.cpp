@@ -40,7 +40,9 @@ void record_estimate(Row& row, const ComparedMetric& compared, const Estimate& e
 }
 
 /// The relative change at which this interval would just have excluded none at all.
-double smallest_detectable(const ComparedMetric& compared, const Estimate& worse) {
+double smallest_detectable(const ComparedMetric& compared, const Estimate& estimate) {
+  const Estimate worse =
+      estimate.toward_worse(compared.base_reading.better.value_or(Better::lower));
   const double base = compared.base_reading.value;
   const double sign = compared.base_reading.better == Better::higher ? -1 : 1;
   const double bound = base + sign * worse.low;
@@ -60,33 +62,25 @@ void apply_gate_options(Row& row, const Measurement& benchmark, const Policy& po
   }
 }
 
-/// `worse` has the bad direction positive. Under the plain rule its interval is a point.
-void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& worse) {
-  const Reading& base = compared.base_reading;
-  const auto exceeded_by = [&](double change) -> const Threshold* {
-    const auto found = std::ranges::find_if(
-        compared.thresholds, [&](const Threshold& one) { return one.is_exceeded(base, change); });
-    return found != compared.thresholds.end() ? &*found : nullptr;
-  };
-  const Threshold* broken = exceeded_by(worse.change);
-  if (broken != nullptr && worse.low > 0) {
-    row.verdict = Verdict::regressed;
-    row.gate_failed = row.gated;
-    if (row.gated) row.note = "fails " + broken->text;
-  } else if (exceeded_by(-worse.change) != nullptr && worse.high < 0) {
-    row.verdict = Verdict::improved;
-  } else if (exceeded_by(std::max(-worse.low, worse.high)) == nullptr) {
-    row.verdict = Verdict::unchanged;
-  } else if (worse.is_bounded() && base.value != 0) {
-    row.detectable = smallest_detectable(compared, worse);
+void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
+  const auto [verdict, broken] = decide(estimate, compared);
+  row.verdict = verdict;
+  if (broken != nullptr && row.gated) {
+    row.gate_failed = true;
+    row.note = "fails " + broken->text;
+  }
+  if (verdict != Verdict::inconclusive) return;
+  if (!estimate.is_bounded()) {
+    row.note = "too few pairs to detect anything";
+  } else if (compared.base_reading.value != 0) {
+    row.detectable = smallest_detectable(compared, estimate);
     row.note =
         "could detect " + format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
-  } else if (!worse.is_bounded()) {
-    row.note = "too few pairs to detect anything";
   }
 }
 
-void judge_values(Row& row, ComparedMetric compared, const Policy& policy, const Estimator& estimator) {
+void judge_values(Row& row, ComparedMetric compared, const Policy& policy,
+                  const Estimator& estimator) {
   const Reading base = compared.base_reading;
   const auto estimate = estimator(compared);
   if (estimate) record_estimate(row, compared, *estimate);
@@ -98,18 +92,16 @@ void judge_values(Row& row, ComparedMetric compared, const Policy& policy, const
     return;
   }
   const double change = head - base.value;
-  const Estimate plain{.change = change, .low = change, .high = change};
-  const Estimate worse =
-      (policy.significant && estimate ? *estimate : plain).toward_worse(*base.better);
+  const Estimate judged = policy.significant && estimate ? *estimate : Estimate::point(change);
   if (base.value != 0) {
-    row.worsening = worse.change / std::abs(base.value);
+    row.worsening = judged.toward_worse(*base.better).change / std::abs(base.value);
   } else if (change != 0) {
     row.note = "the base is zero";
     std::erase_if(compared.thresholds, [](const Threshold& one) { return one.is_relative(); });
     if (compared.thresholds.empty()) return;
   }
-  row.judged = row.gated && worse.is_bounded();
-  record_verdict(row, compared, worse);
+  row.judged = row.gated && judged.is_bounded();
+  record_verdict(row, compared, judged);
 }
 
 void judge_pair(Row& row, const Measurement& base, const Measurement& head, const Metric& metric,

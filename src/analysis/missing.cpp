@@ -52,7 +52,7 @@ Strings missing_metrics(const Measurement& before, const Measurement& after, con
 }
 
 Strings missing_from_head(const Run& base, const Run& head, const Matching& matching,
-                       const Policy& policy) {
+                          const Policy& policy) {
   Strings missing_items;
   const std::vector<const Measurement*>& matches = matching.in_base;
   std::map<std::string, bool> skips_all;
@@ -61,7 +61,8 @@ Strings missing_from_head(const Run& base, const Run& head, const Matching& matc
     const Measurement& after = head.measurements[i];
     skips_all.emplace(executable_title(after), true).first->second &=
         after.status == MeasurementStatus::skipped;
-    std::ranges::move(missing_metrics(*matches[i], after, policy), std::back_inserter(missing_items));
+    std::ranges::move(missing_metrics(*matches[i], after, policy),
+                      std::back_inserter(missing_items));
   }
   for (const Measurement* before : matching.removed) {
     const Measurement missing = as_in_head(*before, base.header, head.header);
@@ -76,15 +77,10 @@ Strings missing_from_head(const Run& base, const Run& head, const Matching& matc
   return missing_items;
 }
 
-void check_missing(std::vector<Error>& failures, const Strings& missing_items, const Policy& policy,
-                   Sink& sink) {
+void check_missing(GateOutcome& gate, const Strings& missing_items, const Policy& policy) {
   if (missing_items.empty()) return;
-  const std::string message = "head is missing " + join_some(missing_items);
-  if (!policy.is_gate() || policy.allow_missing) {
-    sink.warn(message);
-  } else {
-    failures.emplace_back(ErrorKind::incompatible, message + "\n--allow-missing accepts that");
-  }
+  gate.refuse_unless(!gate.is_gate || policy.allow_missing, ErrorKind::incompatible,
+                     "head is missing " + join_some(missing_items), "--allow-missing accepts that");
 }
 
 }  // namespace benched

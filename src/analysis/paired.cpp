@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "benched/analysis/verdict.h"
 #include "benched/stats/summary.h"
 #include "pair_samples.h"
 
@@ -89,7 +90,8 @@ std::optional<Estimate> estimate_from(PairSchedule schedule, const ComparedMetri
   return estimate;
 }
 
-bool schedules_disagree(const Estimate& alone, const Estimate& shared, const ComparedMetric& compared) {
+bool schedules_disagree(const Estimate& alone, const Estimate& shared,
+                        const ComparedMetric& compared) {
   const double gap = std::abs(alone.change - shared.change);
   return gap > compared.allowance() &&
          gap > disagreement * std::hypot(alone.standard_error, shared.standard_error);
@@ -107,12 +109,12 @@ Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>&
   // A shared core hides sleeping and misses of the last-level cache, so alone is the truth.
   if (alone.low > shared->high || alone.high < shared->low) return alone;
   const bool disagree = schedules_disagree(alone, *shared, compared);
-  const bool fails_alone = compared.is_regression(alone);
-  const bool fails_shared = compared.is_regression(*shared);
+  const bool fails_alone = decide(alone, compared).verdict == Verdict::regressed;
+  const Verdict on_shared = decide(*shared, compared).verdict;
+  const bool fails_shared = on_shared == Verdict::regressed;
   if (fails_alone != fails_shared) return fails_alone ? alone : *shared;
   if (disagree) return alone;
-  const bool would_say_unchanged = std::max(-shared->low, shared->high) <= compared.allowance();
-  if (would_say_unchanged && !rules_out_hidden_change(alone, compared)) return alone;
+  if (on_shared == Verdict::unchanged && !rules_out_hidden_change(alone, compared)) return alone;
   return shared->high - shared->low < alone.high - alone.low ? *shared : alone;
 }
 

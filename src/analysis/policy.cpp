@@ -8,8 +8,6 @@
 namespace benched {
 namespace {
 
-constexpr const char* usual_threshold = "2%";
-
 void add_metric_once(std::vector<Metric>& metrics, const Metric& metric) {
   const auto is_same = [&](const Metric& known) { return known.same_quantity(metric); };
   if (std::ranges::none_of(metrics, is_same)) metrics.push_back(metric);
@@ -64,7 +62,7 @@ std::vector<Threshold> Policy::limits_for(const Measurement& measurement,
                                           const Metric& metric) const {
   std::vector<Threshold> limits = thresholds_for(measurement);
   std::erase_if(limits, [&](const Threshold& one) { return !one.metric.same_quantity(metric); });
-  if (limits.empty()) limits.push_back(parse_threshold(usual_threshold, metric, {}));
+  if (limits.empty()) limits.push_back(usual_threshold(metric));
   return limits;
 }
 
@@ -83,7 +81,7 @@ GateSettings gate_settings(const Config& config, const GateFlags& flags,
   Strings fail_if = flags.fail_if;
   if (fail_if.empty() && settings.fail_inconclusive && settings.fail_if.empty() &&
       settings.rules.empty()) {
-    fail_if = {usual_threshold};
+    fail_if = {usual_threshold().text};
   }
   if (!fail_if.empty()) {
     settings.rules.clear();
@@ -113,6 +111,7 @@ Policy make_policy(const Config& config, const GateFlags& flags, const GateSetti
                 .fail_inconclusive = settings.fail_inconclusive,
                 .allow_mismatch = flags.allow_mismatch,
                 .allow_missing = settings.allow_missing,
+                .allow_no_baseline = flags.if_no_baseline == GateAction::pass,
                 .catalog = catalog};
   for (const std::string& text : settings.metrics) {
     add_metric_once(policy.metrics,

@@ -25,7 +25,8 @@ LogRatio log_ratio(const Pairs& pairs) {
   return {stats::median(differences), stats::error_of_median(differences), differences.size()};
 }
 
-/// As `ab` chooses: long pairs where it took them, and the shared core unless sequential pairs differ.
+/// As `ab` chooses: long pairs where it took them, and the shared core unless sequential pairs
+/// differ.
 LogRatio best_ratio(const Measurement& base, const Measurement& head, const std::string& measure) {
   const LogRatio sized = log_ratio(complete_pairs(&base, &head, measure, Length::long_pairs));
   if (sized.pairs >= fewest_long_pairs) return sized;

@@ -27,7 +27,8 @@ std::vector<double> past_values(const Series& series, const ComparedMetric& comp
   return finite(values);
 }
 
-std::optional<Estimate> estimate(const Series& series, const ComparedMetric& compared, double alpha) {
+std::optional<Estimate> estimate(const Series& series, const ComparedMetric& compared,
+                                 double alpha) {
   const std::vector<double> sides{
       compared.base_reading.value,
       read_metric(*compared.head, compared.metric).value_or(Reading{}).value};
@@ -71,7 +72,7 @@ Estimator unpaired_estimator(const Run& head, const std::vector<const Run*>& ear
   std::size_t intervals = 0;
   for (const Measurement& benchmark : head.measurements)
     intervals += policy.metrics_for(benchmark).size();
-  if (head.header.is_lone_shard()) intervals *= head.header.shard_count();
+  if (head.header.is_single_shard()) intervals *= head.header.shard_count();
   return [series = std::move(series), alpha = alpha_for(policy.confidence, intervals)](
              const ComparedMetric& compared) { return estimate(series, compared, alpha); };
 }

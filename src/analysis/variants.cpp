@@ -62,27 +62,15 @@ bool share_hardware(const RunHeader& run, const Measurement& one, const Measurem
   return run.machine_of(one).fingerprint == run.machine_of(other).fingerprint;
 }
 
-void report_apart(Comparison& comparison, const Strings& apart, const Policy& policy, Sink& sink) {
-  if (apart.empty()) return;
-  const std::string message =
-      "measured by a shard on other hardware than their baseline: " + join_some(apart);
-  if (policy.allow_mismatch) {
-    sink.warn(message);
-  } else {
-    comparison.failures.emplace_back(ErrorKind::incompatible,
-                                     message + "\n--allow-mismatch compares them anyway");
-  }
-}
-
 }  // namespace
 
-Comparison compare_variants(const Run& run, const std::string& baseline, const Policy& policy,
-                            Sink& sink) {
+Comparison compare_variants(const Run& run, const std::string& baseline, const Policy& policy) {
   const auto [key, text] = at_place("--baseline", [&] { return split_assignment(baseline); });
   const Axis axis(run, key);
   Comparison comparison{
-      .base = run.header, .head = run.header, .baseline = baseline, .is_gate = policy.is_gate()};
-  require_success(comparison, run);
+      .base = run.header, .head = run.header, .baseline = baseline, .gate = {policy.is_gate()}};
+  GateOutcome& gate = comparison.gate;
+  require_success(gate, run);
   require_known_metrics({&run}, policy);
 
   std::map<std::string, const Measurement*> baselines;
@@ -104,7 +92,7 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
 
   const Estimator estimator = unpaired_estimator(run, {}, policy);
   Strings unmatched;
-  Strings losses;
+  Strings missing_items;
   Strings apart;
   for (const Measurement* variant : variants) {
     const auto found = baselines.find(axis.section_of(*variant));
@@ -117,7 +105,8 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
       apart.push_back(variant->id);
       if (!policy.allow_mismatch) mark_incompatible(rows, "another machine");
     }
-    std::ranges::move(missing_metrics(*found->second, *variant, policy), std::back_inserter(losses));
+    std::ranges::move(missing_metrics(*found->second, *variant, policy),
+                      std::back_inserter(missing_items));
     for (Row& row : rows) {
       row.base_id = found->second->id;
       row.section = found->first;
@@ -125,10 +114,15 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
     }
   }
   if (!unmatched.empty())
-    sink.warn(fmt::format("no {} to compare with: {}", baseline, join_some(unmatched)));
-  report_apart(comparison, apart, policy, sink);
-  check_missing(comparison.failures, losses, policy, sink);
-  conclude(comparison, policy, sink);
+    gate.warn(fmt::format("no {} to compare with: {}", baseline, join_some(unmatched)));
+  if (!apart.empty()) {
+    gate.refuse_unless(
+        policy.allow_mismatch, ErrorKind::incompatible,
+        "measured by a shard on other hardware than their baseline: " + join_some(apart),
+        "--allow-mismatch compares them anyway");
+  }
+  check_missing(gate, missing_items, policy);
+  conclude(comparison, policy);
   return comparison;
 }
 

@@ -59,10 +59,10 @@ Strings split_lines(std::string_view text) {
   return lines;
 }
 
-Strings split_words(std::string_view text) {
-  Strings words;
+ShellWords read_words(std::string_view text) {
+  ShellWords read;
+  auto& [words, quote, operators] = read;
   bool in_word = false;
-  char quote = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char letter = text[i];
     if (quote == 0 && contains(white_space, letter)) {
@@ -78,9 +78,10 @@ Strings split_words(std::string_view text) {
       quote = 0;
     } else {
       words.back() += letter;
+      if (quote == 0 && contains(std::string_view("|&;<>"), letter)) operators += letter;
     }
   }
-  return words;
+  return read;
 }
 
 std::string join(const Strings& parts, std::string_view separator) {

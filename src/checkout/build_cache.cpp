@@ -4,14 +4,14 @@
 
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
-#include "benched/project/discovery.h"
-#include "benched/os/binary.h"
-#include "benched/os/git_program.h"
+#include "benched/base/log.h"
 #include "benched/checkout/build.h"
 #include "benched/checkout/mirrors.h"
-#include "source_copy.h"
-#include "benched/base/log.h"
 #include "benched/checkout/revisions.h"
+#include "benched/os/binary.h"
+#include "benched/os/git_program.h"
+#include "benched/project/discovery.h"
+#include "source_copy.h"
 
 namespace benched {
 namespace {
@@ -141,9 +141,10 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
     // That may have taken executables that are themselves checked in.
     built.source_digest = check_out(home, commit);
     os::write_file(home / "recipe", recipe);
-    build_project(*config_,
-                  {project, built.copy_of(config_->folder_of(config_->subject)), home / "build.log", title},
-                  *launcher_, *sink_);
+    build_project(
+        *config_,
+        {project, built.copy_of(config_->folder_of(config_->subject)), home / "build.log", title},
+        *launcher_, *sink_);
     os::write_file(home / "built", built.source_digest);
   }
   built.benchmark_paths = benchmark_paths(built, *config_);

@@ -1,9 +1,9 @@
 #include "benched/checkout/mirrors.h"
 
 #include "benched/base/hash.h"
+#include "benched/base/log.h"
 #include "benched/os/git_program.h"
 #include "source_copy.h"
-#include "benched/base/log.h"
 
 namespace benched {
 

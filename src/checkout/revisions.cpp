@@ -1,6 +1,7 @@
 #include "benched/checkout/revisions.h"
 
 #include <algorithm>
+
 #include "benched/base/error.h"
 #include "benched/base/log.h"
 #include "benched/os/git_history.h"
@@ -16,7 +17,8 @@ void Revisions::allow_fetch(os::Launcher& launcher, Sink& sink) {
 const os::Repository& Revisions::repository() {
   if (!repository_) repository_ = os::Repository::discover(folder_);
   if (repository_) return *repository_;
-  throw input_error("past commits are built from git, and {} is in no repository", folder_.string());
+  throw input_error("past commits are built from git, and {} is in no repository",
+                    folder_.string());
 }
 
 bool Revisions::are_of(const IdentityConfig& identity, const Config& config) const {
@@ -46,11 +48,12 @@ bool Revisions::is_branch(const std::string& text) {
       text.starts_with('.') || text.starts_with('/')) {
     return false;
   }
-  return std::ranges::any_of(
-      Strings{"refs/heads/", "refs/remotes/", "refs/remotes/origin/"},
-      [&](const std::string& prefix) {
-        return repository().find_commit(text.starts_with(prefix) ? text : prefix + text).has_value();
-      });
+  return std::ranges::any_of(Strings{"refs/heads/", "refs/remotes/", "refs/remotes/origin/"},
+                             [&](const std::string& prefix) {
+                               return repository()
+                                   .find_commit(text.starts_with(prefix) ? text : prefix + text)
+                                   .has_value();
+                             });
 }
 
 std::optional<std::string> Revisions::merge_base(const std::string& one, const std::string& other) {

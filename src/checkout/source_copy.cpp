@@ -26,9 +26,11 @@ SourceCopy::SourceCopy(fs::path folder, fs::path list)
 
 void SourceCopy::add(const SourceTree& tree, Mirrors& mirrors) {
   const auto take = [&](const fs::path& path, os::FileKind kind, std::string_view content) {
-    if (!tree.is_wanted || tree.is_wanted(path)) put((tree.place / path).lexically_normal(), kind, content);
+    if (!tree.is_wanted || tree.is_wanted(path))
+      put((tree.place / path).lexically_normal(), kind, content);
   };
-  const os::SourceReader reader{take, tree.is_source, std::bind_front(&Mirrors::with_commit, &mirrors)};
+  const os::SourceReader reader{take, tree.is_source,
+                                std::bind_front(&Mirrors::with_commit, &mirrors)};
   tree.commit ? os::read_commit(tree.repository, *tree.commit, reader)
               : os::read_working_tree(tree.repository, reader);
   if (const auto shown = tree.repository.find_commit(tree.commit.value_or("HEAD")))

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "benched/os/git_files.h"
 #include "benched/checkout/mirrors.h"
+#include "benched/os/git_files.h"
 
 namespace benched {
 

@@ -1,9 +1,8 @@
-#include "benched/pairing/measure_sides.h"
+#include "benched/workflow/ab.h"
 
 #include "benched/base/units.h"
-#include "benched/os/interrupt.h"
-#include "benched/workflow/compare.h"
 #include "benched/measure/record.h"
+#include "benched/os/interrupt.h"
 #include "command_options.h"
 #include "gate_options.h"
 
@@ -12,7 +11,7 @@ namespace {
 
 class AbCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"ab",
             "Measure two versions side by side, and fail on a regression",
             "benched ab main --fail-if median:3%\n\n"
@@ -29,8 +28,7 @@ class AbCommand final : public Command {
                suite_.timeout_option(),
                cache_.option(),
                {"--fetch", "", "Get what a shallow clone lacks from origin", &fetch_},
-               {"--no-save", "", "Only print the results", &no_save_},
-               progress_.option()}},
+               {"--no-save", "", "Only print the results", &no_save_}}},
              gate_.group({}),
              suite_.benchmarks.group(),
              commands_.group(),
@@ -47,26 +45,12 @@ class AbCommand final : public Command {
     identity_.apply(config);
     commands_.apply(config);
     cache_.apply(config);
-    progress_.apply(console);
     if (!no_save_) require_store(config, console);
 
     os::catch_interrupts();
-    Plugins plugins(config, console);
-    PairedRuns runs = measure_ab(config, request, plugins, console);
-    plugins.enrich_run(runs.base);
-    plugins.enrich_run(runs.head);
-    std::optional<Error> not_saved;
-    try {
-      save(config, runs, plugins, console);
-    } catch (const Error& error) {
-      not_saved = error;
-    }
-    RunReader reader(config);
-    const Run base = reader.apply(runs.base);
-    std::vector<Error> failures =
-        report_.deliver(compare_pair(config, base, reader.apply(runs.head), {}, console), console);
-    if (not_saved) failures.push_back(*not_saved);
-    if (const auto& failure = plugins.failure()) failures.push_back(*failure);
+    const FinishedAb ab = run_ab(config, request, !no_save_, console);
+    std::vector<Error> failures = report_.deliver(ab.comparison, console);
+    std::ranges::copy(ab.failures, std::back_inserter(failures));
     return failures;
   }
 
@@ -88,16 +72,7 @@ class AbCommand final : public Command {
     return request;
   }
 
-  void save(const Config& config, PairedRuns& runs, Plugins& plugins, Console& console) const {
-    if (no_save_ || runs.head.header.mode.dry_run) return;
-    if (const auto unsent = save_runs(config, {&runs.base, &runs.head}, console, &plugins))
-      throw Error(*unsent);
-    console.note(fmt::format("saved runs {} and {} in {}", runs.base.header.short_id(),
-                             runs.head.header.short_id(), config.results.title()));
-  }
-
   ReportOptions report_;
-  ProgressOptions progress_;
   SuiteOptions suite_;
   CommandOptions commands_;
   ShardOptions shards_;

@@ -1,8 +1,8 @@
 #include "benched/workflow/accept.h"
 
 #include "benched/base/hash.h"
-#include "benched/render/json_text.h"
 #include "benched/measure/record.h"
+#include "benched/render/json_text.h"
 #include "options.h"
 
 namespace benched::cli {
@@ -10,7 +10,7 @@ namespace {
 
 class AcceptCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"accept",
             "Record that a change was intended",
             "benched accept v1.2 --benchmark '*BM_parse*' --reason 'Validates UTF-8 now'",

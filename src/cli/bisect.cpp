@@ -2,16 +2,16 @@
 
 #include "benched/base/units.h"
 #include "benched/os/interrupt.h"
+#include "benched/render/revision_text.h"
 #include "command_options.h"
 #include "gate_options.h"
-#include "benched/render/revision_text.h"
 
 namespace benched::cli {
 namespace {
 
 class BisectCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {
         "bisect",
         "Find the commit that made a benchmark slower",
@@ -27,8 +27,7 @@ class BisectCommand final : public Command {
            {"--min-time", "TIME", "Least time for one sample (3ms; 10ms on a shared core)",
             &min_time_},
            suite_.timeout_option(),
-           cache_.option(),
-           progress_.option()}},
+           cache_.option()}},
          suite_.benchmarks.group(),
          commands_.group(),
          common_.group()},
@@ -52,7 +51,6 @@ class BisectCommand final : public Command {
     Config config = common_.config();
     commands_.apply(config);
     cache_.apply(config);
-    progress_.apply(console);
 
     os::catch_interrupts();
     const Bisection bisection = bisect(config, request, console);
@@ -65,7 +63,6 @@ class BisectCommand final : public Command {
 
  private:
   CommonOptions common_;
-  ProgressOptions progress_;
   SuiteOptions suite_;
   CommandOptions commands_;
   CacheOptions cache_;

@@ -1,6 +1,6 @@
 #include "benched/workflow/changes.h"
 
-#include "benched/base/hash.h"
+#include "benched/render/changes_text.h"
 #include "content_options.h"
 #include "gate_options.h"
 
@@ -14,29 +14,9 @@ std::string render_changes_as(const ChangeHistory& history, ComparisonFormat for
                                               : render_changes(history, terminal);
 }
 
-std::vector<Error> failures_of(const ChangeHistory& history) {
-  std::vector<Error> failures = history.failures;
-  Strings broken;
-  std::string first_run;
-  for (const Change& change : history.findings.changes) {
-    if (change.broken.empty()) continue;
-    const ReportRun& run = history.report.runs[change.run];
-    if (broken.empty()) first_run = short_hash(run.id);
-    broken.push_back(fmt::format("{} fails {} since {}",
-                                 history.report.benchmarks[change.benchmark].identity.id,
-                                 change.broken, run.place()));
-  }
-  if (broken.empty()) return failures;
-  failures.emplace_back(
-      ErrorKind::gate,
-      fmt::format("{}\n`benched accept {} --reason TEXT` records that a change was intended",
-                  join_some(broken, 3), first_run));
-  return failures;
-}
-
 class ChangesCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"changes",
             "Find when each benchmark moved to a new level",
             "benched changes --fail-if median:5%",
@@ -50,8 +30,8 @@ class ChangesCommand final : public Command {
                 &gate_.confidence},
                gate_.allow_missing_option(),
                {"--if-no-baseline", "ACTION",
-                "While the history is too short: fail (the default) or pass", &if_no_baseline_,
-                all_names<IfNoBaseline>()}}},
+                "While the history is too short: fail (the default) or pass", &gate_.if_no_baseline,
+                all_names<GateAction>()}}},
              filters_.group(),
              filters_.benchmarks.group(),
              report_.group()}};
@@ -59,14 +39,12 @@ class ChangesCommand final : public Command {
 
   std::vector<Error> run(Console& console) override {
     report_.check();
-    ChangesRequest request{{.filter = filters_.filter()},
-                           gate_.flags(),
-                           parsed("--if-no-baseline", if_no_baseline_, parse_enum<IfNoBaseline>)
-                               .value_or(IfNoBaseline::fail)};
-    relative_.apply(request.history);
-    const ChangeHistory history = search_history(report_.common.config(), request, console);
-    return report_.deliver(std::bind_front(render_changes_as, std::cref(history)),
-                           gate_summary(history), failures_of(history), console);
+    ReportRequest request{.filter = filters_.filter()};
+    const GateFlags flags = gate_.flags();
+    relative_.apply(request);
+    const ChangeHistory history = search_history(report_.common.config(), request, flags, console);
+    return report_.deliver(std::bind_front(render_changes_as, std::cref(history)), history.gate,
+                           console);
   }
 
  private:
@@ -74,7 +52,6 @@ class ChangesCommand final : public Command {
   RelativeOptions relative_;
   FilterOptions filters_;
   GateOptions gate_;
-  Text if_no_baseline_;
 };
 
 }  // namespace

@@ -21,7 +21,9 @@ std::vector<Error> dispatch(const Strings& arguments, Console& console) {
   const CommandTable commands = command_table();
   try {
     Command* command = parse_arguments(arguments, commands, console);
-    return command != nullptr ? command->run(console) : std::vector<Error>();
+    if (command == nullptr) return {};
+    console.set_verbosity(command->verbosity());
+    return command->run(console);
   } catch (const Error& error) {
     return {error};
   } catch (const std::bad_alloc&) {

@@ -62,11 +62,20 @@ class Command {
   Command& operator=(const Command&) = delete;
   virtual ~Command() = default;
 
-  virtual Usage usage() = 0;
+  /// Its own options, and those that every command has.
+  Usage usage();
+  /// Throws when the flags contradict each other.
+  [[nodiscard]] Verbosity verbosity() const;
   /// What follows the help, where that depends on the positional arguments.
   virtual std::string more_help() { return {}; }
   /// Returns what went wrong although there was a result to print. Anything else is thrown.
   virtual std::vector<Error> run(Console& console) = 0;
+
+ private:
+  virtual Usage own_usage() = 0;
+
+  bool verbose_ = false;
+  bool quiet_ = false;
 };
 
 struct CommandSection {

@@ -21,14 +21,13 @@ std::string describe(const Compaction& result, bool dry_run) {
 
 class CompactCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"compact",
             "Move older runs into archives, where every command still finds them",
             "benched compact --keep 50",
             {{"Options",
               {{"--keep", "N", "How many of the newest stay as they are", &keep_},
-               {"--dry-run", "", "Only say what would be done", &dry_run_},
-               progress_.option()}},
+               {"--dry-run", "", "Only say what would be done", &dry_run_}}},
              common_.group()}};
   }
 
@@ -36,7 +35,6 @@ class CompactCommand final : public Command {
     const Format format = common_.format();
     if (!keep_) throw input_error("say how many runs stay as they are, as in --keep 50");
     const std::int64_t keep = parsed("--keep", keep_, parse_count_or_zero).value_or(0);
-    progress_.apply(console);
     const Config config = common_.config();
     if (config.results.is_folder() && !os::is_folder(config.results.path))
       console.warn(fmt::format("there is no folder {}", config.results.title()));
@@ -52,7 +50,6 @@ class CompactCommand final : public Command {
 
  private:
   CommonOptions common_;
-  ProgressOptions progress_;
   Text keep_;
   bool dry_run_ = false;
 };

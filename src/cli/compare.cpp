@@ -7,7 +7,7 @@ namespace {
 
 class CompareCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {
         "compare",
         "Compare two runs, and fail on a regression",
@@ -19,8 +19,8 @@ class CompareCommand final : public Command {
            {"--baseline", "K=V", "Compare the variants in one run against this one", &baseline_}}},
          gate_.group({{"--significant", "", "Fail only on what stands out from the noise",
                        &gate_.unparsed.significant},
-                      {"--if-no-baseline", "ACTION", "fail (the default) or pass", &if_no_baseline_,
-                       all_names<IfNoBaseline>()},
+                      {"--if-no-baseline", "ACTION", "fail (the default) or pass",
+                       &gate_.if_no_baseline, all_names<GateAction>()},
                       {"--allow-mismatch", "", "Compare across subjects, machines and toolchains",
                        &gate_.unparsed.allow_mismatch}}),
          filters_.group(),
@@ -38,8 +38,6 @@ class CompareCommand final : public Command {
         .baseline = baseline_,
         .filter = filters_.filter(),
         .gate = gate_.flags(),
-        .if_no_baseline = parsed("--if-no-baseline", if_no_baseline_, parse_enum<IfNoBaseline>)
-                              .value_or(IfNoBaseline::fail),
         .prefers_partner = batch_ && !base_,
     };
     return report_.deliver(compare(report_.common.config(), request, console), console);
@@ -53,7 +51,6 @@ class CompareCommand final : public Command {
   Text head_;
   Text batch_;
   Text baseline_;
-  Text if_no_baseline_;
 };
 
 }  // namespace

@@ -139,7 +139,7 @@ complete -c benched -n '__benched_at 1' -l version -d 'Print the version and its
 
 class CompletionCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"completion",
             "Print a shell's completion script",
             "benched completion bash > benched.bash",

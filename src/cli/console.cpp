@@ -1,15 +1,19 @@
 #include "console.h"
 
+#include <spdlog/logger.h>
+#include <spdlog/sinks/ostream_sink.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <iostream>
 
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "benched/base/text.h"
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
 #include "benched/os/files.h"
+#include "benched/os/secrets.h"
 
 namespace benched::cli {
 namespace {
@@ -28,9 +32,28 @@ Console::Console(std::ostream& out, std::ostream& err)
     : out_(&out),
       err_(&err),
       out_terminal_(os::describe_terminal(STDOUT_FILENO)),
-      err_terminal_(os::describe_terminal(STDERR_FILENO)) {}
+      err_terminal_(os::describe_terminal(STDERR_FILENO)),
+      log_(std::make_shared<spdlog::logger>(
+          "benched", std::make_shared<spdlog::sinks::ostream_sink_mt>(err, true))),
+      draws_bar_(err_terminal_.interactive) {
+  log_->set_pattern("%v");
+}
 
-Console::~Console() { clear_bar(); }
+Console::~Console() {
+  log_channel() = nullptr;
+  clear_bar();
+}
+
+void Console::set_verbosity(Verbosity verbosity) {
+  if (verbosity == Verbosity::quiet) log_->set_level(spdlog::level::warn);
+  if (verbosity != Verbosity::verbose) return;
+  log_->set_level(spdlog::level::debug);
+  draws_bar_ = false;
+  log_channel() = [this, variables = os::inherited_variables()](const std::string& message) {
+    log_->debug(styled("debug:", Style::dim, err_terminal_) + " " +
+                printable(os::mask_secrets(message, variables)));
+  };
+}
 
 void Console::print(const std::string& text) {
   clear_bar();
@@ -51,15 +74,21 @@ std::string Console::ask(const std::string& question) {
   throw input_error("the question got no answer");
 }
 
-void Console::error(const std::string& message) { say("error:", Style::red, message); }
+void Console::error(const std::string& message) {
+  if (const auto text = lay_out("error:", Style::red, message)) log_->error(*text);
+}
 
-void Console::warn(const std::string& message) { say("warning:", Style::yellow, message); }
+void Console::warn(const std::string& message) {
+  if (const auto text = lay_out("warning:", Style::yellow, message)) log_->warn(*text);
+}
 
-void Console::note(const std::string& message) { say("note:", Style::dim, message); }
+void Console::note(const std::string& message) {
+  if (const auto text = lay_out("note:", Style::dim, message)) log_->info(*text);
+}
 
 void Console::progress(const Progress& progress) {
-  if (!shows_progress_) return;
-  if (err_terminal_.interactive) {
+  if (!log_->should_log(spdlog::level::info)) return;
+  if (draws_bar_) {
     draw_bar(progress);
     return;
   }
@@ -69,18 +98,19 @@ void Console::progress(const Progress& progress) {
   if (step == std::exchange(shown_progress_, step) && !is_overdue) return;
   since_logged_ = {};
   const std::string left = join_known({time_left(progress), progress.detail}, ", ");
-  *err_ << step + (left.empty() ? "" : " (" + left + ")") + "\n" << std::flush;
+  log_->info(step + (left.empty() ? "" : " (" + left + ")"));
 }
 
-void Console::say(const std::string& prefix, Style style, const std::string& message) {
-  if (!said_.insert(message).second) return;
+std::optional<std::string> Console::lay_out(const std::string& prefix, Style style,
+                                            const std::string& message) {
+  if (!said_.insert(message).second) return std::nullopt;
   clear_bar();
   const std::size_t first_line = std::min(message.find('\n'), message.size());
   std::string text = paragraph(prefix + " " + message.substr(0, first_line), 2, Style::plain,
                                err_terminal_.interactive ? err_terminal_ : os::Terminal{});
   text = styled(prefix, style, err_terminal_) + text.substr(2 + prefix.size());
-  text.insert(text.size() - 1, indented(message.substr(first_line), 2));
-  *err_ << text << std::flush;
+  text.pop_back();
+  return text + indented(message.substr(first_line), 2);
 }
 
 void Console::draw_bar(const Progress& progress) {
@@ -102,7 +132,7 @@ void Console::draw_bar(const Progress& progress) {
 }
 
 void Console::clear_bar() {
-  if (!err_terminal_.interactive || shown_progress_.empty()) return;
+  if (!draws_bar_ || shown_progress_.empty()) return;
   shown_progress_.clear();
   *err_ << erase_line << std::flush;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <ostream>
 #include <set>
 #include <string>
@@ -8,9 +9,15 @@
 #include "benched/base/time.h"
 #include "benched/render/table.h"
 
+namespace spdlog {
+class logger;
+}
+
 namespace benched::cli {
 
-/// Results go to stdout; progress, notes, warnings and errors to stderr.
+enum class Verbosity { quiet, usual, verbose };
+
+/// Results go to stdout; progress, notes, warnings and errors to stderr, through spdlog.
 class Console final : public Sink {
  public:
   Console(std::ostream& out, std::ostream& err);
@@ -18,7 +25,8 @@ class Console final : public Sink {
 
   /// What stdout can show.
   [[nodiscard]] const os::Terminal& terminal() const { return out_terminal_; }
-  void hide_progress() { shows_progress_ = false; }
+  /// Quiet hides progress and notes. Verbose adds the core's log.
+  void set_verbosity(Verbosity verbosity);
 
   /// Text that a renderer has escaped. Throws when it cannot be written, unless nobody is reading.
   void print(const std::string& text);
@@ -31,7 +39,9 @@ class Console final : public Sink {
   void progress(const Progress& progress) override;
 
  private:
-  void say(const std::string& prefix, Style style, const std::string& message);
+  /// Nothing for a message that has been said.
+  std::optional<std::string> lay_out(const std::string& prefix, Style style,
+                                     const std::string& message);
   void draw_bar(const Progress& progress);
   void clear_bar();
 
@@ -39,8 +49,10 @@ class Console final : public Sink {
   std::ostream* err_;
   os::Terminal out_terminal_;
   os::Terminal err_terminal_;
+  std::shared_ptr<spdlog::logger> log_;
   std::set<std::string> said_;
-  bool shows_progress_ = true;
+  /// Log lines would break a bar up.
+  bool draws_bar_;
   /// The bar on the screen, or the step that was last logged.
   std::string shown_progress_;
   Stopwatch since_logged_;

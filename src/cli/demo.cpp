@@ -7,7 +7,7 @@ namespace {
 
 class DemoCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"demo",
             "Make up a history, to see what a report looks like",
             "benched demo --output demo && benched serve demo --open",

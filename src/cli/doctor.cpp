@@ -8,20 +8,18 @@ namespace {
 
 class DoctorCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"doctor",
             "Measure this machine's noise, and say what would lessen it",
             "benched doctor --budget 1s",
             {{"Options",
-              {{"--budget", "TIME", "Wall time for each benchmark, as in `ab` (2s)", &budget_},
-               progress_.option()}},
+              {{"--budget", "TIME", "Wall time for each benchmark, as in `ab` (2s)", &budget_}}},
              common_.group()}};
   }
 
   std::vector<Error> run(Console& console) override {
     const Format format = common_.format();
     const double budget = parsed("--budget", budget_, parse_duration).value_or(2);
-    progress_.apply(console);
     const Diagnosis diagnosis = diagnose(common_.config(), budget, console);
     console.print(format == Format::json ? render_diagnosis_json(diagnosis)
                                          : render_diagnosis(diagnosis, console.terminal()));
@@ -30,7 +28,6 @@ class DoctorCommand final : public Command {
 
  private:
   CommonOptions common_;
-  ProgressOptions progress_;
   Text budget_;
 };
 

@@ -17,7 +17,7 @@ constexpr auto names_of(ExperimentAction /*unused*/) {
 
 class ExperimentCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {
         "experiment",
         "Compare versions of a whole program, as a TOML file describes",
@@ -38,8 +38,7 @@ class ExperimentCommand final : public Command {
            {"--non-interactive", "", "Never ask; take the defaults", &never_asks_},
            {"-o,--output", "DIR", "A new folder; for compare, an .html file too", &output_},
            {"--machine", "NAME", "A name for this machine", &machine_},
-           cache_.option(),
-           progress_.option()}},
+           cache_.option()}},
          common_.group()}};
   }
 
@@ -59,7 +58,6 @@ class ExperimentCommand final : public Command {
     if (!action)
       throw input_error("say what to do: benched experiment run, validate, prepare or compare");
     const bool as_json = common_.format() == Format::json;
-    progress_.apply(console);
     if (action == ExperimentAction::compare) return compare(as_json, console);
     if (paths_.size() > 1)
       throw input_error("unexpected argument '{}'; name one experiment", paths_[1]);
@@ -119,7 +117,6 @@ class ExperimentCommand final : public Command {
   }
 
   CommonOptions common_;
-  ProgressOptions progress_;
   CacheOptions cache_;
   Text machine_;
   Text action_;

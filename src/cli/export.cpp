@@ -7,7 +7,7 @@ namespace {
 
 class ExportCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"export",
             "Write the history as a table",
             "benched export --since 30d --output history.parquet",

@@ -29,18 +29,6 @@ ComparisonFormat format_by_extension(const fs::path& file) {
   return file.extension() == ".xml" ? ComparisonFormat::junit : ComparisonFormat::terminal;
 }
 
-std::vector<Error> failures_of(const Comparison& comparison) {
-  std::vector<Error> failures = comparison.failures;
-  Strings rows;
-  for (const Row& row : comparison.rows) {
-    if (!row.gate_failed) continue;
-    rows.push_back(fmt::format(
-        "{} {}", row.id, row.verdict == Verdict::inconclusive ? "is inconclusive" : row.note));
-  }
-  if (!rows.empty()) failures.emplace_back(ErrorKind::gate, join_some(rows, 3));
-  return failures;
-}
-
 }  // namespace
 
 OptionGroup GateOptions::group(const std::vector<Option>& own) {
@@ -67,6 +55,8 @@ Option GateOptions::allow_missing_option() {
 GateFlags GateOptions::flags() const {
   GateFlags result = unparsed;
   result.confidence = parsed("--confidence", confidence, parse_confidence);
+  result.if_no_baseline =
+      parsed("--if-no-baseline", if_no_baseline, parse_enum<GateAction>).value_or(GateAction::fail);
   return result;
 }
 
@@ -97,16 +87,18 @@ void ReportOptions::check() const {
 }
 
 std::vector<Error> ReportOptions::deliver(const Comparison& comparison, Console& console) const {
-  return deliver(std::bind_front(render_as, std::cref(comparison)), gate_summary(comparison),
-                 failures_of(comparison), console);
+  return deliver(std::bind_front(render_as, std::cref(comparison)), comparison.gate, console);
 }
 
-std::vector<Error> ReportOptions::deliver(const Render& render, const std::string& gate_summary,
-                                          std::vector<Error> failures, Console& console) const {
+std::vector<Error> ReportOptions::deliver(const Render& render, const GateOutcome& gate,
+                                          Console& console) const {
+  for (const std::string& note : gate.notes) console.note(note);
+  for (const std::string& warning : gate.warnings) console.warn(warning);
+  std::vector<Error> failures = gate.failures;
   const ComparisonFormat chosen = format();
   const ComparisonFormat printed = output ? ComparisonFormat::terminal : chosen;
   console.print(render(printed, console.terminal()));
-  if (printed != ComparisonFormat::terminal && !gate_summary.empty()) console.note(gate_summary);
+  if (printed != ComparisonFormat::terminal && gate.is_gate) console.note(gate.summary());
   try {
     if (output) os::write_file(*output, render(chosen, {}));
   } catch (const Error& error) {

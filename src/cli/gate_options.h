@@ -9,6 +9,7 @@ namespace benched::cli {
 struct GateOptions {
   GateFlags unparsed;
   Text confidence;
+  Text if_no_baseline;
 
   /// With the command's `own` options at the end.
   OptionGroup group(const std::vector<Option>& own);
@@ -35,9 +36,9 @@ struct ReportOptions {
   std::vector<Error> deliver(const Comparison& comparison, Console& console) const;
 
   using Render = std::function<std::string(ComparisonFormat, const os::Terminal&)>;
-  /// The same for any result. Returns `failures`, with that of a file that cannot be written.
-  std::vector<Error> deliver(const Render& render, const std::string& gate_summary,
-                             std::vector<Error> failures, Console& console) const;
+  /// The same for any result. Returns the gate's failures, and that of a file that cannot be
+  /// written.
+  std::vector<Error> deliver(const Render& render, const GateOutcome& gate, Console& console) const;
 };
 
 }  // namespace benched::cli

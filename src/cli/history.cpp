@@ -9,7 +9,7 @@ namespace {
 
 class HistoryCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"history",
             "List the stored runs, oldest first",
             "benched history --branch main --since 7d",

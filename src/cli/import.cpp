@@ -18,7 +18,7 @@ class ImportCommand final : public Command {
  public:
   explicit ImportCommand(std::optional<FileFormat> format) : fixed_format_(format) {}
 
-  Usage usage() override {
+  Usage own_usage() override {
     Usage usage{
         "import",
         "Add other tools' results to the history",

@@ -8,7 +8,7 @@ namespace {
 
 class InitCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"init",
             "Write a benched.toml for this project, and a CI pipeline",
             "benched init --ci github",

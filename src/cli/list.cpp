@@ -7,7 +7,7 @@ namespace {
 
 class ListCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"list",
             "List the benchmarks that `run` would measure",
             "benched list --benchmark 'BM_parse*'",

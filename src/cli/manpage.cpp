@@ -85,7 +85,7 @@ under the prefix that benched is installed in.
 
 class ManpageCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"manpage", "Print the man page", "benched manpage > benched.1 && man ./benched.1"};
   }
 

@@ -8,7 +8,7 @@ namespace {
 
 class MetricsCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"metrics",
             "List every measure in the history",
             "benched metrics --since 30d",

@@ -4,8 +4,8 @@
 
 #include "benched/base/enum_names.h"
 #include "benched/config/config.h"
-#include "benched/query/filter.h"
 #include "benched/measure/suite.h"
+#include "benched/query/filter.h"
 #include "command.h"
 
 /// Options that several commands share, so that one idea has one flag.
@@ -67,16 +67,6 @@ struct SuiteOptions {
   Option paths_option();
   Option timeout_option();
   [[nodiscard]] SuiteRequest request() const;
-};
-
-/// For commands that may take long.
-struct ProgressOptions {
-  bool quiet = false;
-
-  Option option() { return {"-q,--quiet", "", "Show no progress", &quiet}; }
-  void apply(Console& console) const {
-    if (quiet) console.hide_progress();
-  }
 };
 
 /// For commands that build revisions.

@@ -2,19 +2,13 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <ranges>
 #include <sstream>
 
 #include "benched/base/version.h"
 
 namespace benched::cli {
 namespace {
-
-std::optional<Option> find_option(const Usage& usage, const std::string& name) {
-  for (const Option& option : usage.options()) {
-    if (contains(split(option.names, ','), name)) return option;
-  }
-  return std::nullopt;
-}
 
 Strings flag_names(const Usage& usage) {
   Strings names{"--help"};
@@ -25,96 +19,58 @@ Strings flag_names(const Usage& usage) {
   return names;
 }
 
-void add_option(CLI::App& app, const Option& option, const std::string& group) {
-  CLI::Option* added = nullptr;
+Error needs_value(const std::string& flag) { return input_error("{} needs a value", flag); }
+
+void store(const Option& option, const Strings& values) {
+  if (Text* const* text = std::get_if<Text*>(&option.target)) **text = values.back();
+  if (Strings* const* list = std::get_if<Strings*>(&option.target))
+    (*list)->insert((*list)->end(), values.begin(), values.end());
+}
+
+void add_option(CLI::App& app, const Option& option, const std::string& group,
+                const Strings& flags) {
   if (bool* const* flag = std::get_if<bool*>(&option.target)) {
-    added = app.add_flag(option.names, **flag, option.help);
-  } else {
-    // The raw results: CLI11's own conversions would split "[ab]" into a list.
-    const auto store = [target = option.target](const CLI::results_t& values) {
-      if (Text* const* text = std::get_if<Text*>(&target)) **text = values.back();
-      if (Strings* const* list = std::get_if<Strings*>(&target)) **list = values;
-      return true;
-    };
-    added = app.add_option(option.names, store, option.help)
-                ->type_name(option.value_name)
-                ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    app.add_flag(option.names, **flag, option.help)->group(group);
+    return;
   }
-  added->group(group);
-}
-
-Error unknown_option(const Usage& usage, const std::string& typed) {
-  const std::string hint = did_you_mean(typed, flag_names(usage));
-  return input_error("`benched {}` has no option {}{}", usage.name, typed,
-                     hint.empty() ? fmt::format("; see `benched {} --help`", usage.name) : hint);
-}
-
-/// Whether the next word is this option's value. An empty one, or another option, is usually an
-/// unset variable.
-bool takes_next(const Usage& usage, const Option& option, const std::string& name,
-                const std::string& word, const std::string& next) {
-  if (option.value_name.empty() || (word != name && word != name + "=")) return false;
-  if (word != name || next.empty() ||
-      (next.starts_with("--") && find_option(usage, split(next, '=').front())))
-    throw input_error("{} needs a value: {}", name, option.value_name);
-  return true;
-}
-
-/// Takes out all that is not one of benched's own options, into the positional and forwarded ones.
-Strings sort_arguments(const Strings& arguments, const Usage& usage, Strings& positional) {
-  Strings options;
-  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
-    const std::string name = word->substr(0, word->starts_with("--") ? word->find('=') : 2);
-    if (*word == "--") {
-      Strings& rest = usage.forwarded != nullptr ? *usage.forwarded : positional;
-      rest.insert(rest.end(), word + 1, arguments.end());
-      break;
+  // The raw results: CLI11's own conversions would split "[ab]" into a list.
+  const auto take = [option, &flags](const CLI::results_t& values) {
+    // An empty value, or another option in its place, is usually an unset variable.
+    for (const std::string& value : values) {
+      if (!option.is_positional() && (value.empty() || contains(flags, split(value, '=').front())))
+        throw needs_value(split(option.names, ',').back());
     }
-    if (!word->starts_with('-') || *word == "-") {
-      positional.push_back(*word);
-    } else if (usage.forwarded != nullptr && name.starts_with("--benchmark_")) {
-      usage.forwarded->push_back(*word);
-    } else if (const auto option = find_option(usage, name)) {
-      options.push_back(*word);
-      if (takes_next(usage, *option, name, *word, word + 1 != arguments.end() ? word[1] : ""))
-        options.push_back(*++word);
-    } else if (*word == "--help" || *word == "-h") {
-      options.push_back(*word);
-    } else {
-      throw unknown_option(usage, word->substr(0, word->find('=')));
-    }
-  }
-  return options;
+    store(option, values);
+    return true;
+  };
+  app.add_option(option.names, take, option.help)
+      ->type_name(option.value_name)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->group(group);
 }
 
-void assign_positional(const Usage& usage, Strings words) {
+/// To the first positional argument that has room.
+void add_positional(const Usage& usage, const std::string& word) {
   for (const Option& option : usage.options()) {
-    if (!option.is_positional() || words.empty()) continue;
-    if (Strings* const* list = std::get_if<Strings*>(&option.target)) {
-      **list = std::exchange(words, {});
-    } else {
-      *std::get<Text*>(option.target) = words.front();
-      words.erase(words.begin());
-    }
+    Text* const* text = std::get_if<Text*>(&option.target);
+    if (!option.is_positional() || (text != nullptr && **text)) continue;
+    store(option, {word});
+    return;
   }
-  if (words.empty()) return;
-  throw input_error("unexpected argument '{}'; see `benched {} --help`", words.front(), usage.name);
+  throw input_error("unexpected argument '{}'; see `benched {} --help`", word, usage.name);
 }
 
-/// The options that every command has may also stand in front of its name.
-void move_command_first(Strings& arguments) {
-  auto word = arguments.begin();
-  while (word != arguments.end() &&
-         (word->starts_with("--config") || word->starts_with("--results-dir"))) {
-    word += has_substring(*word, "=") || word + 1 == arguments.end() ? 1 : 2;
-  }
-  if (word != arguments.end()) std::rotate(arguments.begin(), word, word + 1);
-}
-
-void add_options(CLI::App& subcommand, const Usage& usage) {
-  subcommand.footer("Example:\n  " + usage.example);
-  for (const OptionGroup& group : usage.groups) {
-    for (const Option& option : group.options) add_option(subcommand, option, group.title);
+/// For a word that CLI11 had no place for.
+void add_extra(const Usage& usage, const std::string& word) {
+  if (!word.starts_with('-') || word == "-") {
+    add_positional(usage, word);
+  } else if (usage.forwarded != nullptr && word.starts_with("--benchmark_")) {
+    usage.forwarded->push_back(word);
+  } else {
+    const std::string typed = split(word, '=').front();
+    const std::string hint = did_you_mean(typed, flag_names(usage));
+    throw input_error("`benched {}` has no option {}{}", usage.name, typed,
+                      hint.empty() ? fmt::format("; see `benched {} --help`", usage.name) : hint);
   }
 }
 
@@ -129,54 +85,93 @@ void keep_footers_as_written([[maybe_unused]] auto& formatter) {
     formatter.enable_footer_formatting(false);
 }
 
-}  // namespace
-
-Command* parse_arguments(Strings arguments, const CommandTable& table, Console& console) {
-  CLI::App app(program_summary, "benched");
-  app.set_version_flag("--version", version_line());
-  app.footer(
-      "Example:\n  benched init && benched run --build --quick\n\n"
-      "`benched COMMAND --help` has a command's options and an example.");
+/// Returns the help or the version, where that is all that the words ask for.
+std::optional<std::string> parse_words(CLI::App& app, const std::string& footer, Strings words) {
+  app.footer("Example:\n  " + footer);
   app.get_formatter()->column_width(32);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   keep_footers_as_written(*app.get_formatter());
-  move_command_first(arguments);
-
-  Command* chosen = nullptr;
-  Strings names{"--help", "--version"};
-  Strings for_parser = arguments;
-  for (const CommandSection& section : table) {
-    for (const auto& command : section.commands) {
-      const Usage usage = command->usage();
-      names.push_back(usage.name);
-      CLI::App* subcommand = app.add_subcommand(usage.name, usage.summary)->group(section.title);
-      if (arguments.empty() || arguments.front() != usage.name) continue;
-      add_options(*subcommand, usage);
-      chosen = command.get();
-      Strings positional;
-      for_parser = sort_arguments({arguments.begin() + 1, arguments.end()}, usage, positional);
-      for_parser.insert(for_parser.begin(), usage.name);
-      assign_positional(usage, positional);
-    }
-  }
-  if (arguments.empty()) throw input_error("a command is needed\n{}", trim(app.help()));
-  if (!contains(names, arguments.front()) && arguments.front() != "-h") {
-    const std::string hint = did_you_mean(arguments.front(), names);
-    throw input_error("unknown command '{}'{}", arguments.front(),
-                      hint.empty() ? "; see `benched --help`" : hint);
-  }
+  const std::string last = words.empty() ? "" : words.back();
   try {
-    std::ranges::reverse(for_parser);
-    app.parse(for_parser);
+    std::ranges::reverse(words);
+    app.parse(words);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text, text);
-    console.print(text.str() + (chosen != nullptr ? chosen->more_help() : ""));
-    return nullptr;
+    return text.str();
+  } catch (const CLI::ArgumentMismatch&) {
+    throw needs_value(last);
   } catch (const CLI::ParseError& error) {
     throw input_error("{}", error.what());
   }
-  return chosen;
+  return std::nullopt;
+}
+
+Command* parse_command(Command& command, const Strings& arguments, Console& console) {
+  const Usage usage = command.usage();
+  const Strings flags = flag_names(usage);
+  CLI::App app(usage.summary, "benched " + usage.name);
+  app.allow_extras();
+  for (const OptionGroup& group : usage.groups) {
+    for (const Option& option : group.options) add_option(app, option, group.title, flags);
+  }
+  const auto dashes = std::ranges::find(arguments, "--");
+  const Strings own(arguments.begin(), dashes);
+  // CLI11 would take the next word for the value.
+  for (const std::string& flag : flags) {
+    if (contains(own, flag + "=")) throw needs_value(flag);
+  }
+  const auto help = parse_words(app, usage.example, own);
+  for (const std::string& word : app.remaining()) add_extra(usage, word);
+  for (const std::string& word :
+       std::ranges::subrange(dashes, arguments.end()) | std::views::drop(1)) {
+    if (usage.forwarded != nullptr)
+      usage.forwarded->push_back(word);
+    else
+      add_positional(usage, word);
+  }
+  if (help) console.print(*help + command.more_help());
+  return help ? nullptr : &command;
+}
+
+/// The options that all commands share may stand in front of it.
+Strings::iterator find_command_name(Strings& arguments) {
+  auto word = arguments.begin();
+  while (word != arguments.end() && word->starts_with('-') && word + 1 != arguments.end())
+    word += *word == "--config" || *word == "--results-dir" ? 2 : 1;
+  return word;
+}
+
+}  // namespace
+
+Command* parse_arguments(Strings arguments, const CommandTable& table, Console& console) {
+  const auto name = find_command_name(arguments);
+  CLI::App app(program_summary, "benched");
+  app.set_version_flag("--version", version_line());
+  Strings names{"--help", "--version"};
+  for (const CommandSection& section : table) {
+    for (const auto& command : section.commands) {
+      const Usage usage = command->usage();
+      if (name != arguments.end() && *name == usage.name) {
+        arguments.erase(name);
+        return parse_command(*command, arguments, console);
+      }
+      names.push_back(usage.name);
+      app.add_subcommand(usage.name, usage.summary)->group(section.title);
+    }
+  }
+  if (name != arguments.end() && !contains(names, *name) && *name != "-h") {
+    const std::string hint = did_you_mean(*name, names);
+    throw input_error("unknown command '{}'{}", *name,
+                      hint.empty() ? "; see `benched --help`" : hint);
+  }
+  const auto help = parse_words(app,
+                                "benched init && benched run --build --quick\n\n"
+                                "`benched COMMAND --help` has a command's options and an example.",
+                                arguments);
+  if (!help) throw input_error("a command is needed\n{}", trim(app.help()));
+  console.print(*help);
+  return nullptr;
 }
 
 }  // namespace benched::cli

@@ -7,7 +7,7 @@ namespace {
 
 class ReportCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"report",
             "Show the history as text, charts or a web page",
             "benched report --format terminal --format html --output build/benchmarks\n\n"

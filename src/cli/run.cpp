@@ -1,8 +1,9 @@
+#include "benched/workflow/run.h"
+
 #include "benched/os/interrupt.h"
 #include "benched/render/json_text.h"
 #include "benched/render/run_text.h"
 #include "benched/workflow/backfill.h"
-#include "benched/checkout/build.h"
 #include "command_options.h"
 
 namespace benched::cli {
@@ -10,7 +11,7 @@ namespace {
 
 class RunCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"run",
             "Measure benchmarks and keep the run",
             "benched run --quick -k parse\n\n"
@@ -24,8 +25,7 @@ class RunCommand final : public Command {
                suite_.timeout_option(),
                {"--isolation", "UNIT", "A process for each benchmark (default) or executable",
                 &isolation_, all_names<Isolation>()},
-               {"--no-save", "", "Only print the results", &no_save_},
-               progress_.option()}},
+               {"--no-save", "", "Only print the results", &no_save_}}},
              {"Past commits",
               {{"--revisions", "RANGE", "Build and measure A..B or 'tags:GLOB'; may repeat",
                 &revisions_},
@@ -46,37 +46,19 @@ class RunCommand final : public Command {
     identity_.apply(config);
     commands_.apply(config);
     cache_.apply(config);
-    RunReader reader(config);
-    progress_.apply(console);
     if (!no_save_) require_store(config, console);
 
     os::catch_interrupts();
     if (!revisions_.empty()) return run_past_commits(config, request, console);
-    if (builds_) build_project(config, console);
-    Plugins plugins(config, console);
-    Run run = measure_suite(config, request, plugins, console);
-    plugins.enrich_run(run);
-    std::vector<Error> failures;
-    Run shown = run;
-    std::optional<Comparison> change;
-    try {
-      shown = reader.apply(run);
-      if (format == Format::terminal) change = change_since_previous(config, reader, shown, console);
-    } catch (const Error& error) {
-      failures.push_back(error);
-    }
-    const std::string fate = keep(config, run, plugins, failures, console);
-    if (const auto& failure = plugins.failure()) failures.push_back(*failure);
-    shown.header.batch = run.header.batch;
-    console.print(format == Format::json ? render_json(shown)
-                                         : render_results(shown, change ? &*change : nullptr,
-                                                          catalog_of(config), console.terminal()));
-    console.note(fate);
-    if (run.header.status == RunStatus::failed &&
-        (run.header.counts.failed > 0 || !run.header.problems.empty())) {
-      failures.emplace_back(ErrorKind::benchmark, "the run failed: " + failure_summary(run));
-    }
-    return failures;
+    FinishedRun run = run_suite(
+        config, request,
+        {.builds = builds_, .compares = format == Format::terminal, .saves = !no_save_}, console);
+    console.print(format == Format::json
+                      ? render_json(run.shown)
+                      : render_results(run.shown, run.change ? &*run.change : nullptr,
+                                       catalog_of(config), console.terminal()));
+    console.note(run.saving);
+    return std::move(run.failures);
   }
 
  private:
@@ -104,28 +86,7 @@ class RunCommand final : public Command {
     return std::move(done.failures);
   }
 
-  /// Says what became of the run. A disk that fails must not cost the results on the screen too.
-  std::string keep(const Config& config, Run& run, Plugins& plugins, std::vector<Error>& failures,
-                   Sink& sink) const {
-    if (no_save_) return "the run was not saved";
-    if (run.header.mode.dry_run) return "a dry run measures nothing, so it was not saved";
-    try {
-      if (const auto unsent = save_runs(config, {&run}, sink, &plugins)) {
-        failures.push_back(*unsent);
-        return fmt::format("saved run {} on this machine only", run.header.short_id());
-      }
-    } catch (const Error& error) {
-      failures.push_back(error);
-      return "the run was not saved";
-    }
-    const bool succeeded = run.header.status == RunStatus::success;
-    return fmt::format("saved run {}{} in {}", run.header.short_id(),
-                       succeeded ? "" : " as " + name_of(run.header.status),
-                       config.results.title());
-  }
-
   CommonOptions common_;
-  ProgressOptions progress_;
   SuiteOptions suite_;
   CommandOptions commands_;
   ShardOptions shards_;

@@ -1,5 +1,6 @@
-#include "benched/os/browser.h"
 #include "benched/workflow/serve.h"
+
+#include "benched/os/browser.h"
 #include "content_options.h"
 
 namespace benched::cli {
@@ -13,7 +14,7 @@ int parse_port(const std::string& text) {
 
 class ServeCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"serve",
             "Preview a report in a browser",
             "benched serve --port 0 --open",

@@ -1,7 +1,7 @@
+#include "benched/query/run_finder.h"
 #include "benched/query/run_reader.h"
 #include "benched/render/json_text.h"
 #include "benched/render/run_text.h"
-#include "benched/workflow/compare.h"
 #include "options.h"
 
 namespace benched::cli {
@@ -9,7 +9,7 @@ namespace {
 
 class ShowCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"show",
             "Show one run",
             "benched show latest --format json",

@@ -10,7 +10,7 @@ constexpr auto names_of(Action /*unused*/) { return std::array{"verify", "push",
 
 class StoreCommand final : public Command {
  public:
-  Usage usage() override {
+  Usage own_usage() override {
     return {"store",
             "Check a history, exchange it with a remote, or copy it",
             "benched store sync .benched/results git:benchmarks\n\n"
@@ -23,15 +23,13 @@ class StoreCommand final : public Command {
               {{"ACTION", " ", "verify, push, pull or sync", &action_, all_names<Action>()},
                {"FROM", " ", "For sync: a store, as results_dir would name it", &from_},
                {"TO", " ", "For sync: another", &to_},
-               {"--remote", "NAME", "For push and pull: the git remote (origin)", &remote_},
-               progress_.option()}},
+               {"--remote", "NAME", "For push and pull: the git remote (origin)", &remote_}}},
              common_.group()}};
   }
 
   std::vector<Error> run(Console& console) override {
     const Action action = checked_action();
     const bool as_json = common_.format() == Format::json;
-    progress_.apply(console);
     const Config config = common_.config();
     if (action == Action::verify) return run_verify(config, as_json, console);
     if (action == Action::sync) return run_sync(config, as_json, console);
@@ -88,7 +86,6 @@ class StoreCommand final : public Command {
   }
 
   CommonOptions common_;
-  ProgressOptions progress_;
   Text action_;
   Text from_;
   Text to_;

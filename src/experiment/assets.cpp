@@ -5,6 +5,7 @@
 
 #include "archive_reader.h"
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
 #include "benched/os/file_changes.h"
@@ -143,7 +144,10 @@ void prepare_asset(const Asset& asset, Sink& sink) {
       verify_file(asset.place, asset);
       return;
     }
-    if (os::exists(asset.download)) {
+    const bool is_cached = os::exists(asset.download);
+    log_debug("cache: the asset {} is {} {}", asset.name, is_cached ? "in" : "downloaded to",
+              asset.download.string());
+    if (is_cached) {
       show("verifying");
       verify_file(asset.download, asset);
     } else {

@@ -2,17 +2,17 @@
 
 #include "benched/experiment/assets.h"
 #include "benched/formats/benchmark_name.h"
-#include "benched/project/identity.h"
+#include "benched/measure/benchmark_hooks.h"
+#include "benched/measure/collector.h"
+#include "benched/measure/record.h"
 #include "benched/model/experiment_labels.h"
 #include "benched/os/interrupt.h"
+#include "benched/project/identity.h"
 #include "benched/render/html.h"
-#include "benched/measure/benchmark_hooks.h"
-#include "benched/measure/record.h"
 #include "checks.h"
 #include "launch.h"
 #include "record_folder.h"
 #include "run_cache.h"
-#include "benched/measure/collector.h"
 
 namespace benched {
 namespace {
@@ -31,7 +31,8 @@ Measurement benchmark_of(const ExperimentPlan& plan) {
 }
 
 void count_round(const Launched& launched, std::int64_t round, Run& run) {
-  NamedBenchmarks named{run.measurements.front().name, {run.measurements.begin(), run.measurements.end()}};
+  NamedBenchmarks named{run.measurements.front().name,
+                        {run.measurements.begin(), run.measurements.end()}};
   collect(named, launched.results);
   run.measurements = named.selected();
   for (Timeline timeline : launched.timelines) {

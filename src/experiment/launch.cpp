@@ -2,13 +2,13 @@
 
 #include "benched/base/error.h"
 #include "benched/base/units.h"
-#include "benched/measure/command_harness.h"
-#include "benched/os/git_program.h"
 #include "benched/checkout/build.h"
-#include "memory_readings.h"
-#include "phases.h"
 #include "benched/measure/clock.h"
 #include "benched/measure/collector.h"
+#include "benched/measure/command_harness.h"
+#include "benched/os/git_program.h"
+#include "memory_readings.h"
+#include "phases.h"
 
 namespace benched {
 namespace {
@@ -95,7 +95,8 @@ Launched LocalLauncher::launch(const RunPlan& run, const Workload& workload,
 
   const double start = std::chrono::duration<double>(now().time_since_epoch()).count();
   const Stopwatch clock;
-  os::MemorySampler sampler(executor_.launcher().supervisor(), workload.interval, workload.memory_limit);
+  os::MemorySampler sampler(executor_.launcher().supervisor(), workload.interval,
+                            workload.memory_limit);
   const auto watch = [&](std::size_t /*finished*/) {
     const auto memory = sampler.status();
     show(fmt::format("{}, {}, peak {}", format_duration(clock.seconds()),

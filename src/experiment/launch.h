@@ -1,8 +1,8 @@
 #pragma once
 
 #include "benched/config/experiment.h"
-#include "benched/model/run.h"
 #include "benched/measure/executor.h"
+#include "benched/model/run.h"
 
 /// The one place where an experiment's processes start, and so the one that another way of starting
 /// them, such as in a container, has to replace.
@@ -25,7 +25,8 @@ os::Process process_of(const Config& config, const RunPlan& run, const Workload&
 
 class LocalLauncher {
  public:
-  LocalLauncher(const Config& config, Sink& sink) : config_(&config), sink_(&sink), executor_(sink) {}
+  LocalLauncher(const Config& config, Sink& sink)
+      : config_(&config), sink_(&sink), executor_(sink) {}
 
   /// Throws when the build fails. Its log and outputs go to `folder`.
   void build(const RunPlan& run, const fs::path& folder, const ShowDetail& show);

@@ -2,6 +2,7 @@
 
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
+#include "benched/base/log.h"
 #include "benched/measure/target.h"
 
 namespace benched {
@@ -30,6 +31,8 @@ RunCache::RunCache(const Config& config, const RunPlan& run, os::Launcher& launc
   const os::Descriptor held = lock(kept_);
   copy(kept_, own_);
   sizes_ = sizes_in(own_);
+  log_debug("cache: the run starts with {} from {}", count_of(sizes_.size(), "file"),
+            kept_.string());
   if (run.cache_link.empty()) return;
   if (os::exists(run.cache_link))
     throw input_error("cache.path: the checkout has {} already", run.cache_link.string());
@@ -44,6 +47,8 @@ std::optional<std::string> RunCache::keep_additions() {
     return !before.contains(file.first) || before.at(file.first) < file.second;
   });
   if (added == sizes_.end()) return std::nullopt;
+  log_debug("cache: {} gets the run's additions, such as {}", kept_.string(),
+            added->first.string());
   const os::TemporaryFolder scratch(kept_.parent_path());
   copy(own_, scratch.path() / "new");
   const os::Descriptor held = lock(kept_);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "benched/config/experiment.h"
 #include "benched/checkout/mirrors.h"
+#include "benched/config/experiment.h"
 
 namespace benched {
 

@@ -3,9 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "benched/base/hash.h"
-#include "benched/project/identity.h"
 #include "benched/model/json.h"
-#include "benched/os/git.h"
 
 namespace benched {
 namespace {
@@ -33,8 +31,8 @@ void complete(Identity& identity, const Identity& given, const std::string& flag
 }
 
 /// Stored ids rest on these keys, so none may ever be renamed.
-Labels identity_flags(const RunHeader& header, const ImportRequest& request) {
-  const ImportIdentity& given = request.identity;
+Labels identity_flags(const RunHeader& header, const ImportIdentity& given,
+                      const ReadOptions& reading) {
   Labels flags{{"machine", given.machine},
                {"date", given.date ? format_timestamp(*given.date) : ""}};
   const auto add = [&](const std::string& role, const Identity& identity) {
@@ -49,32 +47,21 @@ Labels identity_flags(const RunHeader& header, const ImportRequest& request) {
   add("subject", given.subject);
   const auto format = find_enum<FileFormat>(header.provenance.source_format);
   if (format == FileFormat::asv) {
-    flags["asv.name"] = request.reading.asv_project.name;
-    flags["asv.version"] = request.reading.subject_version_param;
+    flags["asv.name"] = reading.asv_project.name;
+    flags["asv.version"] = reading.subject_version_param;
   }
   const bool is_flat = format == FileFormat::flat_json || format == FileFormat::flat_csv;
-  if (is_flat && request.reading.flat_name != ReadOptions{}.flat_name)
-    flags["name"] = request.reading.flat_name;
+  if (is_flat && reading.flat_name != ReadOptions{}.flat_name) flags["name"] = reading.flat_name;
   std::erase_if(flags, [](const auto& flag) { return flag.second.empty(); });
   return flags;
 }
 
 }  // namespace
 
-void pin_revisions(ImportIdentity& identity, const Config& config) {
-  for (Identity* given : {&identity.suite, &identity.subject}) {
-    if (given->revision != "HEAD" && !glob_match("HEAD[~^]*", given->revision)) continue;
-    const auto repository = os::Repository::discover(config.root);
-    const auto commit = repository ? repository->find_commit(given->revision) : std::nullopt;
-    if (!commit)
-      throw input_error("'{}' names no commit here; give the commit's hash", given->revision);
-    set_commit(*given, *commit);
-  }
-}
-
-void identify_import(Run& run, const ImportRequest& request, Sink& sink) {
+void identify_import(Run& run, const ImportIdentity& given, const ReadOptions& reading,
+                     Sink& sink) {
   RunHeader& header = run.header;
-  const Labels flags = identity_flags(header, request);
+  const Labels flags = identity_flags(header, given, reading);
   if (header.origin != Origin::imported) {
     if (!flags.empty())
       sink.warn("benched's own run documents are imported as they are, without the identity flags");
@@ -82,7 +69,6 @@ void identify_import(Run& run, const ImportRequest& request, Sink& sink) {
   }
   if (!flags.empty())
     header.run_id = sha256(header.run_id + dump_json(Json(flags), Layout::one_line)).substr(0, 32);
-  const ImportIdentity& given = request.identity;
   if (!given.machine.empty()) {
     header.machine.id = given.machine;
     header.machine.named = true;

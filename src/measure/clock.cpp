@@ -1,6 +1,5 @@
 #include "benched/measure/clock.h"
 
-
 namespace benched {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "benched/measure/collector.h"
 
 #include <algorithm>
+
 #include "benched/base/unicode.h"
 #include "benched/model/metric.h"
 
@@ -43,8 +44,8 @@ Measurement as_pair_sample(const Measurement& result, const Pairing& pair) {
 
 /// The parts that a command reports may come in any order, and are not known beforehand.
 std::optional<Measurement>& total_of_part(NamedBenchmarks& named, const Measurement& part) {
-  const auto known =
-      std::ranges::find_if(named.benchmarks, [&](const auto& one) { return one && one->id == part.id; });
+  const auto known = std::ranges::find_if(
+      named.benchmarks, [&](const auto& one) { return one && one->id == part.id; });
   return known != named.benchmarks.end() ? *known
                                          : named.benchmarks.emplace_back(without_readings(part));
 }

@@ -75,7 +75,8 @@ class Commands final : public Harness {
                                     Sink& /*sink*/) override {
     std::vector<NamedBenchmarks> names;
     names.reserve(invocations_.size());
-    for (const Invocation& one : invocations_) names.push_back({one.benchmark.name, {one.benchmark}});
+    for (const Invocation& one : invocations_)
+      names.push_back({one.benchmark.name, {one.benchmark}});
     return names;
   }
 

@@ -108,8 +108,8 @@ std::string executable_name(const CommandConfig& command) {
 }
 
 std::vector<Target> plan_commands(const std::vector<CommandConfig>& commands, const Config& config,
-                             const TargetOverrides& overrides,
-                             const std::string& log_suffix, Toolchains& toolchains, Sink& sink) {
+                                  const TargetOverrides& overrides, const std::string& log_suffix,
+                                  Toolchains& toolchains, Sink& sink) {
   const auto found = std::make_shared<FoundResults>();
   os::Process setting{.output = os::Output::transcript};
   for (const auto& [name, value] : config.env) setting.variables[name] = value;
@@ -129,12 +129,12 @@ std::vector<Target> plan_commands(const std::vector<CommandConfig>& commands, co
             "two commands would be {}; give each its own name, and each parameter different values",
             benchmark.id);
       }
-      Invocation& invocation = invocations.emplace_back(invocation_of(command, benchmark, setting, found));
+      Invocation& invocation =
+          invocations.emplace_back(invocation_of(command, benchmark, setting, found));
       invocation.process.wrapper = launcher_words(config);
-      invocation.log =
-          config.project_cache() / "logs" /
-          fmt::format("{}-{}{}.log", valid_utf8(slug_of(benchmark.name).substr(0, 60)),
-                      sha256(benchmark.id).substr(0, 6), log_suffix);
+      invocation.log = config.project_cache() / "logs" /
+                       fmt::format("{}-{}{}.log", valid_utf8(slug_of(benchmark.name).substr(0, 60)),
+                                   sha256(benchmark.id).substr(0, 6), log_suffix);
     }
     describe_program(target, invocations, toolchains);
     target.harness = command_harness(std::move(invocations));

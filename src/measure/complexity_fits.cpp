@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "benched/os/binary.h"
-#include "benched/model/metric.h"
-#include "benched/os/interrupt.h"
 #include "benched/measure/clock.h"
+#include "benched/model/metric.h"
+#include "benched/os/binary.h"
+#include "benched/os/interrupt.h"
 
 namespace benched {
 namespace {
@@ -58,14 +58,16 @@ std::vector<Family> unfitted_families(Target& target) {
 
 /// By name, for as many of `names` as the library fitted.
 std::map<std::string, Complexity> run_for_fits(Executor& executor, const Target& target,
-                                               Strings names, const std::string& min_time, Sink& sink) {
+                                               Strings names, const std::string& min_time,
+                                               Sink& sink) {
   std::map<std::string, Complexity> fits;
   while (!names.empty() && os::interrupt_signal() == 0) {
     // An even count keeps the two members that probe a family together.
     const std::size_t count = std::max<std::size_t>(names_per_filter(names) / 2 * 2, 2);
     const auto end = count + 1 >= names.size() ? names.end()
                                                : names.begin() + static_cast<std::ptrdiff_t>(count);
-    Job job = target.harness->job(target, {{names.begin(), end}, min_time, executor.output_file()}, sink);
+    Job job =
+        target.harness->job(target, {{names.begin(), end}, min_time, executor.output_file()}, sink);
     job.process.arguments.insert(job.process.arguments.end(),
                                  {"--benchmark_repetitions=1", "--benchmark_min_warmup_time=0"});
     for (const Measurement& result : executor.run(job, Clock()).output.measurements) {

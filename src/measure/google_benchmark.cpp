@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
 #include "benched/formats/benchmark_name.h"
@@ -32,7 +33,6 @@ class OutputWatcher {
   std::streamoff offset_ = 0;
   std::size_t finished_ = 0;
 };
-
 
 bool are_all(const Target& target, const Strings& raw_names) {
   return target.facts.isolation == Isolation::executable && target.everything_selected &&
@@ -75,14 +75,12 @@ class GoogleBenchmark final : public Harness {
 
   Job job(const Target& target, const JobRequest& request, Sink& sink) override {
     const bool is_isolated = target.facts.isolation == Isolation::benchmark;
-    Job job{
-        .process = target.process,
-        .scope = is_isolated ? ProcessScope::one_benchmark : ProcessScope::shared,
-        .before_start = [file = request.output] { fs::remove_all(file); },
-        .poll = [watcher = OutputWatcher(request.output)]() mutable { return watcher.poll(); },
-        .read = [request, group = target.facts.name, &sink](JobResult& result) {
-          read_results(result, request, group, sink);
-        }};
+    Job job{.process = target.process,
+            .scope = is_isolated ? ProcessScope::one_benchmark : ProcessScope::shared,
+            .before_start = [file = request.output] { fs::remove_all(file); },
+            .poll = [watcher = OutputWatcher(request.output)]() mutable { return watcher.poll(); },
+            .read = [request, group = target.facts.name,
+                     &sink](JobResult& result) { read_results(result, request, group, sink); }};
     job.process.timeout_seconds = job.process.timeout_seconds.value_or(default_timeout_seconds);
     const std::string filter =
         are_all(target, request.raw_names) ? target.flags.filter : exact_filter(request.raw_names);

@@ -4,14 +4,14 @@
 
 #include "benched/base/hash.h"
 #include "benched/base/version.h"
+#include "benched/measure/benchmark_hooks.h"
 #include "benched/measure/conditions.h"
-#include "benched/project/identity.h"
 #include "benched/measure/runner.h"
+#include "benched/measure/sharding.h"
 #include "benched/model/shard.h"
 #include "benched/os/host.h"
 #include "benched/os/interrupt.h"
-#include "benched/measure/benchmark_hooks.h"
-#include "benched/measure/sharding.h"
+#include "benched/project/identity.h"
 
 namespace benched {
 namespace {

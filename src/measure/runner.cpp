@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "benched/base/units.h"
-#include "benched/measure/conditions.h"
-#include "benched/os/interrupt.h"
 #include "benched/measure/clock.h"
 #include "benched/measure/collector.h"
+#include "benched/measure/conditions.h"
 #include "benched/measure/harness.h"
+#include "benched/os/interrupt.h"
 
 namespace benched {
 namespace {
@@ -61,7 +61,8 @@ class Runner {
     total_ -= target.names.size() - open.size();
     bool together = target.facts.isolation == Isolation::executable;
     while (!open.empty() && os::interrupt_signal() == 0) {
-      const std::size_t count = together ? target.harness->names_per_job(target, raw_names(open)) : 1;
+      const std::size_t count =
+          together ? target.harness->names_per_job(target, raw_names(open)) : 1;
       const Names batch(open.data(), open.data() + count);
       open.erase(open.begin(), open.begin() + std::ssize(batch));
       const Names left = run_process(target, batch);

@@ -1,6 +1,7 @@
 #include "benched/measure/sharding.h"
 
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "benched/model/shard.h"
 #include "benched/store/store.h"
 
@@ -83,9 +84,9 @@ void number_attempt(const Config& config, RunHeader& header) {
     SilentSink unheard;
     header.batch->attempt = 1 + std::ranges::count(Store(config, Store::Use::write, unheard).list(),
                                                    own.shard, &RunKey::shard);
-  } catch (const Error&) {
+  } catch (const Error& error) {
     // The number only informs, and saving the run will say what is wrong.
-    return;
+    log_debug("earlier attempts are not counted: {}", error.what());
   }
 }
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "benched/base/error.h"
+#include "benched/base/log.h"
+#include "benched/measure/benchmark_hooks.h"
 #include "benched/measure/commands.h"
-#include "benched/project/discovery.h"
 #include "benched/measure/google_benchmark.h"
 #include "benched/os/interrupt.h"
-#include "benched/measure/benchmark_hooks.h"
+#include "benched/project/discovery.h"
 
 namespace benched {
 namespace {
@@ -24,7 +25,8 @@ std::vector<fs::path> configured_executables(const Config& config) {
   try {
     SilentSink silent;
     return find_executables(config.benchmark_paths, silent);
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    log_debug("the configured executables are not listed: {}", error.what());
     return {};
   }
 }
@@ -73,7 +75,8 @@ Strings list_benchmarks(Target& target, const Selection& selection, os::Launcher
     for (std::optional<Measurement>& benchmark : named.benchmarks) {
       if (!benchmark) continue;
       ids.push_back(benchmark->id);
-      if (!selection.includes(*benchmark) || any_glob_matches(target.facts.excluded_globs, *benchmark))
+      if (!selection.includes(*benchmark) ||
+          any_glob_matches(target.facts.excluded_globs, *benchmark))
         benchmark.reset();
     }
   }
@@ -158,7 +161,8 @@ void Suite::prepare(Toolchains& toolchains, os::Launcher& launcher) {
 Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,
                  os::Launcher& launcher, Sink& sink, BenchmarkHooks* hooks) {
   if (hooks != nullptr && !hooks->are_wanted()) hooks = nullptr;
-  std::vector<Target> commands = command_targets(config, request, toolchains, launcher, sink, hooks);
+  std::vector<Target> commands =
+      command_targets(config, request, toolchains, launcher, sink, hooks);
   const std::vector<fs::path> found = search(config, request, !commands.empty(), sink);
   if (found.empty() && !request.overrides.forwarded.empty()) {
     throw input_error(

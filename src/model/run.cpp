@@ -36,7 +36,7 @@ const Executable* RunHeader::executable_of(const Measurement& measurement) const
 }
 
 bool RunHeader::is_partial() const {
-  return is_lone_shard() || !selection.takes_everything() || !left_out_executables.empty() ||
+  return is_single_shard() || !selection.takes_everything() || !left_out_executables.empty() ||
          std::ranges::any_of(environment.executables, [](const Executable& executable) {
            return !executable.filter.empty() || !executable.excluded_globs.empty();
          });
@@ -45,7 +45,7 @@ bool RunHeader::is_partial() const {
 bool RunHeader::left_out(const Measurement& measurement) const {
   if (!selection.includes(measurement)) return true;
   // The other side of a pair has the same shard anyway.
-  if (batch && is_lone_shard() && !pair &&
+  if (batch && is_single_shard() && !pair &&
       shard_of(measurement.group, measurement.name, batch->shard_count) != batch->shard)
     return true;
   const Executable* executable = environment.find(measurement);

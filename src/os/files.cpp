@@ -18,6 +18,7 @@
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
 #include "benched/base/limits.h"
+#include "benched/base/log.h"
 #include "benched/os/interrupt.h"
 
 namespace benched::os {
@@ -101,7 +102,8 @@ std::string read_file(const fs::path& path) {
 std::optional<std::string> try_read_file(const fs::path& path) {
   try {
     return read_file(path);
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    log_debug("going on without a file: {}", error.what());
     return std::nullopt;
   }
 }

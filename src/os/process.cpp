@@ -11,8 +11,10 @@
 #include <cstring>
 
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "benched/base/unicode.h"
 #include "benched/os/interrupt.h"
+#include "benched/os/secrets.h"
 #include "benched/os/supervisor.h"
 
 namespace benched::os {
@@ -53,6 +55,15 @@ void complete(Outcome& outcome, const Report& report, std::optional<Ending> stop
   outcome.main_thread_seconds = report.main_thread_seconds;
   outcome.waits = report.waits;
   outcome.peak_memory_bytes = report.peak_memory_bytes;
+}
+
+void log_start(const Process& process) {
+  Strings words = process.wrapper;
+  words.insert(words.end(), process.arguments.begin(), process.arguments.end());
+  std::error_code gone;
+  const fs::path folder = fs::current_path(gone) / process.working_directory;
+  log_debug("starting in {}: {}", folder.lexically_normal().string(),
+            masked_command(words, process.variables));
 }
 
 Error supervisor_lost() {
@@ -120,6 +131,7 @@ Outcome Launcher::run(const Process& process, const Heartbeat& heartbeat) {
 }
 
 void Launcher::start(const Process& process) {
+  if (log_channel()) log_start(process);
   timeout_seconds_ = process.timeout_seconds;
   wanted_output_ = process.output;
   send(encode_start(process));

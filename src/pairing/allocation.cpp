@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "benched/analysis/paired.h"
+#include "benched/analysis/verdict.h"
 
 namespace benched {
 namespace {
@@ -26,7 +27,7 @@ bool is_settled(const Estimate& estimate, const ComparedMetric& compared) {
   const double allowance = compared.allowance();
   const bool is_beyond = estimate.low > allowance || estimate.high < -allowance;
   return estimate.evidence == Evidence::exact ||
-         std::max(-estimate.low, estimate.high) <= allowance ||
+         decide(estimate, compared).verdict == Verdict::unchanged ||
          (is_beyond && estimate.high - estimate.low <= size_precision * std::abs(estimate.change));
 }
 

@@ -7,9 +7,10 @@
 #include <bit>
 #include <set>
 
+#include "benched/analysis/row_text.h"
 #include "benched/base/hash.h"
-#include "benched/os/git_history.h"
 #include "benched/checkout/revisions.h"
+#include "benched/os/git_history.h"
 #include "commit_tester.h"
 
 namespace benched {
@@ -30,8 +31,7 @@ std::size_t next_to_try(const std::set<std::size_t>& tried, std::size_t good, st
 
 class Bisector {
  public:
-  Bisector(const Config& config, const AbRequest& request, Bisection start,
-           Sink& sink)
+  Bisector(const Config& config, const AbRequest& request, Bisection start, Sink& sink)
       : revisions_(config),
         sink_(&sink),
         tester_(config, request, sink),
@@ -71,7 +71,8 @@ class Bisector {
   void name_range(const os::Commit& good, const os::Commit& bad, std::optional<Row> effect,
                   std::string obstacle) {
     result_.commits.clear();
-    for (const std::string& hash : os::commits_between(revisions_.repository(), good.hash, bad.hash))
+    for (const std::string& hash :
+         os::commits_between(revisions_.repository(), good.hash, bad.hash))
       result_.commits.push_back(revisions_.commit(hash));
     result_.effect = std::move(effect);
     result_.obstacle = std::move(obstacle);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "benched/base/log.h"
 #include "benched/os/interrupt.h"
 #include "benched/query/run_reader.h"
-#include "benched/base/log.h"
 
 namespace benched {
 namespace {
@@ -27,8 +27,7 @@ void stop_if_interrupted() {
 
 }  // namespace
 
-CommitTester::CommitTester(const Config& config, AbRequest request,
-                         Sink& sink)
+CommitTester::CommitTester(const Config& config, AbRequest request, Sink& sink)
     : config_(&config),
       request_(std::move(request)),
       sink_(&sink),

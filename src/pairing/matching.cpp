@@ -39,20 +39,18 @@ std::vector<std::array<Measurement, 2>> MatchedBenchmark::ok_pairs(const RunRead
 }
 
 std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::vector<Target>& head,
-                              const RunReader& reader) {
+                                               const RunReader& reader) {
   std::vector<MatchedBenchmark> matches;
   std::map<std::string, std::size_t> positions;
   for (const std::size_t side : {1, 0}) {
     for (Target& target : side == 0 ? base : head) {
       for (NamedBenchmarks& named : target.names) {
-        const auto [entry, is_new] =
-            positions.emplace(matching_key(named, reader), matches.size());
+        const auto [entry, is_new] = positions.emplace(matching_key(named, reader), matches.size());
         if (is_new) matches.emplace_back();
         BenchmarkSide& own = matches[entry->second].sides.at(side);
         if (own.named != nullptr) {
           throw input_error("the aliases make both {} and {} into {}; remove or narrow one",
-                            own.target->title_of(*own.named), target.title_of(named),
-                            entry->first);
+                            own.target->title_of(*own.named), target.title_of(named), entry->first);
         }
         own = {&target, &named};
       }

@@ -1,17 +1,17 @@
 #include "benched/pairing/measure_sides.h"
 
 #include "benched/base/hash.h"
-#include "benched/measure/conditions.h"
-#include "benched/project/identity.h"
-#include "benched/model/shard.h"
-#include "benched/os/interrupt.h"
+#include "benched/checkout/revisions.h"
 #include "benched/measure/benchmark_hooks.h"
+#include "benched/measure/conditions.h"
 #include "benched/measure/record.h"
 #include "benched/measure/sharding.h"
+#include "benched/model/shard.h"
+#include "benched/os/interrupt.h"
 #include "benched/pairing/pair_runner.h"
-#include "side_checks.h"
 #include "benched/pairing/side_suite.h"
-#include "benched/checkout/revisions.h"
+#include "benched/project/identity.h"
+#include "side_checks.h"
 
 namespace benched {
 namespace {
@@ -72,7 +72,8 @@ void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const Pair
   for (const MatchedBenchmark& match : matches) {
     for (const auto& [base, head] : match.ok_pairs(gate.reader)) {
       // What a command reports is not known before it runs.
-      if (!policy.is_gate() || match.newest().target->is_command || !policy.thresholds_for(head).empty())
+      if (!policy.is_gate() || match.newest().target->is_command ||
+          !policy.thresholds_for(head).empty())
         return;
     }
   }

@@ -1,12 +1,13 @@
 #include "benched/pairing/pair_runner.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "benched/os/host.h"
-#include <fmt/format.h>
 #include "benched/measure/clock.h"
 #include "benched/measure/collector.h"
 #include "benched/measure/harness.h"
+#include "benched/os/host.h"
 
 namespace benched {
 namespace {
@@ -39,7 +40,8 @@ MinTimes choose_min_times(const std::optional<std::string>& asked, double startu
   const auto at_least = [&](double seconds) {
     return asked.value_or(fmt::format("{:.3f}", std::max(seconds, startup_seconds / 4)));
   };
-  // The sequential pairs that every benchmark gets must leave some of a small budget for the suspects.
+  // The sequential pairs that every benchmark gets must leave some of a small budget for the
+  // suspects.
   const double alone = std::clamp(budget_seconds / 350, 0.001, 0.003);
   // A shared core needs longer, for the kernel to interleave the two many times.
   return {at_least(alone), at_least(0.01), at_least(0.1)};

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "benched/pairing/allocation.h"
 #include "benched/analysis/paired.h"
 #include "benched/base/units.h"
 #include "benched/os/interrupt.h"
+#include "benched/pairing/allocation.h"
 
 namespace benched {
 namespace {
@@ -53,9 +53,9 @@ class Scheduler {
     alpha_ = alpha_for(gate_->policy.confidence, intervals_);
     for (AllSeries& all : benchmarks_) judge(all);
     if (!measure_minimum()) return give_up();
-    budget_ =
-        std::min(std::clamp(source_->seconds() + reserve * budget_, budget_, (1 + reserve) * budget_),
-                 max_seconds_.value_or(stats::infinity));
+    budget_ = std::min(
+        std::clamp(source_->seconds() + reserve * budget_, budget_, (1 + reserve) * budget_),
+        max_seconds_.value_or(stats::infinity));
     spend_budget();
     return intervals_;
   }
@@ -74,8 +74,7 @@ class Scheduler {
     const BenchmarkSide& shown = series.match->newest();
     show_progress(shown.target->title_of(*shown.named));
     const double start = source_->seconds();
-    const auto seconds_left =
-        max_seconds_ ? std::optional(*max_seconds_ - start) : std::nullopt;
+    const auto seconds_left = max_seconds_ ? std::optional(*max_seconds_ - start) : std::nullopt;
     if (seconds_left && *seconds_left <= 0) return false;
     const bool finished = source_->run_pair(*series.match, series.schedule, stage, seconds_left);
     ++series.pairs;
@@ -177,8 +176,8 @@ class Scheduler {
 
 }  // namespace
 
-std::size_t measure_pairs(PairSource& source, std::vector<MatchedBenchmark>& matches, const PairGate& gate,
-                          const TimeLimits& limits, Sink& sink) {
+std::size_t measure_pairs(PairSource& source, std::vector<MatchedBenchmark>& matches,
+                          const PairGate& gate, const TimeLimits& limits, Sink& sink) {
   return matches.empty() ? 0 : Scheduler(source, matches, gate, limits, sink).run();
 }
 

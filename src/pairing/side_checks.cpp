@@ -66,8 +66,7 @@ void inspect_binaries(const Sides& sides, const fs::path& working_tree, std::vec
       for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
         check_library(library, own.tree, other.tree, name, sink);
         // The user's own build of the working tree is head's code as much as the snapshot's is.
-        if (other.is_working_tree && !own.built &&
-            CMakeTree::folder_above(library)) {
+        if (other.is_working_tree && !own.built && CMakeTree::folder_above(library)) {
           check_library(library, own.tree, working_tree, name, sink);
         }
         target.facts.libraries[os::relative_if_within(library, own.tree)] = hash_of(library, known);
@@ -79,7 +78,7 @@ void inspect_binaries(const Sides& sides, const fs::path& working_tree, std::vec
   if (sees_all_code && code_of(base) == code_of(head)) {
     sink.warn("base and head are identical executables with identical libraries");
   } else if (sides.base.built && sides.head.built &&
- sides.base.built->source_digest == sides.head.built->source_digest) {
+             sides.base.built->source_digest == sides.head.built->source_digest) {
     sink.warn("base and head are built from identical sources");
   }
 }

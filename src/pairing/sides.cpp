@@ -1,9 +1,9 @@
 #include "benched/pairing/sides.h"
 
 #include "benched/base/error.h"
-#include "benched/project/cmake_tree.h"
-#include "benched/os/git_history.h"
 #include "benched/checkout/revisions.h"
+#include "benched/os/git_history.h"
+#include "benched/project/cmake_tree.h"
 
 namespace benched {
 namespace {
@@ -33,7 +33,8 @@ os::Commit fork_of(const std::string& branch, const os::Commit& tip, Revisions& 
 /// The globs in the Benched-Accept trailers of the commits that only head has.
 Strings accepted_between(const std::string& base, const std::string& head, Revisions& revisions,
                          Sink& sink) {
-  const bool is_range_known = revisions.merge_base(base, head) || !revisions.repository().is_shallow();
+  const bool is_range_known =
+      revisions.merge_base(base, head) || !revisions.repository().is_shallow();
   Strings globs = os::trailers_between(revisions.repository(), base, head, os::accept_trailer);
   if (globs.empty() || is_range_known) return globs;
   sink.warn(
@@ -95,8 +96,7 @@ Sides prepare_sides(const Config& config, const SidesRequest& request, os::Launc
   for (const auto& [slot, side] :
        {std::pair("base", &sides.base), std::pair("head", &sides.head)}) {
     if (!side->paths.empty()) continue;
-    if (!sides.cache)
-      sides.cache.emplace(config, launcher, sink);
+    if (!sides.cache) sides.cache.emplace(config, launcher, sink);
     build_side(*side, config, *sides.cache, slot);
   }
   return sides;

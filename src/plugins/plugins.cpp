@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "benched/base/log.h"
 #include "benched/base/unicode.h"
 #include "benched/base/version.h"
 #include "benched/model/json_values.h"
@@ -37,7 +38,8 @@ template <class Type>
 void take_if_given(const Json& answer, const char* key, const char* shape, Type& setting) {
   try {
     if (answer.contains(key)) setting = answer.at(key).get<Type>();
-  } catch (const Json::exception&) {
+  } catch (const Json::exception& error) {
+    log_debug("reading '{}' in a plugin's answer: {}", key, error.what());
     throw input_error("'{}' in its answer must be {}", key, shape);
   }
 }

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "benched/base/error.h"
-#include "benched/project/recognize.h"
 #include "benched/model/fingerprint.h"
+#include "benched/project/recognize.h"
 
 namespace benched {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "benched/project/cmake_tree.h"
 #include "benched/os/process.h"
+#include "benched/project/cmake_tree.h"
 
 namespace benched {
 

@@ -139,7 +139,7 @@ History::Take History::digest_wanted(Run run, const Digest& digest) {
   return run.measurements.empty() || is_misfit ? nullptr : digest(std::move(run));
 }
 
-History::Arrival History::read_one(const StoreEntry& entry, const Digest& digest) {
+History::ReadResult History::read_one(const StoreEntry& entry, const Digest& digest) {
   Run run;
   try {
     run = read_run(*store_, entry);
@@ -180,10 +180,10 @@ std::vector<Error> History::read_each(const Entries& entries, std::size_t expect
     start += next.size();
     const Entries step = passing(next, unreadable);
     prefetch(step, Store::Part::whole);
-    ReadAhead<Arrival> reader(step.size(),
-                              [&](std::size_t i) { return read_one(*step[i], digest); });
+    ReadAhead<ReadResult> reader(step.size(),
+                                 [&](std::size_t i) { return read_one(*step[i], digest); });
     for (std::size_t i = 0; i < step.size(); ++i) {
-      Arrival arrival = reader.next();
+      ReadResult arrival = reader.next();
       if (arrival.unreadable) unreadable.push_back(*arrival.unreadable);
       if (arrival.waiting) arrival.take = digest_wanted(std::move(*arrival.waiting), digest);
       if (!arrival.take) continue;

@@ -1,6 +1,7 @@
 #include "meanings.h"
 
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "benched/os/git.h"
 
 namespace benched {
@@ -51,9 +52,8 @@ Meaning git_revision(const std::string& kind, const std::string& spelling,
       const auto repository = os::Repository::discover(checkout);
       const auto commit = repository ? repository->find_commit(revision) : std::nullopt;
       if (commit) hashes.push_back(commit->hash);
-    } catch (const Error&) {
-      // The other meanings need no repository.
-      continue;
+    } catch (const Error& error) {
+      log_debug("'{}' is not looked up in git: {}", revision, error.what());
     }
   }
   return of_either_identity(kind, spelling, [hashes, revision](const Identity& identity) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "benched/base/hash.h"
+#include "benched/base/log.h"
 #include "benched/model/experiment_labels.h"
 #include "benched/os/git.h"
-#include "benched/checkout/revisions.h"
 
 namespace benched {
 namespace {
@@ -38,9 +38,8 @@ void warn_of_other_commit(const Config& config, const RunHeader& head, Sink& sin
     sink.warn(fmt::format(
         "'latest' measured {}, and not the checked-out {}; `HEAD` selects that commit's run",
         short_hash(measured->hash), short_hash(checked_out->hash)));
-  } catch (const Error&) {
-    // A gate needs no repository.
-    return;
+  } catch (const Error& error) {
+    log_debug("'latest' is not checked against git: {}", error.what());
   }
 }
 

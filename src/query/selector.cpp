@@ -6,6 +6,7 @@
 #include "base_choice.h"
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
+#include "benched/base/log.h"
 #include "benched/model/comparability.h"
 #include "meanings.h"
 #include "merge_base.h"
@@ -130,7 +131,7 @@ void require_one_run(const std::string& text, const std::vector<Match>& matches)
 }
 
 void note_choice(Sink& sink, const std::string& text, const StoreEntry* entry,
-                const std::string& reason) {
+                 const std::string& reason) {
   if (reason.empty()) return;
   sink.note(fmt::format("'{}' is run {}, because {}", text, short_hash(entry->key.run_id), reason));
 }
@@ -233,9 +234,19 @@ SelectedRun Selector::find_by_merge_base(const std::string& text, const Run* hea
 
 SelectedRun Selector::find(const std::string& text, const Run* head) {
   if (text.empty()) throw input_error("a selector is empty; is a variable unset?");
-  if (text == "latest" || text == "previous") return find_by_position(text, head);
-  if (text.starts_with(merge_base_prefix)) return find_by_merge_base(text, head);
-  return find_by_name(text, head);
+  const SelectedRun found = [&] {
+    if (text == "latest" || text == "previous") return find_by_position(text, head);
+    return text.starts_with(merge_base_prefix) ? find_by_merge_base(text, head)
+                                               : find_by_name(text, head);
+  }();
+  if (found.entry == nullptr) {
+    log_debug("the selector '{}' matches none of {}", text,
+              count_of(history_->entries().size(), "run"));
+  } else {
+    log_debug("the selector '{}' is run {} of {}", text, found.entry->key.run_id,
+              format_minute(found.entry->key.order_time));
+  }
+  return found;
 }
 
 SelectedRun Selector::find_by_name(const std::string& text, const Run* head) {
@@ -262,6 +273,9 @@ SelectedRun Selector::find_by_name(const std::string& text, const Run* head) {
   }
   for (Match& match : matches) choose(*history_, head, match);
   std::erase_if(matches, [](const Match& match) { return match.pick.entry == nullptr; });
+  for (const Match& match : matches) {
+    log_debug("as a {}, '{}' fits {}", match.kind, text, count_of(match.entries.size(), "run"));
+  }
   require_one_run(text, matches);
 
   const SelectedRun found = matches.empty() ? SelectedRun{} : matches.front().pick;

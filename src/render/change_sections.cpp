@@ -21,15 +21,17 @@ Cell status_of(const Change& change) {
   if (change.kind == ChangeKind::environment) return {};
   const bool is_regression = change.verdict == TrendVerdict::regressed;
   Strings parts{name_of(change.verdict)};
-  if (change.status == ChangeStatus::stands && is_regression && !change.reason) parts.emplace_back("stands");
+  if (change.status == ChangeStatus::stands && is_regression && !change.reason)
+    parts.emplace_back("stands");
   if (change.status == ChangeStatus::partly_recovered)
     parts.push_back(relative(change.before, change.left) + " is left");
-  if (change.status == ChangeStatus::recovered) parts.emplace_back(is_regression ? "recovered" : "undone");
+  if (change.status == ChangeStatus::recovered)
+    parts.emplace_back(is_regression ? "recovered" : "undone");
   if (change.status == ChangeStatus::removed) parts.emplace_back("benchmark removed");
   if (change.reason) parts.emplace_back("accepted");
   if (!change.broken.empty()) parts.push_back("fails " + change.broken);
-  const bool is_over =
-      is_regression ? !change.is_unfixed_regression() : change.status > ChangeStatus::partly_recovered;
+  const bool is_over = is_regression ? !change.is_unfixed_regression()
+                                     : change.status > ChangeStatus::partly_recovered;
   return {join(parts, ", "), is_over ? Style::dim : style_of(change.verdict)};
 }
 
@@ -124,7 +126,7 @@ Section standing_regressions(const Report& report, const Overview& overview) {
   for (const OverviewRow& row : overview.rows) shown.insert(row.benchmark);
   const Findings findings = find_changes(report, overview.metric);
   const Rows rows(report, findings.changes);
-  Section section = Rows::section("OverviewRow regressions in " + metric_title(overview.metric), "");
+  Section section = Rows::section("Standing regressions in " + metric_title(overview.metric), "");
   for (const Change& change : findings.changes) {
     if (!change.is_unfixed_regression() || !shown.contains(change.benchmark)) continue;
     rows.add(section, change,

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "benched/model/json_values.h"
+#include "benched/render/comparison_text.h"
 #include "benched/render/markdown.h"
 #include "change_sections.h"
 
@@ -13,14 +14,6 @@ namespace {
 /// So that it fits in one GitHub comment.
 constexpr std::size_t markdown_size = 50'000;
 constexpr std::size_t most_markdown_rows = 30;
-
-std::size_t count_failed(const Findings& findings) {
-  std::set<std::size_t> failed;
-  for (const Change& change : findings.changes) {
-    if (!change.broken.empty()) failed.insert(change.benchmark);
-  }
-  return failed.size();
-}
 
 std::string summary_of(const ChangeHistory& history) {
   const auto& changes = history.findings.changes;
@@ -79,28 +72,19 @@ Json change_json(const Report& report, const Change& change) {
 
 }  // namespace
 
-std::string gate_summary(const ChangeHistory& history) {
-  if (!history.findings.is_gate) return {};
-  const std::string judged = count_of(history.findings.judged, "benchmark") + " judged";
-  if (const std::size_t failed = count_failed(history.findings); failed > 0)
-    return fmt::format("Gate failed: {}, {} failed", judged, failed);
-  return (history.failures.empty() ? "Gate passed: " : "Gate not passed: ") + judged;
-}
-
 std::string render_changes(const ChangeHistory& history, const os::Terminal& terminal) {
   std::string text;
   for (const Section& section : sections_by_cause(history.report, history.findings))
     text += render_section(section, terminal);
-  const bool passed = history.failures.empty() && count_failed(history.findings) == 0;
   return (text + "\n").substr(1) + paragraph(summary_of(history), 0, Style::plain, terminal) +
          paragraph(bisect_hint(history), 0, Style::dim, terminal) +
-         paragraph(gate_summary(history), 0, passed ? Style::green : Style::red, terminal);
+         render_gate(history.gate, terminal);
 }
 
 std::string render_changes_markdown(const ChangeHistory& history) {
-  const std::string gate = gate_summary(history);
+  const std::string gate = history.gate.summary();
   std::string text = (gate.empty() ? "" : "**" + gate + "**\n\n") + summary_of(history) + "\n";
-  for (const Error& failure : history.failures) {
+  for (const Error& failure : history.gate.problems()) {
     if (text.size() < markdown_size / 4) text += "\n- " + markdown_text(failure.what()) + "\n";
   }
   std::vector<Section> sections = sections_by_cause(history.report, history.findings);

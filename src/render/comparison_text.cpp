@@ -22,10 +22,6 @@ Style style_of(Verdict verdict) {
   }
 }
 
-bool passed(const Comparison& comparison) {
-  return comparison.failures.empty() && comparison.count_benchmarks(&Row::gate_failed) == 0;
-}
-
 std::string render_sides(const Comparison& comparison, const os::Terminal& terminal) {
   const auto line = [&](const std::string& text) {
     return paragraph(text, 0, Style::dim, terminal);
@@ -69,26 +65,7 @@ std::string render_rows(const std::vector<Row>& rows, const os::Terminal& termin
 
 }  // namespace
 
-Cell change_cell(const Row& row) {
-  if (!row.ratio || row.verdict == Verdict::incompatible) return {};
-  // A negative base would turn the sign around.
-  return {format_change((*row.ratio - 1) * (row.base < 0 ? -1 : 1)), style_of(row.verdict)};
-}
-
-std::string interval_text(const Row& row) {
-  if (!row.interval) return {};
-  const double sign = row.base < 0 ? -1 : 1;
-  const auto [low, high] =
-      std::minmax({sign * (row.interval->low - 1), sign * (row.interval->high - 1)});
-  if (row.evidence == Evidence::exact) return "exact";
-  return format_change(low) + " to " + format_change(high);
-}
-
-std::string remark_on(const Row& row) {
-  const bool is_flagged = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
-  if (!is_flagged || !row.within_noise) return row.note;
-  return row.note + (row.note.empty() ? "" : ", ") + "within noise";
-}
+Cell change_cell(const Row& row) { return {change_text(row), style_of(row.verdict)}; }
 
 std::string verdict_counts(const Comparison& comparison) {
   std::map<Verdict, int> counts;
@@ -119,30 +96,15 @@ Strings summary_lines(const Comparison& comparison) {
   return lines;
 }
 
-std::string gate_summary(const Comparison& comparison) {
-  if (!comparison.is_gate) return {};
-  std::string counts = count_of(comparison.count_benchmarks(&Row::judged), "benchmark") + " judged";
-  const auto add = [&](std::size_t count, const char* what) {
-    if (count > 0) counts += fmt::format(", {} {}", count, what);
-  };
-  const std::size_t failed = comparison.count_benchmarks(&Row::gate_failed);
-  add(failed, "failed");
-  add(comparison.count_benchmarks(&Row::accepted), "accepted");
-  add(std::ranges::count_if(
-          comparison.rows,
-          [](const Row& row) { return row.gated && row.verdict == Verdict::inconclusive; }),
-      "inconclusive");
-  if (failed > 0) return "Gate failed: " + counts;
-  if (!passed(comparison)) return "Gate not passed: " + counts;
-  return (comparison.base ? "Gate passed: " : "Gate passed without a baseline: ") + counts;
+std::string render_gate(const GateOutcome& gate, const os::Terminal& terminal) {
+  return paragraph(gate.summary(), 0, gate.passed() ? Style::green : Style::red, terminal);
 }
 
 std::string render_comparison(const Comparison& comparison, const os::Terminal& terminal) {
   std::string summary;
   for (const std::string& line : summary_lines(comparison))
     summary += paragraph(line, 0, Style::plain, terminal);
-  summary += paragraph(gate_summary(comparison), 0, passed(comparison) ? Style::green : Style::red,
-                       terminal);
+  summary += render_gate(comparison.gate, terminal);
   return join_known(
       {render_sides(comparison, terminal), render_rows(comparison.rows, terminal), summary}, "\n");
 }

@@ -5,10 +5,10 @@
 #include "benched/base/units.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/model/json_values.h"
-#include "benched/trend/builder.h"
 #include "benched/render/html.h"
 #include "benched/render/markup.h"
 #include "benched/render/table.h"
+#include "benched/trend/builder.h"
 #include "web_assets.h"
 
 namespace benched {

@@ -111,7 +111,7 @@ std::string render_message_json(const std::string& message) {
 std::string render_json(const Comparison& comparison) {
   Json json{{"base", comparison.base ? Json(comparison.base->run_id) : Json()},
             {"head", comparison.head.run_id},
-            {"judged", comparison.count_benchmarks(&Row::judged)},
+            {"judged", comparison.gate.judged.size()},
             {"geometric_mean", Json::object()},
             {"rows", Json::array()}};
   for (const GeometricMean& mean : comparison.means)

@@ -3,9 +3,9 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "benched/analysis/row_text.h"
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
-#include "benched/render/comparison_text.h"
 #include "benched/render/markup.h"
 
 namespace benched {
@@ -29,7 +29,7 @@ pugi::xml_node add_case(pugi::xml_node suite, const std::string& group, const st
 }
 
 std::string describe(const Row& row) {
-  Strings parts{name_of(row.verdict), change_cell(row).text, interval_text(row), remark_on(row)};
+  Strings parts{name_of(row.verdict), change_text(row), interval_text(row), remark_on(row)};
   if (row.base && row.head) {
     parts.push_back(format_quantity(*row.base, row.unit) + " to " +
                     format_quantity(*row.head, row.unit));
@@ -58,7 +58,7 @@ std::string render_junit(const Comparison& comparison) {
     }
   }
   std::size_t errors = 0;
-  for (const Error& failure : comparison.failures) {
+  for (const Error& failure : comparison.gate.problems()) {
     set_message(
         add_case(suite, "benched", fmt::format("problem {}", ++errors)).append_child("error"),
         failure.what());

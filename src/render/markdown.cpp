@@ -26,8 +26,8 @@ std::string table_row(const Row& row) {
       row.gate_failed ? "**" + name_of(row.verdict) + "**" : name_of(row.verdict);
   const std::string remark = remark_on(row);
   return fmt::format("| {} | {} | {} | {} | {} | {} | {}{} |\n", markdown_text(row.id),
-                     markdown_text(row.metric), value(row.base), value(row.head),
-                     change_cell(row).text, interval_text(row), verdict,
+                     markdown_text(row.metric), value(row.base), value(row.head), change_text(row),
+                     interval_text(row), verdict,
                      remark.empty() ? "" : ": " + markdown_text(remark));
 }
 
@@ -72,14 +72,15 @@ std::string markdown_text(const std::string& text) {
 }
 
 std::string render_markdown(const Comparison& comparison) {
-  const std::string gate = gate_summary(comparison);
+  const std::string gate = comparison.gate.summary();
+  const std::vector<Error> problems = comparison.gate.problems();
   std::string text =
       fmt::format("**{}** ({})\n\n", gate.empty() ? "No gate" : gate, verdict_counts(comparison));
-  for (const Error& failure : comparison.failures) {
+  for (const Error& failure : problems) {
     if (text.size() > size_limit / 4) break;
     text += fmt::format("- {}\n", markdown_text(split(failure.what(), '\n').front()));
   }
-  if (!comparison.failures.empty()) text += "\n";
+  if (!problems.empty()) text += "\n";
   if (comparison.base)
     text += fmt::format("Base: {}  \n", markdown_text(run_caption(*comparison.base)));
   text += fmt::format("Head: {}\n\n", markdown_text(run_caption(comparison.head)));

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <span>
 
@@ -13,14 +13,15 @@
 #include "benched/model/json.h"
 #include "benched/model/json_values.h"
 #include "benched/trend/changes.h"
+#include "benched/trend/report_read.h"
 
-// The series are millions of numbers, so they are written as text directly.
 namespace benched {
 namespace {
 
 /// About 500 KB.
 constexpr std::size_t most_points_unsplit = 4000;
-constexpr std::size_t part_size = 100'000;
+/// About 100 KB.
+constexpr std::size_t points_in_part = 1500;
 /// Enough to judge the latest against the runs before it.
 constexpr std::size_t points_in_recent_part = recent_values + 1;
 
@@ -28,63 +29,37 @@ enum class Digits { all, six };
 
 std::string text_of(const Json& json) { return dump_json(json, Layout::one_line); }
 
-/// The object with one more member, whose value is JSON already.
-std::string with_member(std::string object, std::string_view key, const std::string& value) {
-  object.back() = ',';
-  object += fmt::format("\"{}\":", key);
-  object += value;
-  object += '}';
-  return object;
-}
-
-std::string lines_of(const Strings& items) {
-  return items.empty() ? "[]" : "[\n" + join(items, ",\n") + "\n]";
-}
-
-void append_number(std::string& text, double value, Digits digits) {
-  if (!std::isfinite(value)) {
-    text += "null";
-    return;
-  }
-  std::array<char, 32> buffer{};
-  char* const end = buffer.data() + buffer.size();
-  const bool is_exact = digits == Digits::all || value == std::round(value);
-  text.append(buffer.data(),
-              is_exact
-                  ? std::to_chars(buffer.data(), end, value).ptr
-                  : std::to_chars(buffer.data(), end, value, std::chars_format::general, 6).ptr);
-}
-
-std::string number_text(double value, Digits digits) {
-  std::string text;
-  append_number(text, value, digits);
-  return text;
+/// A whole number loses its ".0". Six digits halve a large report.
+Json number_json(double value, Digits digits) {
+  constexpr double largest_whole = 1e15;
+  if (value == std::round(value) && std::abs(value) < largest_whole)
+    return static_cast<std::int64_t>(value);
+  if (digits == Digits::all || !std::isfinite(value) || value == std::round(value)) return value;
+  const int decimals = 5 - static_cast<int>(std::floor(std::log10(std::abs(value))));
+  const double scale = std::pow(10, std::abs(decimals));
+  if (!std::isfinite(scale)) return value;
+  return decimals >= 0 ? std::round(value * scale) / scale : std::round(value / scale) * scale;
 }
 
 void set_known(Json& object, const char* key, const std::string& text) {
   if (!text.empty()) object[key] = text;
 }
 
-std::string series_json(const Series& series, std::span<const Point> points, Digits digits) {
+Json series_json(const Series& series, std::span<const Point> points, Digits digits) {
   Json head{{"context", series.context}, {"measure", series.measure}, {"unit", series.unit}};
   head["better"] = or_null(series.better);
   if (series.fit) {
     head["fit"] = {{"big_o", series.fit->big_o}, {"coefficient", series.fit->coefficient}};
     if (series.fit->rms) head["fit"]["rms"] = *series.fit->rms;
   }
-  std::string text = text_of(head);
-  text.pop_back();
   const auto column = [&](const std::string& key, const auto& read) {
-    text += fmt::format(",\"{}\":[", key);
-    for (const Point& point : points) {
-      append_number(text, static_cast<double>(std::invoke(read, point)), digits);
-      text += ',';
-    }
-    text.back() = ']';
+    Json::array_t numbers;
+    numbers.reserve(points.size());
+    for (const Point& point : points)
+      numbers.push_back(number_json(static_cast<double>(std::invoke(read, point)), digits));
+    head[key] = std::move(numbers);
   };
-  text += ",\"runs\":[";
-  for (const Point& point : points) text += std::to_string(point.run) + ',';
-  text.back() = ']';
+  column("runs", &Point::run);
   column("samples", &Point::samples);
   for (const Statistic statistic : stored_statistics) {
     const auto read = [&](const Point& point) { return point.value(statistic); };
@@ -99,15 +74,20 @@ std::string series_json(const Series& series, std::span<const Point> points, Dig
     if (std::ranges::any_of(points, [](double value) { return std::isfinite(value); }, member))
       column(key, member);
   }
-  return text + "}";
+  return head;
 }
 
-std::string benchmark_json(const Measurement& identity) {
-  return text_of({{"id", identity.id},
-                  {"name", identity.name},
-                  {"family", identity.family},
-                  {"group", identity.group},
-                  {"parameters", to_json(identity.parameters)}});
+Json benchmarks_json(const Report& report) {
+  Json benchmarks = Json::array();
+  for (const ReportBenchmark& benchmark : report.benchmarks) {
+    const Measurement& identity = benchmark.identity;
+    benchmarks.push_back({{"id", identity.id},
+                          {"name", identity.name},
+                          {"family", identity.family},
+                          {"group", identity.group},
+                          {"parameters", to_json(identity.parameters)}});
+  }
+  return benchmarks;
 }
 
 /// For each run, in which contexts it has results.
@@ -123,9 +103,8 @@ std::vector<std::vector<std::size_t>> contexts_of_runs(const Report& report) {
   return found;
 }
 
-std::string run_json(const ReportRun& run, std::size_t index,
-                     const std::vector<std::size_t>& contexts,
-                     const std::string& usual_commit_url) {
+Json run_json(const ReportRun& run, std::size_t index, const std::vector<std::size_t>& contexts,
+              const std::string& usual_commit_url) {
   Json json{{"id", run.id}, {"date", replace_all(format_timestamp(run.date), ".000000", "")}};
   json["contexts"] = contexts;
   if (run.status != RunStatus::success) json["status"] = name_of(run.status);
@@ -139,14 +118,14 @@ std::string run_json(const ReportRun& run, std::size_t index,
   if (run.partial) json["partial"] = true;
   if (run.order != index) json["order"] = or_null(run.order);
   if (!run.labels.empty()) json["labels"] = run.labels;
-  return text_of(json);
+  return json;
 }
 
-std::string standings_json(const std::vector<OverviewRow>& standings, const std::string& usual_unit,
-                           Digits digits) {
+Json overview_rows_json(const std::vector<OverviewRow>& rows, const std::string& usual_unit,
+                        Digits digits) {
   constexpr std::string_view levels = "0123456789abcdefghijklmnopqrstuvwxyz";
-  Strings lines;
-  for (const OverviewRow& row : standings) {
+  Json items = Json::array();
+  for (const OverviewRow& row : rows) {
     std::string shape;
     for (const double height : row.shape)
       shape += levels[std::clamp(std::lround(height * 35), 0L, 35L)];
@@ -157,39 +136,38 @@ std::string standings_json(const std::vector<OverviewRow>& standings, const std:
               {"shape", shape}};
     if (row.unit != usual_unit) json["unit"] = row.unit;
     if (digits == Digits::all) json["text"] = format_quantity(row.value, row.unit);
-    std::string line = with_member(text_of(json), "value", number_text(row.value, digits));
-    if (const auto before = row.before)
-      line = with_member(line, "before", number_text(*before, digits));
-    lines.push_back(std::move(line));
+    json["value"] = number_json(row.value, digits);
+    if (row.before) json["before"] = number_json(*row.before, digits);
+    items.push_back(std::move(json));
   }
-  return lines_of(lines);
+  return items;
 }
 
-std::string findings_json(const Findings& findings, const std::string& usual_unit, Digits digits) {
-  Strings lines;
+Json findings_json(const Findings& findings, const std::string& usual_unit, Digits digits) {
+  Json items = Json::array();
   for (const Change& change : findings.changes) {
     if (change.kind == ChangeKind::environment) continue;
-    Json json{{"benchmark", change.benchmark}, {"context", change.context},
-              {"from_run", change.from_run},   {"run", change.run},
-              {"kind", name_of(change.kind)},  {"verdict", name_of(change.verdict)},
+    Json json{{"benchmark", change.benchmark},   {"context", change.context},
+              {"from_run", change.from_run},     {"run", change.run},
+              {"kind", name_of(change.kind)},    {"verdict", name_of(change.verdict)},
               {"status", name_of(change.status)}};
     if (change.unit != usual_unit) json["unit"] = change.unit;
     if (change.reason) json["reason"] = *change.reason;
-    lines.push_back(
-        with_member(with_member(text_of(json), "before", number_text(change.before, digits)),
-                    "after", number_text(change.after, digits)));
+    json["before"] = number_json(change.before, digits);
+    json["after"] = number_json(change.after, digits);
+    items.push_back(std::move(json));
   }
-  return lines_of(lines);
+  return items;
 }
 
-std::string overview_json(const Report& report, const Metric& metric, Json head, Digits digits) {
+Json overview_json(const Report& report, const Metric& metric, Json head, Digits digits) {
   const Overview overview = overview_of(report, metric);
   const std::string unit = overview.rows.empty() ? "" : overview.rows.front().unit;
   head["unit"] = unit;
-  std::string text =
-      with_member(text_of(head), "rows", standings_json(overview.rows, unit, digits));
-  text = with_member(text, "changes", standings_json(overview.changes, unit, digits));
-  return with_member(text, "findings", findings_json(find_changes(report, metric), unit, digits));
+  head["rows"] = overview_rows_json(overview.rows, unit, digits);
+  head["changes"] = overview_rows_json(overview.changes, unit, digits);
+  head["findings"] = findings_json(find_changes(report, metric), unit, digits);
+  return head;
 }
 
 /// Named by its content, so that no browser pairs a new index with an old part.
@@ -201,29 +179,27 @@ std::string emit_named(const std::string& json, const EmitFile& emit) {
 }
 
 /// The opening metric's, then each measure's. With `emit`, all but the first go to files.
-std::string overviews_json(const Report& report, const EmitFile& emit) {
+Json overviews_json(const Report& report, const EmitFile& emit) {
   Strings names = report.metrics;
   names.insert(names.begin(), report.opening_metric().name);
   for (const auto& [name, aggregate] : report.measures) names.push_back(name);
   std::vector<Metric> done;
-  Strings overviews;
+  Json overviews = Json::array();
   for (const std::string& name : names) {
     const Metric metric = report.metric(name);
     if (std::ranges::any_of(done, [&](const Metric& one) { return one.same_quantity(metric); }))
       continue;
     Json head{{"measure", metric.measure}, {"statistic", name_of(metric.statistic)}};
-    std::string text = overview_json(report, metric, head, emit ? Digits::six : Digits::all);
-    if (emit && !done.empty()) {
-      head["file"] = emit_named(text, emit);
-      text = text_of(head);
-    }
+    Json overview = overview_json(report, metric, head, emit ? Digits::six : Digits::all);
+    const bool is_apart = emit && !done.empty();
+    if (is_apart) head["file"] = emit_named(text_of(overview), emit);
+    overviews.push_back(std::move(is_apart ? head : overview));
     done.push_back(metric);
-    overviews.push_back(std::move(text));
   }
-  return lines_of(overviews);
+  return overviews;
 }
 
-std::string document(const Report& report, const Strings& benchmarks, const EmitFile& emit) {
+Json document(const Report& report, const EmitFile& emit) {
   const std::string commit_url = report.runs.empty() ? "" : report.runs.back().commit_url;
   Json head{{"schema_version", report_schema_version},
             {"title", report.title},
@@ -247,12 +223,12 @@ std::string document(const Report& report, const Strings& benchmarks, const Emit
     head["accepted"].push_back(
         {{"run", *run}, {"benchmarks", acceptance.benchmarks}, {"reason", acceptance.reason}});
   }
-  Strings runs;
+  Json& runs = head["runs"] = Json::array();
   for (const auto& contexts : contexts_of_runs(report))
     runs.push_back(run_json(report.runs[runs.size()], runs.size(), contexts, commit_url));
-  return with_member(with_member(with_member(text_of(head), "runs", lines_of(runs)), "benchmarks",
-                                 lines_of(benchmarks)),
-                     "overviews", overviews_json(report, emit));
+  head["benchmarks"] = benchmarks_json(report);
+  head["overviews"] = overviews_json(report, emit);
+  return head;
 }
 
 std::span<const Point> era_of(const Report& report, const Series& series, bool is_recent) {
@@ -263,64 +239,78 @@ std::span<const Point> era_of(const Report& report, const Series& series, bool i
   return is_recent ? std::span(series.points).subspan(cut) : std::span(series.points).first(cut);
 }
 
+/// Some benchmarks' series of one measure, in one era.
+struct Part {
+  std::string measure;
+  bool is_recent = false;
+  std::size_t first = 0;
+  std::size_t count = 0;
+};
+
 /// A trend needs all runs of a few benchmarks, and a comparison a few runs of all benchmarks. So
 /// the recent runs are kept apart from the older ones, and each era is cut between benchmarks.
-void add_parts(const Report& report, const std::string& measure, bool is_recent,
-               const EmitFile& emit, Strings& parts) {
-  ReadAhead<std::string> texts(report.benchmarks.size(), [&](std::size_t index) {
-    Strings own;
-    for (const Series& series : report.benchmarks[index].series) {
-      if (series.measure != measure) continue;
-      const std::span<const Point> points = era_of(report, series, is_recent);
-      if (!points.empty()) own.push_back(series_json(series, points, Digits::six));
-    }
-    return join(own, ",");
-  });
-  Strings entries;
-  std::size_t size = 0;
+void plan_parts(const Report& report, const std::string& measure, bool is_recent,
+                std::vector<Part>& parts) {
+  std::size_t points = 0;
   for (std::size_t i = 0; i < report.benchmarks.size(); ++i) {
-    const std::string own = texts.next();
-    size += own.size();
-    if (size == 0) continue;
-    entries.push_back("[" + own + "]");
-    if (size < part_size && i + 1 < report.benchmarks.size()) continue;
-    parts.push_back(text_of({{"file", emit_named(lines_of(entries), emit)},
-                             {"measure", measure},
-                             {"recent", is_recent},
-                             {"first", i + 1 - entries.size()},
-                             {"count", entries.size()}}));
-    entries.clear();
-    size = 0;
+    const bool is_open = points > 0;
+    for (const Series& series : report.benchmarks[i].series) {
+      if (series.measure == measure) points += era_of(report, series, is_recent).size();
+    }
+    if (points == 0) continue;
+    if (!is_open) parts.push_back({measure, is_recent, i});
+    ++parts.back().count;
+    if (points >= points_in_part) points = 0;
   }
+}
+
+Json part_json(const Report& report, const Part& part) {
+  Json entries = Json::array();
+  for (const ReportBenchmark& benchmark :
+       std::span(report.benchmarks).subspan(part.first, part.count)) {
+    Json& entry = entries.emplace_back(Json::array());
+    for (const Series& series : benchmark.series) {
+      if (series.measure != part.measure) continue;
+      const std::span<const Point> points = era_of(report, series, part.is_recent);
+      if (!points.empty()) entry.push_back(series_json(series, points, Digits::six));
+    }
+  }
+  return entries;
 }
 
 }  // namespace
 
 std::string report_json(const Report& report) {
-  Strings benchmarks;
-  for (const ReportBenchmark& benchmark : report.benchmarks) {
-    Strings all;
-    for (const Series& series : benchmark.series)
+  Json json = document(report, nullptr);
+  for (std::size_t i = 0; i < report.benchmarks.size(); ++i) {
+    Json& all = json["benchmarks"][i]["series"] = Json::array();
+    for (const Series& series : report.benchmarks[i].series)
       all.push_back(series_json(series, series.points, Digits::all));
-    benchmarks.push_back(with_member(benchmark_json(benchmark.identity), "series", lines_of(all)));
   }
-  return document(report, benchmarks, nullptr) + "\n";
+  return text_of(json) + "\n";
 }
 
 std::string page_json(const Report& report, const EmitFile& emit_part) {
   std::size_t points = 0;
-  Strings benchmarks;
   for (const ReportBenchmark& benchmark : report.benchmarks) {
     for (const Series& series : benchmark.series) points += series.points.size();
-    benchmarks.push_back(benchmark_json(benchmark.identity));
   }
   if (points <= most_points_unsplit) return report_json(report);
-  Strings parts;
+  std::vector<Part> parts;
   for (const auto& [measure, aggregate] : report.measures) {
-    for (const bool is_recent : {false, true})
-      add_parts(report, measure, is_recent, emit_part, parts);
+    for (const bool is_recent : {false, true}) plan_parts(report, measure, is_recent, parts);
   }
-  return with_member(document(report, benchmarks, emit_part), "parts", lines_of(parts)) + "\n";
+  Json json = document(report, emit_part);
+  ReadAhead<std::string> texts(parts.size(),
+                               [&](std::size_t i) { return text_of(part_json(report, parts[i])); });
+  for (const Part& part : parts) {
+    json["parts"].push_back({{"file", emit_named(texts.next(), emit_part)},
+                             {"measure", part.measure},
+                             {"recent", part.is_recent},
+                             {"first", part.first},
+                             {"count", part.count}});
+  }
+  return text_of(json) + "\n";
 }
 
 std::string as_script(const std::string& json) { return std::string(script_start) + json; }

@@ -73,7 +73,7 @@ Section recent_changes(const Report& report, const Strings& titles, const Overvi
   std::vector<std::pair<const OverviewRow*, std::size_t>> groups;
   for (const OverviewRow& step : overview.changes) {
     const auto group = std::ranges::find_if(groups, [&](const auto& one) {
-      return one.first->benchmark == step.benchmark && one.first->movement == step.verdict;
+      return one.first->benchmark == step.benchmark && one.first->verdict == step.verdict;
     });
     if (group == groups.end()) {
       groups.emplace_back(&step, 0);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "benched/analysis/row_text.h"
 #include "benched/base/hash.h"
 #include "benched/base/units.h"
 #include "benched/model/json_values.h"
-#include "benched/render/comparison_text.h"
 
 namespace benched {
 namespace {
@@ -58,14 +58,6 @@ std::string render_backfill_json(const std::vector<BackfillStep>& steps) {
     if (!step.problem.empty()) array.back()["problem"] = step.problem;
   }
   return printed(array);
-}
-
-std::string effect_text(const Row& row) {
-  const std::string interval = row.evidence == Evidence::exact ? "" : interval_text(row);
-  if (!row.ratio)
-    return row.head == row.base ? "still 0"
-                                : format_quantity(row.head.value_or(NAN), row.unit) + " from 0";
-  return change_cell(row).text + (interval.empty() ? "" : " (" + interval + ")");
 }
 
 std::string render_bisection(const Bisection& bisection, const os::Terminal& terminal) {

@@ -79,7 +79,7 @@ std::string mode_name(const RunHeader& header) {
   if (header.accepted) return "accepted";
   if (header.origin != Origin::measured) return name_of(header.origin);
   return (header.mode.quick ? "quick" : "full") +
-         (header.batch && header.is_lone_shard()
+         (header.batch && header.is_single_shard()
               ? fmt::format(" {}/{}", header.batch->shard, header.batch->shard_count)
               : "");
 }

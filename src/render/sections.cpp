@@ -48,7 +48,7 @@ std::string render_section_markdown(const Section& section) {
 Style style_of(TrendVerdict verdict) {
   constexpr std::array styles{Style::red, Style::green, Style::yellow,
                               Style::dim, Style::dim,   Style::plain};
-  return styles.at(static_cast<std::size_t>(movement));
+  return styles.at(static_cast<std::size_t>(verdict));
 }
 
 Strings benchmark_titles(const Report& report) {

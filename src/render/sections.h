@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "benched/trend/overview.h"
 #include "benched/render/table.h"
+#include "benched/trend/overview.h"
 
 /// Titled tables about a report, laid out for a terminal or as Markdown.
 namespace benched {

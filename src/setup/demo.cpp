@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "benched/render/report_output.h"
 #include "benched/store/store.h"
 #include "benched/trend/build_report.h"
-#include "benched/render/report_output.h"
 #include "demo_history.h"
 
 namespace benched {

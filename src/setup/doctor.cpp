@@ -2,8 +2,8 @@
 
 #include "benched/base/error.h"
 #include "benched/measure/conditions.h"
-#include "benched/project/discovery.h"
 #include "benched/model/fingerprint.h"
+#include "benched/project/discovery.h"
 #include "benched/setup/noise_probe.h"
 
 namespace benched {

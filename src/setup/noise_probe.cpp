@@ -5,8 +5,8 @@
 #include <random>
 
 #include "benched/base/error.h"
-#include "benched/pairing/pair_runner.h"
 #include "benched/os/host.h"
+#include "benched/pairing/pair_runner.h"
 
 namespace benched {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <array>
 
-#include "benched/project/cmake_listing.h"
 #include "benched/measure/conditions.h"
-#include "benched/project/discovery.h"
 #include "benched/model/fingerprint.h"
+#include "benched/project/cmake_listing.h"
+#include "benched/project/discovery.h"
 
 namespace benched {
 namespace {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "benched/base/gzip.h"
+#include "benched/base/log.h"
 #include "benched/model/json.h"
 
 namespace benched {
@@ -44,7 +45,8 @@ std::string ListedArchive::header_of(const Member& member) const {
   std::call_once(headers_unpacked, [&] {
     try {
       headers = split_lines(gunzip_member(index.packed_headers));
-    } catch (const Error&) {
+    } catch (const Error& error) {
+      log_debug("the headers of an index are not used: {}", error.what());
       headers.clear();
     }
   });
@@ -103,7 +105,8 @@ void Catalog::add_files(Backend& backend, const Strings& names) {
 void Catalog::add_renamed(Backend& backend, const std::string& name) {
   try {
     copies_.push_back({key_of(read_header(backend, {.file = name})), name});
-  } catch (const Vanished&) {
+  } catch (const Vanished& error) {
+    log_debug("a listed file has gone: {}", error.what());
     // A dangling link is listed for ever.
     if (!contains(backend.list(), name)) throw;
     strangers_[name] = "it is a link to nothing";

@@ -3,6 +3,7 @@
 
 #include "benched/base/gzip.h"
 #include "benched/base/hash.h"
+#include "benched/base/log.h"
 #include "benched/base/read_ahead.h"
 #include "benched/store/maintenance.h"
 #include "unpack.h"
@@ -36,7 +37,8 @@ Load load(Backend& backend, const StoredFile& file) {
                                   one.packed.empty() ? gzip(one.text) : std::string(one.packed)});
       loaded.size += one.packed.empty() ? one.text.size() : one.packed.size();
     });
-  } catch (const Vanished&) {
+  } catch (const Vanished& error) {
+    log_debug("passing over a file that has gone: {}", error.what());
     return {};
   }
   return loaded;
@@ -115,7 +117,8 @@ class Draft {
     backend.publish(index_of(name), index);
     try {
       read_back(backend, name, index);
-    } catch (const Vanished&) {
+    } catch (const Vanished& error) {
+      log_debug("another compaction took the new archive: {}", error.what());
       backend.remove({index_of(name)});
       return false;
     }

@@ -1,4 +1,5 @@
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "rclone.h"
 #include "remote.h"
 
@@ -29,7 +30,8 @@ class RcloneRemote final : public Remote {
     // One that vanishes in mid-transfer is an error, and the next time it is passed over.
     try {
       on_files("download from", names, {"copy"}, {rclone_.path(), folder});
-    } catch (const Error&) {
+    } catch (const Error& error) {
+      log_debug("looking for files that have gone, since a download failed: {}", error.what());
       const Listing listing = list().value_or(Listing());
       Strings left = names;
       if (std::erase_if(left, [&](const auto& name) { return !listing.contains(name); }) == 0)

@@ -3,6 +3,7 @@
 #include "backend.h"
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
+#include "benched/base/log.h"
 #include "benched/model/json.h"
 #include "benched/model/spellings.h"
 #include "remote.h"
@@ -22,7 +23,8 @@ std::string folder_name(const Location& location) {
 bool is_same_run(const std::string& name, const std::string& text) {
   try {
     return document_name(key_of(parse_run(text).header)) == name;
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    log_debug("the remote's {} is no run: {}", name, error.what());
     return false;
   }
 }
@@ -155,9 +157,11 @@ class RemoteBackend final : public Backend {
   }
 
   void fetch(Strings names) {
-    std::erase_if(names, [&](const std::string& name) {
+    const std::size_t present = std::erase_if(names, [&](const std::string& name) {
       return os::exists(cached(name)) || os::exists(outbox_ / name);
     });
+    log_debug("cache: {} has {} of {} from {}", cache_.string(), present,
+              count_of(present + names.size(), "file"), title_);
     download(names);
   }
 

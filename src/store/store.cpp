@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "benched/base/hash.h"
+#include "benched/base/log.h"
 #include "benched/model/json.h"
 #include "catalog.h"
 
@@ -55,7 +56,8 @@ void Store::read_any_copy(const RunKey& key, const std::function<void(const Copy
       try {
         read(*copy);
         return;
-      } catch (const Vanished&) {
+      } catch (const Vanished& error) {
+        log_debug("listing the store again, since a file has gone: {}", error.what());
         vanished.insert(copy->file);
         may_have_moved = may_have_moved || vanished.count(copy->file) < 3;
         fault = place() + ": the file is missing";

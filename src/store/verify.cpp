@@ -51,8 +51,9 @@ Verification verify_listed(Backend& backend, const Catalog& catalog, Sink& sink)
   prefetch(backend, files);
   ReadAhead<Findings> reader(files.size(), [&](std::size_t index) {
     Findings found;
-    found.problems = files[index].unpack(
-        backend, [&](const IntactDocument& one) { found.intact_runs.push_back(one.header.run_id); });
+    found.problems = files[index].unpack(backend, [&](const IntactDocument& one) {
+      found.intact_runs.push_back(one.header.run_id);
+    });
     return found;
   });
   std::unordered_set<std::string> intact;

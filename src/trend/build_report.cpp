@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <ranges>
 
+#include "benched/os/git.h"
+#include "benched/query/run_finder.h"
 #include "benched/trend/builder.h"
 #include "benched/trend/commit_order.h"
-#include "benched/render/report_json.h"
-#include "benched/checkout/revisions.h"
-#include "benched/workflow/compare.h"
+#include "benched/trend/report_read.h"
 #include "pinned_pairs.h"
 #include "report_filter.h"
 

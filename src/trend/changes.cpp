@@ -1,8 +1,8 @@
 #include "benched/trend/changes.h"
 
 #include <algorithm>
-#include <set>
 
+#include "benched/analysis/verdict.h"
 #include "benched/base/read_ahead.h"
 #include "environment_switches.h"
 
@@ -21,7 +21,8 @@ constexpr double point_reach = 4;
 /// One metric of one benchmark, in all its contexts.
 class MetricHistory {
  public:
-  MetricHistory(const Report& report, std::size_t benchmark, Metric metric, std::vector<Threshold> limits)
+  MetricHistory(const Report& report, std::size_t benchmark, Metric metric,
+                std::vector<Threshold> limits)
       : report_(&report),
         benchmark_(benchmark),
         metric_(std::move(metric)),
@@ -200,14 +201,13 @@ class MetricHistory {
     change.run = line.runs[move.to];
     if (!move.is_drift()) change.leeway = std::max(move.to - move.earliest, move.latest - move.to);
     find_status(change, line, index);
-    if (is_removed && change.status != ChangeStatus::recovered) change.status = ChangeStatus::removed;
+    if (is_removed && change.status != ChangeStatus::recovered)
+      change.status = ChangeStatus::removed;
     const double accepted = apply_acceptances(change, line, move);
     if (!change.is_unfixed_regression()) return change;
     const double worsening = (move.after > move.before ? 1 : -1) * (change.left - accepted);
-    const auto broken = std::ranges::find_if(limits_, [&](const Threshold& limit) {
-      return limit.is_exceeded({accepted, change.unit}, worsening);
-    });
-    if (broken != limits_.end()) change.broken = broken->text;
+    const Decision decision = decide(Estimate::point(worsening), {accepted, change.unit}, limits_);
+    if (decision.broken != nullptr) change.broken = decision.broken->text;
     return change;
   }
 
@@ -251,8 +251,8 @@ std::vector<MetricHistory> histories_of(const Report& report, const Policy& poli
     const Measurement benchmark = report.benchmarks[i].outline();
     for (const Metric& metric : policy.metrics_for(benchmark)) {
       histories.emplace_back(report, i, metric,
-                          policy.gates(benchmark, metric) ? policy.limits_for(benchmark, metric)
-                                                          : std::vector<Threshold>());
+                             policy.gates(benchmark, metric) ? policy.limits_for(benchmark, metric)
+                                                             : std::vector<Threshold>());
     }
   }
   return histories;
@@ -271,20 +271,18 @@ bool Change::is_unfixed_regression() const {
 
 Findings find_changes(const Report& report, const Policy& policy) {
   std::vector<MetricHistory> histories = histories_of(report, policy);
-  Findings findings{.is_gate = policy.is_gate()};
+  Findings findings;
   const std::vector<bool> removed = find_removed(report);
-  std::set<std::size_t> judged;
   for (const MetricHistory& history : histories) {
     for (const CommitSeries& line : history.lines()) {
       ++(line.can_change() ? findings.series : findings.short_series);
       if (!history.is_gated()) continue;
       auto& last = findings.last_judged[history.metric().name];
       if (!line.can_change()) continue;
-      if (!removed[history.benchmark()]) judged.insert(history.benchmark());
+      if (!removed[history.benchmark()]) findings.judged.insert(history.benchmark());
       last = std::max(last, std::optional(line.orders.back()));
     }
   }
-  findings.judged = judged.size();
   const double alpha =
       (1 - policy.confidence) / static_cast<double>(std::max<std::size_t>(findings.series, 1));
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "benched/trend/report.h"
 #include "benched/stats/levels.h"
+#include "benched/trend/report.h"
 
 namespace benched {
 

@@ -4,8 +4,8 @@
 #include <set>
 #include <span>
 
-#include "benched/analysis/estimate.h"
 #include "benched/analysis/paired.h"
+#include "benched/analysis/verdict.h"
 #include "benched/stats/levels.h"
 #include "benched/stats/noise.h"
 #include "benched/stats/summary.h"
@@ -16,7 +16,6 @@
 namespace benched {
 namespace {
 
-constexpr double smallest_change = 0.02;
 /// A sparkline spans at least this share of its values, so that a steady series looks steady.
 constexpr double least_span = 0.1;
 
@@ -27,11 +26,11 @@ using Values = std::span<const double>;
 Values newest(Values values) { return values.last(std::min(values.size(), recent_values)); }
 
 TrendVerdict verdict_on(const Estimate& estimate, double before, std::optional<Better> better) {
-  const double allowance = smallest_change * std::abs(before);
-  if (std::abs(estimate.change) > allowance && estimate.excludes_zero())
-    return trend_verdict(estimate.change, better);
-  return std::max(-estimate.low, estimate.high) <= allowance ? TrendVerdict::unchanged
-                                                             : TrendVerdict::inconclusive;
+  const Verdict verdict =
+      decide(estimate, {.value = before}, std::array{usual_threshold()}).verdict;
+  if (verdict == Verdict::unchanged) return TrendVerdict::unchanged;
+  return verdict == Verdict::inconclusive ? TrendVerdict::inconclusive
+                                          : trend_verdict(estimate.change, better);
 }
 
 Estimate with_noise(double before, double after, const Scale& scale, const stats::Noise& noise,
@@ -170,7 +169,8 @@ class Trend {
 
 TrendVerdict trend_verdict(double change, std::optional<Better> better) {
   if (!better) return TrendVerdict::changed;
-  return (change > 0) == (*better == Better::lower) ? TrendVerdict::regressed : TrendVerdict::improved;
+  return (change > 0) == (*better == Better::lower) ? TrendVerdict::regressed
+                                                    : TrendVerdict::improved;
 }
 
 double size_of_change(double before, double after) {

@@ -1,10 +1,11 @@
+#include "benched/trend/report_read.h"
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "benched/base/error.h"
 #include "benched/model/json.h"
-#include "benched/render/report_json.h"
 
 namespace benched {
 namespace {

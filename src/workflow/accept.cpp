@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "benched/base/hash.h"
-#include "benched/checkout/revisions.h"
-#include "benched/query/history.h"
-#include "benched/trend/changes.h"
-#include "benched/query/run_finder.h"
-#include "benched/measure/record.h"
-#include "benched/trend/build_report.h"
 #include "benched/base/log.h"
+#include "benched/checkout/revisions.h"
+#include "benched/measure/record.h"
+#include "benched/query/history.h"
+#include "benched/query/run_finder.h"
+#include "benched/trend/build_report.h"
+#include "benched/trend/changes.h"
 
 namespace benched {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "benched/base/hash.h"
-#include "benched/measure/commands.h"
-#include "benched/project/identity.h"
-#include "benched/os/interrupt.h"
-#include "benched/query/history.h"
 #include "benched/checkout/revision_list.h"
+#include "benched/measure/commands.h"
+#include "benched/os/interrupt.h"
 #include "benched/pairing/side_suite.h"
+#include "benched/project/identity.h"
+#include "benched/query/history.h"
 
 namespace benched {
 namespace {

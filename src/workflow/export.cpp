@@ -1,10 +1,10 @@
 #include "benched/workflow/export.h"
 
+#include "benched/export/parquet.h"
+#include "benched/export/table.h"
 #include "benched/formats/bmf.h"
 #include "benched/query/history.h"
-#include "benched/export/table.h"
-#include "benched/workflow/compare.h"
-#include "benched/export/parquet.h"
+#include "benched/query/run_finder.h"
 
 namespace benched {
 namespace {

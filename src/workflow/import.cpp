@@ -2,9 +2,10 @@
 
 #include <unordered_set>
 
+#include "benched/checkout/revisions.h"
 #include "benched/os/file_changes.h"
+#include "benched/project/identity.h"
 #include "benched/store/store.h"
-#include "benched/formats/import_identity.h"
 
 namespace benched {
 namespace {
@@ -13,6 +14,15 @@ bool may_hold_results(const std::string& name) {
   return !name.starts_with('.') &&
          std::ranges::any_of(std::array{".json", ".json.gz", ".csv", ".xml", "data.js"},
                              [&](const char* ending) { return to_lower(name).ends_with(ending); });
+}
+
+/// `HEAD` and its kin mean something else tomorrow, so they become a commit.
+void pin_revision(Identity& given, const fs::path& folder) {
+  if (given.revision != "HEAD" && !glob_match("HEAD[~^]*", given.revision)) return;
+  const auto commit = Revisions(folder).find(given.revision);
+  if (!commit)
+    throw input_error("'{}' names no commit here; give the commit's hash", given.revision);
+  set_commit(given, *commit);
 }
 
 class Importer {
@@ -89,7 +99,7 @@ class Importer {
 
   void add(Run& run) {
     RunHeader& header = run.header;
-    identify_import(run, *request_, *sink_);
+    identify_import(run, request_->identity, request_->reading, *sink_);
     if (!known_.insert(header.run_id).second) {
       ++summary_.skipped;
       return;
@@ -122,7 +132,8 @@ class Importer {
 }  // namespace
 
 ImportSummary import_runs(const Config& config, ImportRequest request, Sink& sink) {
-  pin_revisions(request.identity, config);
+  pin_revision(request.identity.suite, config.folder_of(config.suite));
+  pin_revision(request.identity.subject, config.folder_of(config.subject));
   return Importer(config, request, sink).run();
 }
 

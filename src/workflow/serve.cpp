@@ -1,9 +1,9 @@
 #include "benched/workflow/serve.h"
 
+#include "benched/base/log.h"
 #include "benched/os/git.h"
 #include "benched/render/html.h"
 #include "benched/store/store.h"
-#include "benched/checkout/revisions.h"
 
 namespace benched {
 namespace {
@@ -13,7 +13,8 @@ std::string checked_out_commit(const Config& config) try {
   const auto repository = os::Repository::discover(config.folder_of(config.subject));
   const auto head = repository ? repository->find_commit("HEAD") : std::nullopt;
   return head ? head->hash : "";
-} catch (const Error&) {
+} catch (const Error& error) {
+  log_debug("the checked-out commit is unknown: {}", error.what());
   return {};
 }
 

@@ -38,7 +38,8 @@ TEST_CASE("where the schedules part the lone one is the truth") {
   CHECK(decider({-60, -50, -40}, {90, 100, 110}) == Evidence::alone);
 }
 
-TEST_CASE("a shared core says unchanged only when sequential pairs leave no room for a hidden change") {
+TEST_CASE(
+    "a shared core says unchanged only when sequential pairs leave no room for a hidden change") {
   CHECK(decider({-8, 1, 8}, {-1, 0, 1}) == Evidence::shared_core);
   CHECK(decider({-40, 10, 60}, {-1, 0, 1}) == Evidence::alone);
 }

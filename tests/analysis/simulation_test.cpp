@@ -3,15 +3,16 @@
 #include <numbers>
 #include <random>
 
-#include "benched/pairing/allocation.h"
 #include "benched/analysis/comparison.h"
 #include "benched/analysis/paired.h"
+#include "benched/measure/collector.h"
+#include "benched/pairing/scheduler.h"
 #include "support/checks.h"
 
 namespace benched::test {
 namespace {
 
-/// A machine with Cauchy noise, a drift, moods that double the time, and a slower second process.
+/// A machine with Cauchy noise, a drift, spells that double the time, and a slower second process.
 class NoisyMachine {
  public:
   explicit NoisyMachine(int seed) : random_(seed) {}
@@ -30,14 +31,14 @@ class NoisyMachine {
 
   double slowdown() {
     drift_ += 0.0005;
-    if (uniform() < 0.02) mood_ = 3 - mood_;
+    if (uniform() < 0.02) spell_ = 3 - spell_;
     const double cauchy = std::tan(std::numbers::pi * (uniform() - 0.5));
-    return mood_ * (1 + drift_) * std::exp(std::clamp(0.005 * cauchy, -3.0, 3.0));
+    return spell_ * (1 + drift_) * std::exp(std::clamp(0.005 * cauchy, -3.0, 3.0));
   }
 
   std::mt19937 random_;
   double drift_ = 0;
-  double mood_ = 1;
+  double spell_ = 1;
 };
 
 void add_pairs(NoisyMachine& machine, double ratio, std::size_t count, Measurement& base,
@@ -63,24 +64,49 @@ std::array<Run, 2> paired_runs(std::size_t benchmarks) {
       {{{.run_id = "base", .pair = Pair{}}, blank}, {{.run_id = "head", .pair = Pair{}}, blank}}};
 }
 
-/// Benchmark 0 is `ratio` times slower. What looks suspicious gets more pairs, as in `ab`.
-Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy& policy) {
-  NoisyMachine machine(seed);
-  std::array<Run, 2> runs = paired_runs(0);
-  const double alpha = alpha_for(policy.confidence, benchmarks);
-  for (std::size_t number = 0; number < benchmarks; ++number) {
-    Measurement& base =
-        runs[0].measurements.emplace_back(Measurement{.id = std::to_string(number)});
-    Measurement& head = runs[1].measurements.emplace_back(base);
-    const double truth = number == 0 ? ratio : 1;
-    add_pairs(machine, truth, stats::fewest_pairs(alpha), base, head);
-    for (int look = 0; look < 10 && priority_of(base, head, policy, alpha, false).alone > 2;
-         ++look) {
-      add_pairs(machine, truth, 8, base, head);
+/// Benchmark 0 is `ratio` times slower. Each pair takes a second of simulated time.
+class SimulatedPairs final : public PairSource {
+ public:
+  SimulatedPairs(int seed, double ratio) : machine_(seed), ratio_(ratio) {}
+
+  bool run_pair(MatchedBenchmark& match, PairSchedule schedule, PairStage stage,
+                std::optional<double> /*seconds_left*/) override {
+    const auto times = machine_.pair(match.newest().named->raw_name == "0" ? ratio_ : 1);
+    const Pairing label{schedule, {match.next_index++}, {stage}};
+    for (std::size_t side = 0; side < 2; ++side) {
+      Measurement result;
+      summarize(result.measures[time_measure] = {
+                    .unit = "s", .better = Better::lower, .samples = {times.at(side)}});
+      collect(*match.sides.at(side).named, {result}, label);
     }
+    ++seconds_;
+    return true;
   }
+  [[nodiscard]] double seconds() const override { return seconds_; }
+
+ private:
+  NoisyMachine machine_;
+  double ratio_;
+  double seconds_ = 0;
+};
+
+/// `ab`'s own scheduler spends a budget of 30 pairs for each benchmark.
+Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy& policy) {
+  Target suite;
+  for (std::size_t number = 0; number < benchmarks; ++number) {
+    const std::string name = std::to_string(number);
+    suite.names.push_back({name, {Measurement{.id = name, .name = name}}});
+  }
+  std::array<std::vector<Target>, 2> sides{{{suite}, {suite}}};
+  const PairGate gate{policy, RunReader(Config{})};
+  std::vector<MatchedBenchmark> matches = match_benchmarks(sides[0], sides[1], gate.reader);
+  SimulatedPairs source(seed, ratio);
   SilentSink sink;
-  return compare_runs(runs[0], runs[1], {}, policy, sink);
+  measure_pairs(source, matches, gate, {.budget_seconds = 30}, sink);
+  std::array<Run, 2> runs = paired_runs(0);
+  for (std::size_t side = 0; side < 2; ++side)
+    runs.at(side).measurements = measured_benchmarks(sides.at(side));
+  return compare_runs(runs[0], runs[1], {}, policy);
 }
 
 Policy gate(const std::string& threshold, double confidence) {
@@ -94,10 +120,7 @@ TEST_CASE("false alarms stay within the allowance for 8 benchmarks and for 300")
   for (const auto& [benchmarks, suites] : {std::pair(8, 300), std::pair(300, 30)}) {
     int alarms = 0;
     for (int seed = 0; seed < suites; ++seed) {
-      alarms +=
-          simulate(seed, benchmarks, 1, gate("0%", 0.8)).count_benchmarks(&Row::gate_failed) > 0
-              ? 1
-              : 0;
+      alarms += simulate(seed, benchmarks, 1, gate("0%", 0.8)).gate.failed.empty() ? 0 : 1;
     }
     CHECK(alarms <= suites / 10);
   }
@@ -106,7 +129,7 @@ TEST_CASE("false alarms stay within the allowance for 8 benchmarks and for 300")
 TEST_CASE("one slowdown among 300 is found and nothing else") {
   for (int seed = 0; seed < 5; ++seed) {
     const Comparison comparison = simulate(seed, 300, 1.05, gate("1.5%", 0.99));
-    CHECK(comparison.count_benchmarks(&Row::gate_failed) == 1);
+    CHECK(comparison.gate.failed.size() == 1);
     CHECK(comparison.rows.front().id == "0");
     CHECK(comparison.rows.front().ratio.value_or(0) == near(1.05, 0.015));
   }
@@ -117,8 +140,7 @@ TEST_CASE("long pairs give the size of a large change") {
   NoisyMachine machine(1);
   add_pairs(machine, 2, 40, runs[0].measurements[0], runs[1].measurements[0]);
   add_pairs(machine, 5, 7, runs[0].measurements[0], runs[1].measurements[0], PairStage::sizing);
-  SilentSink sink;
-  const Row row = compare_runs(runs[0], runs[1], {}, gate("2%", 0.99), sink).rows.at(0);
+  const Row row = compare_runs(runs[0], runs[1], {}, gate("2%", 0.99)).rows.at(0);
   CHECK(row.gate_failed);
   CHECK(row.ratio.value_or(0) == near(5, 0.05));
   CHECK(row.interval.value_or(Interval{}).low == near(2, 0.05));
@@ -129,11 +151,10 @@ TEST_CASE("a tail that got worse is never called unchanged") {
   NoisyMachine machine(1);
   add_pairs(machine, 1, 100, runs[0].measurements[0], runs[1].measurements[0]);
   add_pairs(machine, 10, 15, runs[0].measurements[0], runs[1].measurements[0]);
-  SilentSink sink;
   const auto verdict = [&](const char* threshold) {
     Policy policy = gate(threshold, 0.99);
     policy.metrics = {policy.thresholds[0].metric};
-    return compare_runs(runs[0], runs[1], {}, policy, sink).rows.at(0).verdict;
+    return compare_runs(runs[0], runs[1], {}, policy).rows.at(0).verdict;
   };
   CHECK(verdict("median:10%") == Verdict::unchanged);
   CHECK(verdict("p95:10%") == Verdict::inconclusive);

@@ -71,4 +71,16 @@ TEST_CASE("bisect does not say 'no commit' of what it could not judge") {
   CHECK_THAT(project.benched("bisect " + mended, 2).err, has("nothing was compared"));
 }
 
+TEST_CASE("the scheduler gives its time to a benchmark that is gated under its alias") {
+  Project project;
+  project.write("benched.toml", R"(
+[aliases.benchmarks]
+"bench::old" = "bench::new"
+[[gate.rules]]
+benchmark = "bench::new*"
+fail_if = ["median:5%"])");
+  const Json result = project.json(project.two_builds({"old jitter 100"}, {"old jitter 200"}), 1);
+  CHECK(verdicts(result) == "new regressed!");
+}
+
 }  // namespace benched::test

@@ -150,4 +150,23 @@ target_link_libraries(bench benchmark::benchmark_main)
   CHECK(project.json("history")[0]["environment"]["executables"][0]["build_type"] == "Release");
 }
 
+TEST_CASE("ab builds each side against its own copy of a subject in another repository") {
+  Repository project;
+  const bool is_relative = GENERATE(true, false);
+  const std::string subject = os::real_path(project.path("../subject"));
+  project.write("benched.toml",
+                project.read("benched.toml") +
+                    fmt::format("\n[subject]\npath = '{}'", is_relative ? "../subject" : subject));
+  project.write("build.sh", fmt::format(R"sh(mkdir -p build && cp "$FIXTURE" build/bench &&
+      echo "a time $(cat "{}/time")" > build/bench.script)sh",
+                                        is_relative ? "../subject" : "$BENCHED_SUBJECT_PATH"));
+  project.commit("Use the subject");
+  project.write("../subject/time", "100");
+  project.shell("cd ../subject && git init -q && git add . && git commit -qm Fast");
+  project.write("../subject/time", "300");
+  const Json result = project.json("ab main --fail-if 5%", 1);
+  CHECK(find(result["rows"], "::a")["ratio"] == near(3));
+  CHECK(median(project.json("run --build --quick"), "::a") == near(300e-9));
+}
+
 }  // namespace benched::test

@@ -17,13 +17,13 @@ std::string expand(const std::string& name) {
   return replace_all(name, "~", "/iterations:10/manual_time");
 }
 
-Run read(const std::string& stem, RecordingSink& sink) {
+Run read(const std::string& stem, WarningCollector& sink) {
   const char* extension = stem.starts_with("csv-") ? ".csv" : ".json";
   return read_single_run(os::read_file(sample("google-benchmark/" + stem + extension)), stem, sink);
 }
 
 Run read(const std::string& stem) {
-  RecordingSink sink;
+  WarningCollector sink;
   return read(stem, sink);
 }
 
@@ -171,7 +171,7 @@ TEST_CASE("samples: names") {
                             {"BM_SameArg/8~", 2, {50}, "BM_SameArg|arg0=8"},
                             {"BM_SameArg/8~#2", 2, {50}, "BM_SameArg|arg0=8"}});
   for (const std::string& version : versions()) {
-    RecordingSink sink;
+    WarningCollector sink;
     CHECK(read("names-args-" + version, sink).measurements[4].threads == 1);
     CHECK(read("names-modifiers-" + version).measurements[3].threads == 1);
     read("names-duplicate-" + version, sink);
@@ -231,7 +231,7 @@ TEST_CASE("samples: context and text") {
     CHECK(read("raw-bytes-" + version).measurements[0].label ==
           "tab\t esc\x1b[0m latin1\uFFFD back\\slash");
     CHECK_THROWS_WITH(read("locale-comma-" + version), has("locale"));
-    RecordingSink sink;
+    WarningCollector sink;
     const std::string noisy =
         os::read_file(sample("google-benchmark/stdout-noise-" + version + ".stdout.txt"));
     CHECK_THROWS_WITH(read_single_run(noisy, "out.txt", sink), has("--benchmark_out"));
@@ -318,7 +318,7 @@ TEST_CASE("aggregates of 2018 show only by their suffix") {
         R"({{"name":"{0}","iterations":5,"real_time":{1},"cpu_time":{1},"time_unit":"s"}})", name,
         time));
   }
-  RecordingSink sink;
+  WarningCollector sink;
   const Run run =
       read_single_run(R"({"context":{"date":"2018-03-04 05:06:07","num_cpus":4},"benchmarks":[)" +
                           join(rows, ",") + "]}",
@@ -340,7 +340,7 @@ TEST_CASE("a file cut at any byte is a failed run with no wrong number") {
   const std::size_t recognizable = whole.find("\"date\"") + 6;
   for (std::size_t size = 1; size < whole.size(); ++size) {
     INFO(size);
-    RecordingSink sink;
+    WarningCollector sink;
     if (size < recognizable) {
       REQUIRE_THROWS_AS(read_single_run(whole.substr(0, size), "cut", sink), Error);
       continue;
@@ -352,7 +352,7 @@ TEST_CASE("a file cut at any byte is a failed run with no wrong number") {
 }
 
 TEST_CASE("a counter named like a built-in measure or statistic gets a suffix") {
-  RecordingSink sink;
+  WarningCollector sink;
   const Run run = read_single_run(
       R"({"benchmarks":[{"name":"a","real_time":1,"cpu_time":2,"time_unit":"s","cpu_time":3,"max":4,"time":5}]})",
       "file", sink);

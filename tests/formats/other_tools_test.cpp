@@ -9,14 +9,14 @@ namespace {
 constexpr const char* first_commit = "3b3942847684d3fd524eecd876cdc4564ddbb8c5";
 
 std::vector<Run> read_all(const fs::path& file, const ReadOptions& options = {}) {
-  RecordingSink sink;
+  WarningCollector sink;
   return ResultReader(options, sink).read(os::read_file(file), file);
 }
 
 Run read_first(const std::string& name) { return read_all(sample(name)).at(0); }
 
 Run parse(const std::string& text) {
-  RecordingSink sink;
+  WarningCollector sink;
   return read_single_run(text, "file", sink);
 }
 

@@ -45,7 +45,7 @@ TEST_CASE("a document keeps everything and fits the schema") {
 
 TEST_CASE("a backfilled run is filed under its commit's date") {
   const os::TemporaryFolder folder;
-  RecordingSink sink;
+  WarningCollector sink;
   Store store(folder.path(), sink);
   store.add(unusual_run());
   CHECK(os::visible_names(folder.path()) ==
@@ -58,7 +58,7 @@ TEST_CASE("reading a header reads no measurement") {
   const os::TemporaryFolder folder;
   const std::string text = document_text(unusual_run());
   os::write_file(folder.path() / "run.json", text.substr(0, text.find("\"parameters\"")));
-  RecordingSink sink;
+  WarningCollector sink;
   Store store(folder.path(), sink);
   const RunKey key = store.list().at(0);
   CHECK(store.header(key).run_id == std::string(32, 'a'));

@@ -27,7 +27,7 @@ inline fs::path sample(const std::string& name) {
   return fs::path(BENCHED_SOURCE_DIR) / "tests/samples" / name;
 }
 
-class RecordingSink final : public Sink {
+class WarningCollector final : public Sink {
  public:
   void warn(const std::string& message) override { warnings += message + "\n"; }
   void note(const std::string& /*message*/) override {}

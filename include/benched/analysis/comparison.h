@@ -1,23 +1,16 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "benched/analysis/estimate.h"
+#include "benched/analysis/gate.h"
 #include "benched/analysis/policy.h"
-#include "benched/base/error.h"
-#include "benched/base/sink.h"
+#include "benched/analysis/verdict.h"
 #include "benched/model/run.h"
 
+/// Compares two runs, or the variants within one, benchmark by benchmark, and decides the gate.
 namespace benched {
-
-enum class Verdict { regressed, improved, unchanged, inconclusive, added, removed, incompatible };
-constexpr auto names_of(Verdict /*unused*/) {
-  return std::array{"regressed", "improved", "unchanged",   "inconclusive",
-                    "added",     "removed",  "incompatible"};
-}
 
 struct Interval {
   double low = 0;
@@ -70,26 +63,24 @@ struct Comparison {
   /// Worst first, within each section.
   std::vector<Row> rows;
   std::vector<GeometricMean> means;
-  bool is_gate = false;
   double confidence = default_confidence;
-  /// Why the comparison cannot pass, beside the rows that failed the gate.
-  std::vector<Error> failures;
-
-  /// How many benchmarks have a row for which `flag` is set.
-  [[nodiscard]] std::size_t count_benchmarks(bool Row::* flag) const;
+  GateOutcome gate;
 };
 
 /// Two runs that are each other's pair are judged by their pairs. For any others, `earlier` (oldest
 /// first, and comparable with base) tells how much runs differ by chance.
 Comparison compare_runs(const Run& base, const Run& head, const std::vector<const Run*>& earlier,
-                        Policy policy, Sink& sink);
+                        Policy policy);
+
+/// Judges the two runs of a pair by their own gate, with `flags` on top.
+Comparison compare_pair(const Config& config, const Run& base, const Run& head,
+                        const GateFlags& flags);
 
 /// Every benchmark is `added`. It passes unless head failed, or lacks what the gate needs.
 Comparison compare_without_base(const Run& head, const Policy& policy);
 
 /// Each measurement against the one of its family that has `baseline` (KEY=VALUE) and the same
 /// other parameters.
-Comparison compare_variants(const Run& run, const std::string& baseline, const Policy& policy,
-                            Sink& sink);
+Comparison compare_variants(const Run& run, const std::string& baseline, const Policy& policy);
 
 }  // namespace benched

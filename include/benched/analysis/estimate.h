@@ -10,6 +10,7 @@
 #include "benched/analysis/threshold.h"
 #include "benched/stats/shift.h"
 
+/// How much a metric changed, and how sure that is. Verdicts are made from these.
 namespace benched {
 
 /// Where an interval comes from.
@@ -28,6 +29,9 @@ struct Estimate {
   /// 0 for unpaired runs.
   std::size_t pairs = 0;
 
+  /// For a change that is taken as it is, without regard to noise.
+  static Estimate point(double change) { return {.change = change, .low = change, .high = change}; }
+
   [[nodiscard]] bool is_bounded() const { return std::isfinite(low) && std::isfinite(high); }
   [[nodiscard]] bool excludes_zero() const { return low > 0 || high < 0; }
   /// The same with the bad direction positive.
@@ -45,8 +49,6 @@ struct ComparedMetric {
 
   /// The largest change that passes them all.
   [[nodiscard]] double allowance() const;
-  /// Whether the change is over a threshold, and its interval excludes none at all.
-  [[nodiscard]] bool is_regression(const Estimate& estimate) const;
 };
 
 /// Nothing when there is too little data.

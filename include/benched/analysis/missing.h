@@ -1,8 +1,9 @@
 #pragma once
 
+#include "benched/analysis/gate.h"
 #include "benched/analysis/policy.h"
-#include "benched/base/sink.h"
 
+/// Finds what base measured and head does not, since a gate must not pass by looking away.
 namespace benched {
 
 /// What became of base's benchmarks in head. It points into `base`.
@@ -21,10 +22,9 @@ Strings missing_metrics(const Measurement& before, const Measurement& after, con
 /// Those of all benchmarks, and the executables that head lacks or skips although it was asked for
 /// them.
 Strings missing_from_head(const Run& base, const Run& head, const Matching& matching,
-                       const Policy& policy);
+                          const Policy& policy);
 
 /// They fail a gate, unless that is allowed.
-void check_missing(std::vector<Error>& failures, const Strings& losses, const Policy& policy,
-                   Sink& sink);
+void check_missing(GateOutcome& gate, const Strings& missing_items, const Policy& policy);
 
 }  // namespace benched

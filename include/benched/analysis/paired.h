@@ -24,7 +24,8 @@ std::optional<Estimate> estimate_from(PairSchedule schedule, const ComparedMetri
                                       double alpha);
 
 /// Whether the two schedules seem to measure different changes, though neither may be sure yet.
-bool schedules_disagree(const Estimate& alone, const Estimate& shared, const ComparedMetric& compared);
+bool schedules_disagree(const Estimate& alone, const Estimate& shared,
+                        const ComparedMetric& compared);
 
 /// Whether sequential pairs rule out the large changes that a shared core can hide.
 bool rules_out_hidden_change(const Estimate& alone, const ComparedMetric& compared);

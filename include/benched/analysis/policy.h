@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "benched/config/config.h"
 #include "benched/model/run.h"
 
+/// Turns the flags, the config and a pair's stored settings into the thresholds of one comparison.
 namespace benched {
 
 struct GateRule {
@@ -32,6 +34,7 @@ struct Policy {
   bool fail_inconclusive = false;
   bool allow_mismatch = false;
   bool allow_missing = false;
+  bool allow_no_baseline = false;
   /// Whether nobody chose the metrics. A benchmark that has no time then shows what it has.
   bool has_default_metrics = false;
   MeasureCatalog catalog;
@@ -46,6 +49,9 @@ struct Policy {
                                                   const Metric& metric) const;
 };
 
+enum class GateAction { fail, pass };
+constexpr auto names_of(GateAction /*unused*/) { return std::array{"fail", "pass"}; }
+
 /// What the command line says of the gate.
 struct GateFlags {
   Strings metrics;
@@ -56,6 +62,7 @@ struct GateFlags {
   bool fail_inconclusive = false;
   bool allow_mismatch = false;
   bool allow_missing = false;
+  GateAction if_no_baseline = GateAction::fail;
 };
 
 /// The flags on top of `stored` (a pair's own settings, or null) or else of the config's gate.

@@ -2,6 +2,7 @@
 
 #include "benched/model/run.h"
 
+/// Turns a pair into one run of ratios, so that a history can span machines.
 namespace benched {
 
 /// Head with each measure as a ratio to base, the other side of its pair, and without its machine.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+/// Works out, for `doctor`, the smallest slowdown that `ab` would find on this machine.
 namespace benched {
 
 /// Times of one unchanging workload, in the order they were measured.

@@ -4,6 +4,7 @@
 
 #include "benched/model/metric.h"
 
+/// A limit on a change, such as `median:5%`: its syntax and its arithmetic.
 namespace benched {
 
 /// `[METRIC:]NUMBER`, then `%`, a unit, or nothing for the stored unit.
@@ -20,6 +21,9 @@ struct Threshold {
   /// Whether `change` (in the reading's unit) is beyond it by more than rounding.
   [[nodiscard]] bool is_exceeded(const Reading& base, double change) const;
 };
+
+/// What tells a change from none where the user gave no threshold.
+inline Threshold usual_threshold(const Metric& metric = {}) { return {"2%", metric, 2, "%"}; }
 
 /// Without a metric of its own, it applies to `usual`.
 Threshold parse_threshold(const std::string& text, const Metric& usual,

@@ -9,6 +9,7 @@
 
 #include "benched/base/text.h"
 
+/// Converts between an enum's values and their spellings in JSON, the config and flags.
 namespace benched {
 
 /// An enum is named when `names_of(Enum)` lists its values' spellings, in order.

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+/// How the core fails: with one exception, whose kind the command line turns into an exit code.
 namespace benched {
 
 /// In order of precedence: where several apply, the first decides the exit code.

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+/// Compression for archives and for imported files.
 namespace benched {
 
 bool is_gzip(std::string_view bytes);

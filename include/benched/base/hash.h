@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+/// Hashes and random ids, and their short forms for people.
 namespace benched {
 
 /// 64 hexadecimal digits.

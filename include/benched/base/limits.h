@@ -4,6 +4,7 @@
 
 #include "benched/base/error.h"
 
+/// The largest inputs that benched reads. Anything over them is refused at once.
 namespace benched {
 
 /// For one input, after decompression.

@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+/// Spreads slow reading over the cores, and keeps its order.
 namespace benched {
 
 /// Makes items 0 to count - 1 on other threads, a few ahead of their use, and hands them over in

@@ -4,6 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "benched/base/text.h"
+
+/// How the core tells the user of warnings, notes and progress without printing.
 namespace benched {
 
 struct Progress {
@@ -36,6 +39,24 @@ class SilentSink final : public Sink {
   void warn(const std::string& /*message*/) override {}
   void note(const std::string& /*message*/) override {}
   void progress(const Progress& /*progress*/) override {}
+};
+
+/// Passes everything on, and keeps the warnings for a result that must show them too.
+class RecordingSink final : public Sink {
+ public:
+  explicit RecordingSink(Sink& next) : next_(&next) {}
+
+  void warn(const std::string& message) override {
+    if (!contains(warnings_, message)) warnings_.push_back(message);
+    next_->warn(message);
+  }
+  void note(const std::string& message) override { next_->note(message); }
+  void progress(const Progress& progress) override { next_->progress(progress); }
+  [[nodiscard]] const Strings& warnings() const { return warnings_; }
+
+ private:
+  Sink* next_;
+  Strings warnings_;
 };
 
 }  // namespace benched

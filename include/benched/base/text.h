@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+/// Splitting, joining, matching and parsing of plain strings.
 namespace benched {
 
 using Strings = std::vector<std::string>;
@@ -28,8 +29,16 @@ bool none_or_any(const Strings& entries, Test test) {
 Strings split(std::string_view text, char separator);
 /// Without the empty line after a final newline.
 Strings split_lines(std::string_view text);
+struct ShellWords {
+  Strings words;
+  /// One that is never closed.
+  char open_quote = 0;
+  /// The unquoted letters that a shell would not take as text.
+  std::string operators;
+};
 /// Splits at white space, as a shell would for quotes and backslashes. Nothing is expanded.
-Strings split_words(std::string_view text);
+ShellWords read_words(std::string_view text);
+inline Strings split_words(std::string_view text) { return read_words(text).words; }
 std::string join(const Strings& parts, std::string_view separator);
 /// Without the empty ones.
 std::string join_known(Strings parts, std::string_view separator);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+/// Dates as they are stored and shown, always in UTC, and a stopwatch.
 namespace benched {
 
 using Timestamp = std::chrono::sys_time<std::chrono::microseconds>;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+/// Makes other programs' text safe to print, and measures it in terminal columns.
 namespace benched {
 
 /// Each byte that is not part of a UTF-8 character becomes U+FFFD.

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+/// Reads and writes numbers with units, such as `5ms` and `10MiB`.
 namespace benched {
 
 /// A number in a stored unit: "s", "B", "B/s", or whatever else was written.

@@ -2,6 +2,7 @@
 
 #include <string>
 
+/// benched's version, and the order of other programs' versions.
 namespace benched {
 
 /// benched's own version.

@@ -6,8 +6,8 @@
 #include "benched/os/process.h"
 
 /// Checks the subject's revisions out and builds them away from the user's tree. Each named slot
-/// keeps its build, so the next one is incremental, or skipped when nothing changed. The cache can be
-/// deleted at any time.
+/// keeps its build, so the next one is incremental, or skipped when nothing changed. The cache can
+/// be deleted at any time.
 namespace benched {
 
 /// Copies of the project, and of a suite or a subject in another repository. They lie around each

@@ -4,6 +4,7 @@
 #include "benched/os/git.h"
 #include "benched/os/process.h"
 
+/// Gets the commits of other repositories, which experiments take their sources from.
 namespace benched {
 
 /// Bare copies of other repositories, kept in the cache.

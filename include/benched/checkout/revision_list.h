@@ -6,6 +6,7 @@
 
 #include "benched/checkout/revisions.h"
 
+/// Expands the ranges and tags that `run --revisions` takes into commits.
 namespace benched {
 
 struct PastCommit {

@@ -13,6 +13,7 @@
 #include "benched/os/environment.h"
 #include "benched/os/files.h"
 
+/// The settings of `benched.toml` and the environment, as plain structs.
 namespace benched {
 
 /// Overrides for the suite or the subject. What is empty is detected.

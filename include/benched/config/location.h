@@ -5,6 +5,7 @@
 
 #include "benched/os/files.h"
 
+/// Reads `results_dir`, which names a folder, a git branch or a remote.
 namespace benched {
 
 /// Where a history is kept, as `results_dir` says it.

@@ -6,6 +6,7 @@
 
 #include "benched/base/text.h"
 
+/// Lets a script mention a parameter without its value ever being read as shell code.
 namespace benched {
 
 /// Puts values into a shell script through variables, so that each stays one piece of text.

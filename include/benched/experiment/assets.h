@@ -3,6 +3,7 @@
 #include "benched/base/sink.h"
 #include "benched/config/experiment.h"
 
+/// An experiment's data files: downloaded once, checked by hash, and never changed.
 namespace benched {
 
 /// Downloads and unpacks what is missing, and verifies what is there. It never replaces a file.

@@ -5,6 +5,7 @@
 #include "benched/config/experiment.h"
 #include "benched/render/experiment_summary.h"
 
+/// The steps of `benched experiment`.
 namespace benched {
 
 /// The experiments that a file or a folder stands for, sorted. Throws when there are none.

@@ -2,9 +2,10 @@
 
 #include <vector>
 
-#include "benched/os/files.h"
 #include "benched/export/table.h"
+#include "benched/os/files.h"
 
+/// Parquet output for `benched export`.
 namespace benched {
 
 /// Has the duckdb program turn a CSV file into typed Parquet.

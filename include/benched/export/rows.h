@@ -5,10 +5,11 @@
 #include <tuple>
 #include <vector>
 
+#include "benched/export/text.h"
 #include "benched/model/metric.h"
 #include "benched/model/run.h"
-#include "benched/export/text.h"
 
+/// Flattens a run into one row for each measurement, with typed columns.
 namespace benched {
 
 enum class ColumnType { text, boolean, integer, number, timestamp };

@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "benched/os/files.h"
 #include "benched/export/rows.h"
+#include "benched/os/files.h"
 
+/// Joins the rows of many runs into one table.
 namespace benched {
 
 struct ExportColumn {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <variant>
 
+/// Writes one cell of an exported table, as CSV or as JSON.
 namespace benched {
 
 enum class CellSyntax {

@@ -6,6 +6,7 @@
 #include "benched/model/metric.h"
 #include "benched/model/run.h"
 
+/// Writes results for Bencher.
 namespace benched {
 
 /// The run's successful benchmarks in Bencher Metric Format, with each measure's aggregate.

@@ -7,6 +7,7 @@
 #include "benched/base/sink.h"
 #include "benched/model/run.h"
 
+/// Reads the JSON that Google Benchmark writes, in any of its versions.
 namespace benched {
 
 /// One output file of Google Benchmark, in benched's terms.

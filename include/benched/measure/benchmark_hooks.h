@@ -1,8 +1,9 @@
 #pragma once
 
-#include "benched/plugins/plugins.h"
 #include "benched/measure/suite.h"
+#include "benched/plugins/plugins.h"
 
+/// Calls the plugins around each program that is measured.
 namespace benched {
 
 /// Sees to it that each program that had `before_benchmark` gets `after_benchmark`, whatever

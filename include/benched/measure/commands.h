@@ -12,6 +12,7 @@ std::string executable_name(const CommandConfig& command);
 /// One for each command, not yet listed. `log_suffix` keeps apart the logs of two sides. Throws
 /// when an id occurs twice.
 std::vector<Target> plan_commands(const std::vector<CommandConfig>& commands, const Config& config,
-                             const TargetOverrides& overrides, const std::string& log_suffix, Toolchains& toolchains, Sink& sink);
+                                  const TargetOverrides& overrides, const std::string& log_suffix,
+                                  Toolchains& toolchains, Sink& sink);
 
 }  // namespace benched

@@ -6,6 +6,7 @@
 #include "benched/base/sink.h"
 #include "benched/measure/target.h"
 
+/// Describes the machine, and warns of what would spoil a measurement on it.
 namespace benched {
 
 /// With these, an unrelated edit rarely moves a tight loop enough to change its speed.

@@ -5,7 +5,8 @@
 #include "benched/measure/target.h"
 
 /// A harness lists the benchmarks of one kind of program, and says how to run them. It measures
-/// nothing and stores nothing. A new one derives from `Harness`, and suite.cpp gives it its targets.
+/// nothing and stores nothing. A new one derives from `Harness`, and suite.cpp gives it its
+/// targets.
 namespace benched {
 
 struct JobRequest {
@@ -30,7 +31,8 @@ class Harness {
   virtual Job job(const Target& target, const JobRequest& request, Sink& sink) = 0;
 
   /// Completes the target's facts, once it is sure to be measured.
-  virtual void prepare(Target& /*target*/, Toolchains& /*toolchains*/, os::Launcher& /*launcher*/) {}
+  virtual void prepare(Target& /*target*/, Toolchains& /*toolchains*/, os::Launcher& /*launcher*/) {
+  }
   /// How many of these, from the first, one job can run.
   [[nodiscard]] virtual std::size_t names_per_job(const Target& /*target*/,
                                                   const Strings& /*raw_names*/) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "benched/formats/google_benchmark.h"
 #include "benched/os/process.h"
 

@@ -6,6 +6,7 @@
 
 #include "benched/base/text.h"
 
+/// Google Benchmark's own flags, where users pass them on to an executable.
 namespace benched {
 
 /// Arguments for an executable, with those that benched has to know about taken out.

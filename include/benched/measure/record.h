@@ -4,11 +4,12 @@
 #include <optional>
 #include <string>
 
+#include "benched/measure/suite.h"
 #include "benched/model/run.h"
 #include "benched/plugins/plugins.h"
 #include "benched/store/store.h"
-#include "benched/measure/suite.h"
 
+/// Measures a suite into a run document, and stores it.
 namespace benched {
 
 struct RunRequest {

@@ -11,6 +11,7 @@
 #include "benched/os/file_changes.h"
 #include "benched/os/files.h"
 
+/// Collects the measures that a command writes to a file of its own.
 namespace benched {
 
 inline constexpr const char* results_variable = "BENCHED_RESULTS";

@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "benched/measure/executor.h"
-#include "benched/model/run.h"
 #include "benched/measure/target.h"
+#include "benched/model/run.h"
 
+/// Runs the rounds of an ordinary run.
 namespace benched {
 
 struct Schedule {

@@ -7,6 +7,7 @@
 #include "benched/config/config.h"
 #include "benched/model/run.h"
 
+/// Reads `--shard` and `--batch`, which split one run over several machines.
 namespace benched {
 
 /// From the values of --shard (I/N or `auto`) and --batch. Nothing when neither is given.

@@ -7,6 +7,7 @@
 #include "benched/measure/target.h"
 #include "benched/model/selection.h"
 
+/// Works out what a command is to measure: which programs, and which benchmarks in them.
 namespace benched {
 
 class BenchmarkHooks;

@@ -7,10 +7,11 @@
 
 #include "benched/config/config.h"
 #include "benched/measure/library_flags.h"
-#include "benched/project/toolchain.h"
 #include "benched/model/measurement.h"
 #include "benched/os/process.h"
+#include "benched/project/toolchain.h"
 
+/// A program that has benchmarks, with its settings and its results so far.
 namespace benched {
 
 inline constexpr double default_timeout_seconds = 600;

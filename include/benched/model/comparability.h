@@ -5,6 +5,7 @@
 
 #include "benched/model/run.h"
 
+/// Says whether two runs may be compared, and which of their benchmarks correspond.
 namespace benched {
 
 struct Difference {

@@ -2,6 +2,7 @@
 
 #include "benched/model/run.h"
 
+/// How a stored run says which experiment it belongs to.
 namespace benched {
 
 inline constexpr const char* experiment_group = "experiment";

@@ -6,6 +6,7 @@
 
 #include "benched/model/run.h"
 
+/// Reads and writes the run document.
 namespace benched {
 
 using Json = nlohmann::ordered_json;

@@ -12,6 +12,7 @@
 #include "benched/base/enum_names.h"
 #include "benched/model/statistics.h"
 
+/// One benchmark's results within a run: its name, its parameters and its measures.
 namespace benched {
 
 using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string>;

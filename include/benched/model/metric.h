@@ -7,6 +7,7 @@
 #include "benched/base/text.h"
 #include "benched/model/measurement.h"
 
+/// Which number of a measurement to look at, and how to read it.
 namespace benched {
 
 enum class Statistic { median, mean, min, max, p95, ops };

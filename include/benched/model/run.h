@@ -12,6 +12,7 @@
 #include "benched/model/measurement.h"
 #include "benched/model/selection.h"
 
+/// One invocation's results and context, as they are stored.
 namespace benched {
 
 inline constexpr std::int64_t current_schema_version = 1;
@@ -187,7 +188,7 @@ struct RunHeader {
   /// How many shards the suite was split into.
   [[nodiscard]] std::int64_t shard_count() const { return batch ? batch->shard_count : 1; }
   /// Whether it is one of several shards, seen without the others.
-  [[nodiscard]] bool is_lone_shard() const { return shard_count() > 1 && shards.empty(); }
+  [[nodiscard]] bool is_single_shard() const { return shard_count() > 1 && shards.empty(); }
   /// Whether it was narrowed down in any way.
   [[nodiscard]] bool is_partial() const;
   /// Whether it would have passed over this benchmark even if it existed.

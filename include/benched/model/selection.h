@@ -5,6 +5,7 @@
 #include "benched/base/sink.h"
 #include "benched/model/measurement.h"
 
+/// The flags and ids that choose benchmarks, and how they match.
 namespace benched {
 
 /// Which benchmarks to run or read. Each kind of condition narrows the others; within a kind any

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+/// Matches names that an outside format turned into slugs with their originals.
 namespace benched {
 
 /// "build-time" for "Build Time"

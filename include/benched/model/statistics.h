@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+/// The stored summary of a measure's samples.
 namespace benched {
 
 /// A measure's few statistics by name, in the order in which they were set. A history has millions,

@@ -10,6 +10,7 @@
 
 struct Elf;
 
+/// What an executable file says of itself: symbols, libraries and compiler.
 namespace benched::os {
 
 /// An ELF program, read without executing it. Views into it last as long as it does.

@@ -2,6 +2,7 @@
 
 #include <string>
 
+/// Shows a page to the user.
 namespace benched::os {
 
 /// Starts $BROWSER, or else xdg-open, without waiting for it. Throws when that cannot be started.

@@ -6,6 +6,7 @@
 
 #include "benched/os/files.h"
 
+/// Environment variables, and the search for programs in PATH.
 namespace benched::os {
 
 using Variables = std::map<std::string, std::string>;

@@ -10,6 +10,7 @@
 
 #include "benched/os/paths.h"
 
+/// Reading, writing and locking files, with errors that name the file.
 namespace benched::os {
 
 /// Owns a file descriptor.

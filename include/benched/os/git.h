@@ -11,6 +11,7 @@
 
 struct git_repository;
 
+/// Reads commits and the state of a checkout through libgit2.
 namespace benched::os {
 
 struct Commit {

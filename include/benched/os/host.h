@@ -6,6 +6,7 @@
 
 #include "benched/os/files.h"
 
+/// Facts about this machine: its CPUs, its memory and the limits of its container.
 namespace benched::os {
 
 struct ContainerLimits {

@@ -6,6 +6,7 @@
 
 #include "benched/os/files.h"
 
+/// Reads parts of a file that another process may delete meanwhile.
 namespace benched::os {
 
 /// A file that stays readable while this lives, even if it is deleted. Errors do not name it.

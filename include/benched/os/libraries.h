@@ -4,6 +4,7 @@
 
 #include "benched/os/process.h"
 
+/// Finds the shared libraries of a program.
 namespace benched::os {
 
 /// The real paths of the shared libraries that a process would load, as the dynamic loader resolves

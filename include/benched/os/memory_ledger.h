@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 
+/// Estimates a process tree's memory between two exact readings, which are slow.
 namespace benched::os {
 
 /// In bytes.

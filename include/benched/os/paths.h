@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+/// Questions about paths that never throw, and how paths are shown to users.
 namespace benched {
 namespace fs = std::filesystem;
 }

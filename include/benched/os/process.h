@@ -12,6 +12,7 @@
 #include "benched/os/environment.h"
 #include "benched/os/files.h"
 
+/// Starts child processes, and reports how they ended and what they used.
 namespace benched::os {
 
 inline constexpr const char* own_program = "/proc/self/exe";

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 
+/// Whether output goes to a terminal, how wide that is, and whether it takes colour.
 namespace benched::os {
 
 /// What the other end of an output stream can show.

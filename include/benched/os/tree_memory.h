@@ -10,6 +10,7 @@
 
 #include "benched/os/files.h"
 
+/// Samples the memory of a whole process tree, for experiments.
 namespace benched::os {
 
 /// In bytes. A page that several processes share counts once.

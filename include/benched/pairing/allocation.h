@@ -3,6 +3,7 @@
 #include "benched/analysis/policy.h"
 #include "benched/model/measurement.h"
 
+/// Tells the scheduler which benchmarks need more pairs.
 namespace benched {
 
 /// How much one benchmark's verdicts could gain from more pairs on each schedule: 0 once they are

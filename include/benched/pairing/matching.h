@@ -33,6 +33,6 @@ struct MatchedBenchmark {
 
 /// Throws when aliases give two benchmarks of one side the same name.
 std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::vector<Target>& head,
-                              const RunReader& reader);
+                                               const RunReader& reader);
 
 }  // namespace benched

@@ -4,10 +4,11 @@
 #include <string>
 
 #include "benched/analysis/comparison.h"
-#include "benched/plugins/plugins.h"
-#include "benched/pairing/sides.h"
 #include "benched/measure/suite.h"
+#include "benched/pairing/sides.h"
+#include "benched/plugins/plugins.h"
 
+/// Measures two built sides together, and gives the two runs of a pair.
 namespace benched {
 
 struct AbRequest {

@@ -9,6 +9,7 @@
 #include "benched/measure/executor.h"
 #include "benched/pairing/scheduler.h"
 
+/// Runs the processes of one pair, one after the other or on a shared core.
 namespace benched {
 
 /// For executables that were not given one of their own, in the form that parse_min_time gives.

@@ -4,8 +4,8 @@
 #include "benched/base/sink.h"
 #include "benched/pairing/matching.h"
 
-/// Decides which benchmark gets the next pair, and when to stop. It asks the gate's own rule, on the
-/// gate's own names, where the answer is still open.
+/// Decides which benchmark gets the next pair, and when to stop. It asks the gate's own rule, on
+/// the gate's own names, where the answer is still open.
 namespace benched {
 
 /// Where pairs come from: real processes, or a simulated machine.
@@ -41,7 +41,7 @@ struct PairGate {
 /// Gives every benchmark the fewest sequential pairs with which it could fail, then spends the rest
 /// of the budget where the answer is open. Throws when the cap leaves no room for the former.
 /// Returns how many intervals the false-alarm allowance was split between, in all shards.
-std::size_t measure_pairs(PairSource& source, std::vector<MatchedBenchmark>& matches, const PairGate& gate,
-                          const TimeLimits& limits, Sink& sink);
+std::size_t measure_pairs(PairSource& source, std::vector<MatchedBenchmark>& matches,
+                          const PairGate& gate, const TimeLimits& limits, Sink& sink);
 
 }  // namespace benched

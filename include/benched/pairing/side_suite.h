@@ -1,8 +1,9 @@
 #pragma once
 
-#include "benched/pairing/sides.h"
 #include "benched/measure/suite.h"
+#include "benched/pairing/sides.h"
 
+/// Points the config's executables and commands at one side's own files.
 namespace benched {
 
 /// Where a side's file would be in the user's own tree.

@@ -7,6 +7,7 @@
 
 #include "benched/checkout/build_cache.h"
 
+/// Turns the two arguments of `ab` into folders with executables, building them if need be.
 namespace benched {
 
 /// One side of an A/B comparison, ready to be searched for executables.

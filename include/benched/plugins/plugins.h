@@ -10,6 +10,7 @@
 #include "benched/model/json.h"
 #include "benched/os/process.h"
 
+/// Runs the user's hook programs before and after the steps of a run.
 namespace benched {
 
 inline constexpr int plugin_protocol = 1;

@@ -6,6 +6,7 @@
 #include "benched/base/sink.h"
 #include "benched/os/files.h"
 
+/// Runs a user's program that writes a report in a format of its own.
 namespace benched {
 
 /// `benched-report-NAME` on the PATH. Nothing when there is none.

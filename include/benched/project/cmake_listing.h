@@ -5,6 +5,7 @@
 
 #include "benched/base/text.h"
 
+/// Reads calls out of CMake code, without running it.
 namespace benched {
 
 /// The arguments of each call of a command in CMake code, as written. Give its name in lower case.

@@ -7,6 +7,7 @@
 #include "benched/base/text.h"
 #include "benched/os/files.h"
 
+/// Reads the compiler, flags and targets of a CMake build folder.
 namespace benched {
 
 struct TargetBuild {

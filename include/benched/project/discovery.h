@@ -5,6 +5,7 @@
 #include "benched/base/sink.h"
 #include "benched/project/toolchain.h"
 
+/// Finds the benchmark executables in a project's build folders.
 namespace benched {
 
 /// The benchmark executables among files, globs and folders, sorted and each once. A file that is

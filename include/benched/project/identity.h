@@ -4,11 +4,12 @@
 
 #include "benched/base/sink.h"
 #include "benched/config/config.h"
-#include "benched/project/cmake_tree.h"
 #include "benched/model/context.h"
 #include "benched/os/git.h"
 #include "benched/os/process.h"
+#include "benched/project/cmake_tree.h"
 
+/// Finds the name, version and commit of the suite and of the subject.
 namespace benched {
 
 struct Identities {

@@ -2,6 +2,7 @@
 
 #include "benched/os/files.h"
 
+/// Tells a benchmark executable from any other file.
 namespace benched {
 
 enum class ProgramKind {

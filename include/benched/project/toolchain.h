@@ -2,10 +2,11 @@
 
 #include <map>
 
-#include "benched/project/cmake_tree.h"
 #include "benched/model/context.h"
 #include "benched/os/process.h"
+#include "benched/project/cmake_tree.h"
 
+/// The compiler and flags behind an executable, from its build folder or its own bytes.
 namespace benched {
 
 /// Finds out how executables were built, reading each build tree once.

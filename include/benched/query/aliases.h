@@ -5,6 +5,7 @@
 #include "benched/config/config.h"
 #include "benched/model/measurement.h"
 
+/// Applies the config's aliases, so that a renamed benchmark keeps its history.
 namespace benched {
 
 /// Gives benchmarks and parameters their present names.

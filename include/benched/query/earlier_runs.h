@@ -4,6 +4,7 @@
 
 #include "benched/query/history.h"
 
+/// Finds the runs from which `--significant` learns how much runs differ by chance.
 namespace benched {
 
 /// Up to 20 successful runs from before `head` that were made like `base`, oldest first. An

@@ -6,6 +6,7 @@
 
 #include "benched/model/run.h"
 
+/// The flags that narrow the history, such as `--machine` and `--since`.
 namespace benched {
 
 /// Which runs and measurements a reading command sees. Within a list any entry will do.

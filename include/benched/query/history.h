@@ -15,6 +15,7 @@
 #include "benched/query/run_reader.h"
 #include "benched/store/entry.h"
 
+/// How every command reads stored runs.
 namespace benched {
 
 using Entries = std::vector<const StoreEntry*>;
@@ -74,7 +75,7 @@ class History {
   [[nodiscard]] std::string advice() const;
 
  private:
-  struct Arrival {
+  struct ReadResult {
     /// Null for a run that does not pass.
     Take take;
     /// One that the reader must see in its turn.
@@ -82,7 +83,7 @@ class History {
     std::optional<Error> unreadable;
   };
 
-  Arrival read_one(const StoreEntry& entry, const Digest& digest);
+  ReadResult read_one(const StoreEntry& entry, const Digest& digest);
   Take digest_wanted(Run run, const Digest& digest);
   Entries passing(const Entries& entries, std::vector<Error>& unreadable);
   [[nodiscard]] bool wants(RunStatus status) const;

@@ -8,6 +8,7 @@
 #include "benched/model/metric.h"
 #include "benched/model/run.h"
 
+/// Sums up which measures a history has, for `benched metrics`.
 namespace benched {
 
 /// One measure over a history. The values are each measurement's aggregate.

@@ -6,6 +6,7 @@
 #include "benched/model/spellings.h"
 #include "benched/query/aliases.h"
 
+/// Applies aliases and `[measures]` to each run as it is read.
 namespace benched {
 
 MeasureCatalog catalog_of(const Config& config);

@@ -2,9 +2,8 @@
 
 #include "benched/query/history.h"
 
-namespace benched {
-
 /// A selector may give a successful run that is not the one that a gate was meant to judge.
+namespace benched {
 
 /// Throws where `latest` is an experiment's run. Warns where it is of another commit than HEAD, or
 /// only one of that commit's runs.

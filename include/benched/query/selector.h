@@ -6,6 +6,7 @@
 
 #include "benched/query/history.h"
 
+/// Resolves `latest`, `previous`, a commit, a branch, a label or an id to one stored run.
 namespace benched {
 
 /// The run that a selector picked. The pointers last as long as the History.

@@ -4,6 +4,7 @@
 
 #include "benched/render/report_json.h"
 
+/// Writes the files of the interactive report.
 namespace benched {
 
 /// What tells a page of benched's from anyone else's.

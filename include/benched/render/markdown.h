@@ -4,6 +4,7 @@
 
 #include "benched/analysis/comparison.h"
 
+/// A comparison as Markdown, for a pull request or a job summary.
 namespace benched {
 
 /// Text that is neither markup, a link nor a mention.

@@ -2,6 +2,7 @@
 
 #include <string>
 
+/// Escapes other people's text for HTML and XML.
 namespace benched {
 
 /// Without the characters that XML has no way to write.

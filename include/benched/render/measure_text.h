@@ -6,6 +6,7 @@
 #include "benched/os/terminal.h"
 #include "benched/query/measure_summary.h"
 
+/// The table that `benched metrics` prints.
 namespace benched {
 
 std::string render_measures(const std::vector<MeasureSummary>& measures,

@@ -5,6 +5,7 @@
 
 #include "benched/os/files.h"
 
+/// Writes a report's files without harming anyone else's.
 namespace benched {
 
 /// One format's files in a folder that others may use too. A list beside them says which ones

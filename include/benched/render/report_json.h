@@ -3,9 +3,9 @@
 #include <functional>
 #include <string>
 
-#include "benched/os/files.h"
 #include "benched/trend/report.h"
 
+/// Writes the JSON that pages, reporters and `--input` read.
 namespace benched {
 
 /// Takes one file of a report, by its path within the output folder.
@@ -20,9 +20,5 @@ std::string page_json(const Report& report, const EmitFile& emit_part);
 
 /// A page that was opened from disk may load scripts, but no JSON.
 std::string as_script(const std::string& json);
-inline constexpr std::string_view script_start = "document.currentScript.benchedData=";
-
-/// Reads either kind. Throws an input error that names the key at fault.
-Report read_report(const fs::path& file);
 
 }  // namespace benched

@@ -10,6 +10,7 @@
 #include "benched/os/terminal.h"
 #include "benched/trend/report.h"
 
+/// Sends a report to the terminal or to files, in the formats that were asked for.
 namespace benched {
 
 enum class ReportFormat { terminal, markdown, json, html, svg };

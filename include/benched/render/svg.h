@@ -2,6 +2,7 @@
 
 #include "benched/render/report_json.h"
 
+/// Static charts, for places that run no script.
 namespace benched {
 
 /// In every chart that benched writes.

@@ -5,6 +5,7 @@
 
 #include "benched/os/terminal.h"
 
+/// Lays out tables and paragraphs to fit a terminal.
 namespace benched {
 
 enum class Style { plain, bold, dim, red, green, yellow };

@@ -3,6 +3,7 @@
 #include "benched/base/sink.h"
 #include "benched/os/files.h"
 
+/// The steps of `benched demo`.
 namespace benched {
 
 /// Writes a made-up history to `folder`/results, and its HTML report to `folder`. Both are the same

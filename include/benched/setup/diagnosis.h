@@ -8,6 +8,7 @@
 #include "benched/model/context.h"
 #include "benched/os/terminal.h"
 
+/// The result of `benched doctor`, and how it is shown.
 namespace benched {
 
 struct Check {

@@ -5,6 +5,7 @@
 #include "benched/os/host.h"
 #include "benched/setup/diagnosis.h"
 
+/// The steps of `benched doctor`.
 namespace benched {
 
 /// Measures the noise for `budget_seconds` a workload, and looks at the machine and the build.

@@ -7,6 +7,7 @@
 #include "benched/base/sink.h"
 #include "benched/config/config.h"
 
+/// The steps of `benched init`.
 namespace benched {
 
 enum class CiService { github, gitlab };

@@ -4,6 +4,7 @@
 
 #include "benched/store/store.h"
 
+/// Presents the shards of a batch as the one run that they make up.
 namespace benched {
 
 /// One run as commands see it: a stored document, or the shards of a batch.

@@ -10,6 +10,7 @@
 #include "benched/config/config.h"
 #include "benched/store/document.h"
 
+/// Keeps runs, and gives them back.
 namespace benched {
 
 class Backend;

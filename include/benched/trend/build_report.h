@@ -8,9 +8,10 @@
 #include "benched/base/error.h"
 #include "benched/config/config.h"
 #include "benched/query/history.h"
-#include "benched/trend/report.h"
 #include "benched/store/document.h"
+#include "benched/trend/report.h"
 
+/// Reads the runs that a request selects into a report.
 namespace benched {
 
 /// What goes into a report.

@@ -6,6 +6,7 @@
 #include "benched/trend/contexts.h"
 #include "benched/trend/report.h"
 
+/// Turns runs into one series for each benchmark, measure and context.
 namespace benched {
 
 /// All that a report keeps of a run. Making one needs no builder, so any thread may.

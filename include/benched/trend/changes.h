@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -63,11 +64,10 @@ struct Findings {
   /// Those with enough commits to show a change, and the others.
   std::size_t series = 0;
   std::size_t short_series = 0;
-  /// How many benchmarks have such a series with a threshold on it.
-  std::size_t judged = 0;
+  /// The benchmarks that have such a series with a threshold on it.
+  std::set<std::size_t> judged;
   /// For each gated metric, the rank of the newest commit in those series, if it has any.
   std::map<std::string, std::optional<std::uint32_t>> last_judged;
-  bool is_gate = false;
 };
 
 /// In the metrics, and against the thresholds, that the policy has for each benchmark.

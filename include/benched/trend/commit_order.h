@@ -6,6 +6,7 @@
 #include "benched/os/git.h"
 #include "benched/trend/report.h"
 
+/// Puts a report's runs in the order of their commits.
 namespace benched {
 
 /// Whether the line of history must pass through the checked-out commit.

@@ -7,6 +7,7 @@
 #include "benched/model/fingerprint.h"
 #include "benched/trend/report.h"
 
+/// Groups runs by machine and toolchain, since only those in one group form a series.
 namespace benched {
 
 /// Finds the different contexts of a history, and names that tell them apart.

@@ -4,9 +4,8 @@
 #include "benched/query/history.h"
 #include "benched/trend/report.h"
 
-namespace benched {
-
 /// What a history's series do not show of its end.
+namespace benched {
 
 /// The rank of the newest commit on the line of history.
 std::uint32_t newest_order(const Report& report);

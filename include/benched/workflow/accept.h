@@ -4,6 +4,7 @@
 #include "benched/config/config.h"
 #include "benched/model/run.h"
 
+/// The steps of `benched accept`.
 namespace benched {
 
 /// The record that the change of these benchmarks in a stored run was intended.

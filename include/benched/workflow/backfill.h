@@ -3,9 +3,10 @@
 #include <optional>
 #include <vector>
 
-#include "benched/render/revision_text.h"
 #include "benched/measure/record.h"
+#include "benched/render/revision_text.h"
 
+/// The steps of `benched run --revisions`.
 namespace benched {
 
 struct BackfillRequest {

@@ -9,6 +9,7 @@
 #include "benched/config/config.h"
 #include "benched/query/filter.h"
 
+/// The steps of `benched export`.
 namespace benched {
 
 enum class ExportFormat { csv, jsonl, parquet, bmf };

@@ -6,17 +6,10 @@
 
 #include "benched/base/error.h"
 #include "benched/config/config.h"
-#include "benched/formats/result_file.h"
+#include "benched/formats/import_identity.h"
 
+/// The steps of `benched import`.
 namespace benched {
-
-/// What the user says of the runs. Names and labels replace a file's; the rest only fills its gaps.
-struct ImportIdentity {
-  std::string machine;
-  Identity suite;
-  Identity subject;
-  std::optional<Timestamp> date;
-};
 
 struct ImportRequest {
   /// Files, folders or `-`.

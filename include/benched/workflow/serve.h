@@ -5,6 +5,7 @@
 #include "benched/render/server.h"
 #include "benched/trend/build_report.h"
 
+/// The steps of `benched serve`.
 namespace benched {
 
 /// The HTML report of the history, kept in memory. Loading the page makes it anew if the runs or

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "benched/base/error.h"
+#include "benched/base/text.h"
+
+/// What a gate decided, and why. The exit code and every output format only show this value.
+namespace benched {
+
+/// A gated benchmark that got no verdict.
+struct Unjudged {
+  std::string id;
+  std::string reason;
+};
+
+struct GateOutcome {
+  /// Without a threshold nothing is judged, but a comparison can still be refused.
+  bool is_gate = false;
+  bool has_baseline = true;
+  /// Why it did not pass. One of kind `gate` names the benchmarks that failed.
+  std::vector<Error> failures;
+  /// Ids of benchmarks.
+  std::set<std::string> judged;
+  std::set<std::string> failed;
+  std::set<std::string> accepted;
+  /// How many gated rows have no answer.
+  std::size_t inconclusive = 0;
+  std::vector<Unjudged> unjudged;
+  Strings warnings;
+  Strings notes;
+
+  [[nodiscard]] bool passed() const { return failures.empty(); }
+  /// "Gate failed: 8 benchmarks judged, 1 failed". Empty without a gate.
+  [[nodiscard]] std::string summary() const;
+  /// The failures that no row of a table shows.
+  [[nodiscard]] std::vector<Error> problems() const;
+  /// "not judged: a (skipped in head)"
+  [[nodiscard]] std::string describe_unjudged() const;
+
+  void warn(const std::string& message);
+  /// A failure that goes on with `remedy`, or only a warning where it `is_allowed`.
+  void refuse_unless(bool is_allowed, ErrorKind kind, const std::string& message,
+                     const std::string& remedy = "");
+  /// For what was said while the runs were found or measured.
+  void add_earlier_warnings(Strings earlier);
+};
+
+}  // namespace benched

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "benched/analysis/estimate.h"
+
+/// The one rule for what counts as a regression. `compare`, `ab` and its scheduler, `bisect`,
+/// `changes` and the reports all ask it.
+namespace benched {
+
+enum class Verdict { regressed, improved, unchanged, inconclusive, added, removed, incompatible };
+constexpr auto names_of(Verdict /*unused*/) {
+  return std::array{"regressed", "improved", "unchanged",   "inconclusive",
+                    "added",     "removed",  "incompatible"};
+}
+
+struct Decision {
+  /// One of the first four.
+  Verdict verdict = Verdict::inconclusive;
+  /// For a regression, the first threshold that it is over. It points into those given.
+  const Threshold* broken = nullptr;
+};
+
+/// A change is a regression when it is over a threshold in the bad direction, and its interval
+/// excludes no change at all. Where the direction is unknown, a rise is taken to be the bad one.
+Decision decide(const Estimate& estimate, const Reading& base,
+                std::span<const Threshold> thresholds);
+
+inline Decision decide(const Estimate& estimate, const ComparedMetric& compared) {
+  return decide(estimate, compared.base_reading, compared.thresholds);
+}
+
+}  // namespace benched

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "benched/query/selector.h"
+
+/// Finds the run that a selector or the name of a result file stands for.
+namespace benched {
+
+/// The store is not touched until a selector needs it. Runs come with only the filter's benchmarks.
+class RunFinder {
+ public:
+  RunFinder(const Config& config, Filter filter, Sink& sink)
+      : config_(&config), reader_(config), filter_(std::move(filter)), sink_(&sink) {}
+
+  Run find(const std::string& text);
+  /// Says why in `absence` when there is none.
+  std::optional<Run> find_base(const std::string& text, const Run& head, std::string& absence);
+  /// What tells the run-to-run noise of a stored base in these measures. Nothing for a file.
+  std::vector<const Run*> runs_like(const Run& base, const Run& head,
+                                    const std::set<std::string>& measures);
+  /// For a gate: throws unless `text` gave the run that the user meant as head.
+  void check_head(const std::string& text, const Run& head);
+
+  /// Set once `find` has passed over a newer run that did not succeed.
+  [[nodiscard]] const std::string& newer_failure() const { return newer_failure_; }
+
+ private:
+  Run open(const std::string& file);
+  History& history();
+  Selector selector() { return {history(), checkouts(), *sink_}; }
+  [[nodiscard]] std::vector<fs::path> checkouts() const;
+  [[nodiscard]] Run narrow(Run run, const std::string& text) const;
+
+  const Config* config_;
+  RunReader reader_;
+  Filter filter_;
+  Sink* sink_;
+  std::optional<History> history_;
+  std::vector<Run> earlier_;
+  std::string newer_failure_;
+};
+
+/// For a command that judges nothing.
+Run find_run(const Config& config, const std::string& text, const Filter& filter, Sink& sink);
+
+}  // namespace benched

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "benched/pairing/measure_sides.h"
+
+/// The steps of `benched ab`.
+namespace benched {
+
+struct FinishedAb {
+  Comparison comparison;
+  /// Of saving the runs and of plugins. They do not cost the verdicts.
+  std::vector<Error> failures;
+};
+
+FinishedAb run_ab(const Config& config, const AbRequest& request, bool saves, Sink& sink);
+
+}  // namespace benched

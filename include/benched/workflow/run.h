@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benched/analysis/comparison.h"
+#include "benched/measure/record.h"
+
+/// The steps of `benched run`.
+namespace benched {
+
+struct RunSteps {
+  bool builds = false;
+  /// With the previous comparable run.
+  bool compares = true;
+  bool saves = true;
+};
+
+struct FinishedRun {
+  /// After aliases and `[measures]`.
+  Run shown;
+  std::optional<Comparison> change;
+  /// Whether and where it was saved.
+  std::string saving;
+  std::vector<Error> failures;
+};
+
+/// Once the suite has been measured nothing is thrown, so that a disk that fails does not cost the
+/// results on the screen too.
+FinishedRun run_suite(const Config& config, const RunRequest& request, RunSteps steps, Sink& sink);
+
+}  // namespace benched

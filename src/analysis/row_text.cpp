@@ -1,0 +1,38 @@
+#include "benched/analysis/row_text.h"
+
+#include <algorithm>
+
+#include "benched/base/units.h"
+
+namespace benched {
+
+std::string change_text(const Row& row) {
+  if (!row.ratio || row.verdict == Verdict::incompatible) return {};
+  // A negative base would turn the sign around.
+  return format_change((*row.ratio - 1) * (row.base < 0 ? -1 : 1));
+}
+
+std::string interval_text(const Row& row) {
+  if (!row.interval) return {};
+  const double sign = row.base < 0 ? -1 : 1;
+  const auto [low, high] =
+      std::minmax({sign * (row.interval->low - 1), sign * (row.interval->high - 1)});
+  if (row.evidence == Evidence::exact) return "exact";
+  return format_change(low) + " to " + format_change(high);
+}
+
+std::string effect_text(const Row& row) {
+  const std::string interval = row.evidence == Evidence::exact ? "" : interval_text(row);
+  if (!row.ratio)
+    return row.head == row.base ? "still 0"
+                                : format_quantity(row.head.value_or(NAN), row.unit) + " from 0";
+  return change_text(row) + (interval.empty() ? "" : " (" + interval + ")");
+}
+
+std::string remark_on(const Row& row) {
+  const bool is_flagged = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
+  if (!is_flagged || !row.within_noise) return row.note;
+  return row.note + (row.note.empty() ? "" : ", ") + "within noise";
+}
+
+}  // namespace benched

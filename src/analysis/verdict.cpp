@@ -1,0 +1,22 @@
+#include "benched/analysis/verdict.h"
+
+#include <algorithm>
+
+namespace benched {
+
+Decision decide(const Estimate& estimate, const Reading& base,
+                std::span<const Threshold> thresholds) {
+  const Estimate worse = estimate.toward_worse(base.better.value_or(Better::lower));
+  const auto exceeded_by = [&](double change) -> const Threshold* {
+    const auto found = std::ranges::find_if(
+        thresholds, [&](const Threshold& one) { return one.is_exceeded(base, change); });
+    return found != thresholds.end() ? &*found : nullptr;
+  };
+  if (const Threshold* broken = exceeded_by(worse.change); broken != nullptr && worse.low > 0)
+    return {Verdict::regressed, broken};
+  if (exceeded_by(-worse.change) != nullptr && worse.high < 0) return {Verdict::improved};
+  const bool is_open = exceeded_by(std::max(-worse.low, worse.high)) != nullptr;
+  return {is_open ? Verdict::inconclusive : Verdict::unchanged};
+}
+
+}  // namespace benched

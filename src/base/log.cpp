@@ -1,0 +1,10 @@
+#include "benched/base/log.h"
+
+namespace benched {
+
+LogChannel& log_channel() {
+  static LogChannel channel;
+  return channel;
+}
+
+}  // namespace benched

@@ -1,0 +1,119 @@
+#include "benched/trend/history_gate.h"
+
+#include <algorithm>
+
+#include "benched/analysis/gate_checks.h"
+#include "benched/analysis/missing.h"
+#include "benched/base/hash.h"
+#include "benched/stats/levels.h"
+#include "benched/trend/newest_runs.h"
+
+namespace benched {
+namespace {
+
+void note_runs_left_out(const Report& report, GateOutcome& gate) {
+  std::size_t dirty = 0;
+  std::size_t aside = 0;
+  for (const ReportRun& run : report.runs) {
+    if (!run.order) ++(run.dirty ? dirty : aside);
+  }
+  if (dirty > 0)
+    gate.notes.push_back(
+        fmt::format("leaving out {} of uncommitted changes", count_of(dirty, "run")));
+  if (aside > 0) {
+    gate.notes.push_back(
+        fmt::format("leaving out {} on other lines of history; --branch follows another",
+                    count_of(aside, "run")));
+  }
+}
+
+std::string length_advice() {
+  return fmt::format(
+      "a change shows only in {} or more commits measured on one machine with one toolchain; "
+      "`benched run --revisions` measures past ones, and --relative joins machines",
+      stats::shortest_series);
+}
+
+/// `left_out` is how many commits after the series' end were measured and are in none.
+void check_length(ChangeHistory& history, std::size_t left_out, const Policy& policy) {
+  if (history.report.runs.empty()) {
+    history.gate.failures.push_back(
+        input_error("nothing was judged: no successful run was selected"));
+    return;
+  }
+  const auto check = [&](std::optional<std::uint32_t> last, const std::string& scope,
+                         bool is_allowed) {
+    const std::size_t unjudged = newest_order(history.report) - last.value_or(0) + left_out;
+    if (last && unjudged == 0) return true;
+    const std::string message = fmt::format(
+        "{}{}: {}",
+        last ? fmt::format("the newest {} could not be judged", count_of(unjudged, "commit"))
+             : "nothing was judged",
+        scope,
+        left_out > 0 ? "runs of uncommitted changes, and pairs with another base, are left out"
+                     : length_advice());
+    // After a change of machine, it takes that many to have a series again.
+    history.gate.refuse_unless(
+        is_allowed || policy.allow_no_baseline || (last && unjudged < stats::shortest_series),
+        ErrorKind::input, message, "--if-no-baseline pass lets a pipeline's first runs through");
+    return false;
+  };
+  std::optional<std::uint32_t> of_any;
+  for (const auto& [metric, last] : history.findings.last_judged) of_any = std::max(of_any, last);
+  if (!check(of_any, "", false)) return;
+  for (const auto& [metric, last] : history.findings.last_judged)
+    check(last, " for " + metric, policy.allow_missing);
+}
+
+void name_failed_changes(ChangeHistory& history) {
+  Strings broken;
+  std::string first_run;
+  for (const Change& change : history.findings.changes) {
+    if (change.broken.empty()) continue;
+    const ReportRun& run = history.report.runs[change.run];
+    const std::string& id = history.report.benchmarks[change.benchmark].identity.id;
+    if (broken.empty()) first_run = short_hash(run.id);
+    broken.push_back(fmt::format("{} fails {} since {}", id, change.broken, run.place()));
+    history.gate.failed.insert(id);
+  }
+  if (broken.empty()) return;
+  history.gate.failures.emplace_back(
+      ErrorKind::gate,
+      fmt::format("{}\n`benched accept {} --reason TEXT` records that a change was intended",
+                  join_some(broken, 3), first_run));
+}
+
+}  // namespace
+
+ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strings& missing_items,
+                            const Policy& policy) {
+  ChangeHistory history{std::move(built.report), {}, {policy.is_gate()}};
+  GateOutcome& gate = history.gate;
+  gate.failures = std::move(built.problems);
+  Run suite;
+  for (const ReportBenchmark& benchmark : history.report.benchmarks)
+    suite.measurements.push_back(benchmark.outline());
+  require_known_metrics({&suite}, policy);
+  if (filter.is_empty() && !suite.measurements.empty()) warn_of_idle_rules(gate, suite, policy);
+
+  const Findings& findings = history.findings = find_changes(history.report, policy);
+  for (const std::size_t index : findings.judged) gate.judged.insert(suite.measurements[index].id);
+  note_runs_left_out(history.report, gate);
+  if (findings.short_series > findings.series && (!gate.is_gate || !gate.judged.empty())) {
+    gate.notes.push_back(fmt::format("{} of {} series are too short: {}", findings.short_series,
+                                     findings.short_series + findings.series, length_advice()));
+  }
+  if (gate.is_gate) {
+    check_length(history, built.newer_pairs + count_newer_dirty_commits(history.report), policy);
+    check_missing(gate, missing_items, policy);
+  }
+  if (const auto& failure = built.newer_failure) {
+    gate.refuse_unless(!gate.is_gate, ErrorKind::benchmark,
+                       fmt::format("one of the newest runs, {0}, is {1}; see `benched show {0}`",
+                                   short_hash(failure->run_id), name_of(failure->status)));
+  }
+  name_failed_changes(history);
+  return history;
+}
+
+}  // namespace benched

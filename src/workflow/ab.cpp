@@ -1,0 +1,43 @@
+#include "benched/workflow/ab.h"
+
+#include "benched/measure/record.h"
+
+namespace benched {
+namespace {
+
+void save_pair(const Config& config, PairedRuns& runs, Plugins& plugins, Sink& sink) {
+  if (const auto unsent = save_runs(config, {&runs.base, &runs.head}, sink, &plugins))
+    throw Error(*unsent);
+  sink.note(fmt::format("saved runs {} and {} in {}", runs.base.header.short_id(),
+                        runs.head.header.short_id(), config.results.title()));
+}
+
+PairedRuns build_and_measure(const Config& config, const AbRequest& request, Plugins& plugins,
+                             Sink& sink) {
+  os::Launcher launcher;
+  const Sides sides = prepare_sides(config, request.sides, launcher, sink);
+  return measure_sides(config, request, sides, launcher, plugins, sink);
+}
+
+}  // namespace
+
+FinishedAb run_ab(const Config& config, const AbRequest& request, bool saves, Sink& sink) {
+  check_settings(config, request);
+  RecordingSink recorder(sink);
+  Plugins plugins(config, recorder);
+  PairedRuns runs = build_and_measure(config, request, plugins, recorder);
+  plugins.enrich_run(runs.base);
+  plugins.enrich_run(runs.head);
+  FinishedAb finished;
+  try {
+    if (saves && !runs.head.header.mode.dry_run) save_pair(config, runs, plugins, recorder);
+  } catch (const Error& error) {
+    finished.failures.push_back(error);
+  }
+  if (const auto& failure = plugins.failure()) finished.failures.push_back(*failure);
+  finished.comparison = judge_pairs(config, runs);
+  finished.comparison.gate.add_earlier_warnings(recorder.warnings());
+  return finished;
+}
+
+}  // namespace benched
