@@ -74,7 +74,7 @@ class SimulatedPairs final : public PairSource {
     const auto times = machine_.pair(match.newest().named->raw_name == "0" ? ratio_ : 1);
     const Pairing label{schedule, {match.next_index++}, {stage}};
     for (std::size_t side = 0; side < 2; ++side) {
-      Measurement result;
+      Measurement result{.id = match.newest().named->raw_name};
       summarize(result.measures[time_measure] = {
                     .unit = "s", .better = Better::lower, .samples = {times.at(side)}});
       collect(*match.sides.at(side).named, {result}, label);

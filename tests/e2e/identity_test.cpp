@@ -50,7 +50,7 @@ TEST_CASE("edits make a tree dirty and benched's own files do not") {
   project.write("benched.toml", "results_dir = 'history'");
   project.commit("First");
   subject(project);
-  project.commit("MetricHistory the results");
+  project.commit("Track the results");
   CHECK(subject(project, "rm history/* && touch notes.log")["dirty"] == false);
   CHECK(subject(project, "mkdir out && touch out/CMakeCache.txt out/made.cpp")["dirty"] == false);
   CHECK(subject(project, "touch new.cpp")["dirty"] == true);

@@ -47,7 +47,7 @@ TEST_CASE("secrets are masked wherever a command line has them, and nothing else
   CHECK(masked({"x", "--api-key=a b", "--size=1"}) == "x --api-key=*** --size=1");
   CHECK(masked({"curl", "-H", "Authorization: Bearer abc", "-u", "me:pw"}) ==
         "curl -H 'Authorization: *** ***' -u ***");
-  CHECK(masked({"sh", "-c", "TOKEN=abc run --secret x"}) == "sh -c 'TOKEN=***'");
+  CHECK(masked({"sh", "-c", "TOKEN=abc run --secret x"}) == "sh -c TOKEN=***");
   CHECK(masked({"sh", "-c", "run --secret x && y"}) == "sh -c 'run --secret *** && y'");
   CHECK(masked({"get", "--url=https://h/f?sig=abc", "--env=DB_PASSWORD=x"}) ==
         "get --url=https://h/f --env=DB_PASSWORD=***");

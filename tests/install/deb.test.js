@@ -11,7 +11,14 @@ project.run(["dpkg-deb", "--extract", file, "."]);
 
 test("it depends on the package of each library that benched needs, and bundles none", () => {
   const depends = project.run(["dpkg-deb", "--field", file, "Depends"]).stdout;
-  const packages = depends.split(",").map((entry) => entry.trim().split(" ")[0]);
+  const names = depends.split(",").map((entry) => entry.trim().split(" ")[0]);
+  // A name may be one that another package provides.
+  const packages = project
+    .run(["dpkg-query", "--show", "--showformat=${binary:Package} ${Package} ${Provides}\n"])
+    .stdout.split("\n")
+    .map((line) => line.split(/[ ,]+/))
+    .filter((words) => words.some((word) => names.includes(word)))
+    .map((words) => words[0]);
   const files = project.run(["dpkg-query", "--listfiles", ...packages]).stdout;
   const needed = [
     ...project.shell("readelf -d usr/bin/benched").stdout.matchAll(/NEEDED.*\[(.*)\]/g),
