@@ -98,7 +98,11 @@ class Tally {
   void add(const Findings& findings, const std::set<std::string>& culprits) {
     seconds_.push_back(findings.seconds);
     caught_ += !culprits.empty() && std::ranges::includes(findings.flagged, culprits) ? 1 : 0;
-    false_alarms_ += std::ranges::includes(culprits, findings.flagged) ? 0 : 1;
+    false_alarms_ += std::ranges::includes(culprits, findings.flagged) &&
+                             std::ranges::includes(culprits, findings.undecided)
+                         ? 0
+                         : 1;
+    undecided_ += findings.undecided.empty() ? 0 : 1;
     for (const auto& [name, ratio] : findings.ratios) {
       const bool is_culprit = culprits.contains(name);
       if (is_culprit && findings.unchanged.contains(name)) ++called_unchanged_;
@@ -111,8 +115,8 @@ class Tally {
 
   void print(const std::string& method, bool with_details) const {
     if (seconds_.empty()) return;
-    fmt::print("  {:15} {} trials of {:.1f} s: {} caught, {} with a false alarm\n", method,
-               seconds_.size(), stats::mean(seconds_), caught_, false_alarms_);
+    fmt::print("  {:15} {} trials of {:.1f} s: {} caught, {} with a false alarm, {} undecided\n",
+               method, seconds_.size(), stats::mean(seconds_), caught_, false_alarms_, undecided_);
     if (!with_details) return;
     if (cleared_ > 0) {
       fmt::print("    called unchanged: {} slowdowns, and {} of the {} others\n", called_unchanged_,
@@ -128,6 +132,7 @@ class Tally {
   std::vector<double> seconds_;
   int caught_ = 0;
   int false_alarms_ = 0;
+  int undecided_ = 0;
   int called_unchanged_ = 0;
   int innocent_ = 0;
   int cleared_ = 0;

@@ -62,13 +62,15 @@ Findings run_ab(os::Launcher& launcher, const Trial& trial, Spreads& spreads) {
                      fmt::format("--fail-if=median:{}%", trial.threshold), "--results-dir=runs"},
        .working_directory = folder.path(),
        .output = os::Output::capture});
-  if (outcome.ending != os::Ending::exited || outcome.code > 1)
+  constexpr int undecided = 6;
+  if (outcome.ending != os::Ending::exited || (outcome.code > 1 && outcome.code != undecided))
     throw system_error("{}", outcome.error_tail);
   Findings findings{.seconds = outcome.wall_seconds};
   const Json comparison = parse_json(outcome.output);
   for (const Json& row : comparison.at("rows")) {
     const std::string name = replace_all(row.at("id").get<std::string>(), "kernels::", "");
     if (row.at("gate_failed") == true) findings.flagged.insert(name);
+    if (row.contains("undecided")) findings.undecided.insert(name);
     if (row.at("verdict") == "unchanged") findings.unchanged.insert(name);
     findings.ratios[name] = row.at("ratio");
   }

@@ -25,6 +25,7 @@ struct Trial {
 struct Findings {
   std::set<std::string> flagged;
   std::set<std::string> unchanged;
+  std::set<std::string> undecided;
   std::map<std::string, double> ratios;
   double seconds = 0;
 };

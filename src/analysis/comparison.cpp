@@ -46,7 +46,7 @@ class RunComparer {
       require_success(gate, *base_);
       if (base_->header.run_id != head_->header.run_id) require_success(gate, *head_);
     }
-    require_known_metrics({base_, head_}, *policy_);
+    check_gate(gate, {base_, head_}, *policy_);
 
     const Matching matching(*base_, *head_);
     const std::vector<const Measurement*>& matches = matching.in_base;
@@ -60,9 +60,7 @@ class RunComparer {
     report_differences();
     check_missing(gate, missing_from_head(*base_, *head_, matching, *policy_), *policy_);
     warn_of_unequal_methods();
-    if (!head_->header.is_partial() &&
-        head_->header.counts.benchmarks == std::ssize(head_->measurements))
-      warn_of_idle_rules(gate, *head_, *policy_);
+    if (gate.is_gate) suggest_aliases(gate, *head_, matching);
     conclude(comparison_, *policy_);
     return std::move(comparison_);
   }
@@ -109,14 +107,18 @@ class RunComparer {
     };
     add_once(differences_, Difference{"environment.library_version (for threaded benchmarks)",
                                       version(old_build), version(new_build)});
+    leaves_out_threaded_ = true;
     mark_incompatible(rows, "the library counts threads differently");
   }
 
   void report_differences() {
     if (differences_.empty()) return;
-    comparison_.gate.refuse_unless(policy_->allow_mismatch, ErrorKind::incompatible,
-                                   "base and head differ in " + describe(differences_),
-                                   "--allow-mismatch compares them anyway");
+    comparison_.gate.refuse_unless(
+        policy_->allow_mismatch, ErrorKind::incompatible,
+        "base and head differ in " + describe(differences_),
+        leaves_out_threaded_
+            ? "--allow-mismatch leaves the threaded benchmarks out, and compares the others"
+            : "--allow-mismatch compares them anyway");
   }
 
   void warn_of_unequal_methods() {
@@ -161,6 +163,7 @@ class RunComparer {
   /// Whether the machines are a matter of each benchmark.
   bool is_joined_;
   Differences differences_;
+  bool leaves_out_threaded_ = false;
 };
 
 }  // namespace
@@ -170,17 +173,7 @@ Comparison compare_runs(const Run& base, const Run& head, const std::vector<cons
   if (!are_paired(base.header, head.header))
     return RunComparer(base, head, policy, unpaired_estimator(head, earlier, policy)).compare();
   policy.significant = true;
-  // Comparing two sets of compiler flags is a fair use of a pair.
-  policy.allow_mismatch = true;
-  Comparison comparison =
-      RunComparer(base, head, policy, paired_estimator(base, head, policy)).compare();
-  for (const Metric& metric : policy.metrics) {
-    if (metric.statistic == Statistic::median) continue;
-    comparison.gate.warn(fmt::format(
-        "pairs test the typical change; where only {} moves, that shows as inconclusive",
-        metric.name));
-  }
-  return comparison;
+  return RunComparer(base, head, policy, paired_estimator(base, head, policy)).compare();
 }
 
 Comparison compare_pair(const Config& config, const Run& base, const Run& head,
@@ -192,11 +185,12 @@ Comparison compare_pair(const Config& config, const Run& base, const Run& head,
 Comparison compare_without_base(const Run& head, const Policy& policy) {
   Comparison comparison{.head = head.header, .gate = {policy.is_gate(), false}};
   require_success(comparison.gate, head);
-  require_known_metrics({&head}, policy);
+  check_gate(comparison.gate, {&head}, policy);
   for (const Measurement& measurement : head.measurements) {
     std::ranges::move(judge(nullptr, &measurement, policy, {}),
                       std::back_inserter(comparison.rows));
   }
+  conclude(comparison, policy);
   return comparison;
 }
 

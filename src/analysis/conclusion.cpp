@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "benched/analysis/row_text.h"
 #include "benched/stats/summary.h"
 
 namespace benched {
@@ -15,29 +16,15 @@ void sort_rows(std::vector<Row>& rows) {
   for (const Row& row : rows) sections.emplace(row.section, sections.size());
   std::ranges::stable_sort(rows, {}, [&](const Row& row) {
     const bool one_sided = row.verdict == Verdict::added || row.verdict == Verdict::removed;
-    return std::tuple(sections[row.section], !row.gate_failed, one_sided, !row.worsening,
-                      -row.worsening.value_or(0));
+    return std::tuple(sections[row.section], !row.gate_failed, !row.undecided, one_sided,
+                      !row.worsening, -row.worsening.value_or(0));
   });
-}
-
-void warn_of_bare_seconds(const std::vector<Row>& rows, const Policy& policy, GateOutcome& gate) {
-  for (const Threshold& threshold : policy.thresholds) {
-    double longest = 0;
-    for (const Row& row : rows) {
-      if (row.unit == "s") longest = std::max(longest, row.base.value_or(0));
-    }
-    if (threshold.unit.empty() && blank_measure(threshold.metric.measure).unit == "s" &&
-        longest > 0 && threshold.amount > longest)
-      gate.warn(fmt::format(
-          "the threshold '{}' is in seconds, and longer than any benchmark; a percentage ends in %",
-          threshold.text));
-  }
 }
 
 std::vector<GeometricMean> geometric_means(const std::vector<Row>& rows) {
   std::map<std::string, std::vector<double>> ratios;
   for (const Row& row : rows) {
-    if (row.ratio && *row.ratio > 0 && row.verdict != Verdict::incompatible) {
+    if (row.ratio && *row.ratio > 0 && row.base > 0 && row.verdict != Verdict::incompatible) {
       ratios[row.metric].push_back(*row.ratio);
     }
   }
@@ -54,24 +41,38 @@ void tally(const std::vector<Row>& rows, GateOutcome& gate) {
     if (row.judged) gate.judged.insert(row.id);
     if (row.gate_failed) gate.failed.insert(row.id);
     if (row.accepted) gate.accepted.insert(row.id);
-    if (!row.gated || row.verdict != Verdict::inconclusive) continue;
-    ++gate.inconclusive;
-    if (!row.judged) gate.unjudged.push_back({row.id, row.note});
+    if (row.undecided) gate.undecided.insert(row.id);
+    if (row.is_open && !row.undecided && !row.accepted) ++gate.inconclusive;
+    if ((row.judged || row.undecided) && !row.accepted)
+      gate.bound.widen({row.bound, row.unit == "s", row.evidence.has_value()});
   }
-  if (!gate.unjudged.empty()) gate.warn(gate.describe_unjudged());
+}
+
+void list_unjudged(const std::vector<Row>& rows, GateOutcome& gate) {
+  std::set<std::string> listed = gate.judged;
+  std::vector<Unjudged> unexpected;
+  for (const Row& row : rows) {
+    if (!row.has_threshold || row.judged) continue;
+    const Unjudged entry{row.id, row.note.empty() ? name_of(row.verdict) : row.note};
+    const bool is_new = listed.insert(row.id).second;
+    if (is_new) gate.unjudged.push_back(entry);
+    // Benchmarks come and go every day, and a mismatch has a message of its own.
+    if (row.verdict == Verdict::inconclusive && (is_new || row.gated)) unexpected.push_back(entry);
+  }
+  if (!unexpected.empty()) gate.warn(GateOutcome::describe(unexpected));
 }
 
 void require_judged(Comparison& comparison, const Policy& policy) {
   GateOutcome& gate = comparison.gate;
   std::map<std::string, bool> is_judged;
   for (const Row& row : comparison.rows) {
-    if (row.gated) is_judged[row.metric] |= row.judged;
+    if (row.gated) is_judged[row.metric] |= row.judged || row.undecided;
   }
   if (is_judged.empty() && comparison.head.pair && comparison.head.is_single_shard()) {
     gate.notes.emplace_back("no gated benchmark that both sides have fell to this shard");
     return;
   }
-  if (gate.passed() && gate.judged.empty()) {
+  if (gate.passed() && gate.judged.empty() && gate.undecided.empty()) {
     gate.failures.push_back(input_error(
         "nothing was compared, so the gate cannot pass: no benchmark that a threshold applies to "
         "has a usable value on both sides"));
@@ -89,10 +90,24 @@ void name_failed_rows(const std::vector<Row>& rows, GateOutcome& gate) {
   Strings failed;
   for (const Row& row : rows) {
     if (!row.gate_failed) continue;
-    failed.push_back(fmt::format(
-        "{} {}", row.id, row.verdict == Verdict::inconclusive ? "is inconclusive" : row.note));
+    failed.push_back(fmt::format("{} {}", row.id, row.is_open ? "is inconclusive" : row.note));
   }
   if (!failed.empty()) gate.failures.emplace_back(ErrorKind::gate, join_some(failed, 3));
+}
+
+void name_undecided_rows(Comparison& comparison, const Policy& policy) {
+  Strings parts;
+  for (const Row& row : comparison.rows) {
+    if (row.undecided) parts.push_back(fmt::format("{} at {}", row.id, effect_text(row)));
+  }
+  if (parts.empty()) return;
+  comparison.gate.refuse_unless(
+      policy.allow_undecided, ErrorKind::undecided,
+      "the noise leaves it undecided whether these regressed: " + join_some(parts, 3),
+      fmt::format("{}; --if-undecided pass lets them through",
+                  comparison.head.pair
+                      ? "a larger --budget or a quieter machine may settle it"
+                      : "more --rounds may settle it, and `benched ab` cancels most noise"));
 }
 
 }  // namespace
@@ -146,10 +161,27 @@ void conclude(Comparison& comparison, const Policy& policy) {
                     count_of(count, "row")));
   }
   if (!gate.is_gate) return;
-  warn_of_bare_seconds(comparison.rows, policy, gate);
   tally(comparison.rows, gate);
+  list_unjudged(comparison.rows, gate);
+  if (!gate.has_baseline) return;
   require_judged(comparison, policy);
   name_failed_rows(comparison.rows, gate);
+  name_undecided_rows(comparison, policy);
+}
+
+void append_comparison(Comparison& comparison, Comparison other) {
+  const auto append = [](auto& items, auto& more) {
+    std::ranges::move(more, std::back_inserter(items));
+  };
+  GateOutcome& gate = comparison.gate;
+  tally(other.rows, gate);
+  append(comparison.rows, other.rows);
+  sort_rows(comparison.rows);
+  comparison.means = geometric_means(comparison.rows);
+  append(gate.failures, other.gate.failures);
+  append(gate.unjudged, other.gate.unjudged);
+  append(gate.notes, other.gate.notes);
+  for (const std::string& warning : other.gate.warnings) gate.warn(warning);
 }
 
 }  // namespace benched

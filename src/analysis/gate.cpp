@@ -1,6 +1,26 @@
 #include "benched/analysis/gate.h"
 
+#include <cmath>
+
 namespace benched {
+namespace {
+
+std::string bound_text(const Bound& bound, bool has_accepted) {
+  const char* subject = has_accepted ? "nothing else" : "nothing";
+  const char* worse = bound.is_of_times ? "slower" : "worse";
+  // Rounded up, or it would not be a bound.
+  const double percent = std::ceil(bound.share * 1000 - 1e-6) / 10;
+  return fmt::format("{} is {}{}{}", subject,
+                     percent > 0 ? fmt::format("more than {:.1f}% ", percent) : "", worse,
+                     bound.has_intervals ? "" : ", noise aside");
+}
+
+}  // namespace
+
+void Bound::widen(const Bound& other) {
+  *this = {std::max(share, other.share), is_of_times && other.is_of_times,
+           has_intervals && other.has_intervals};
+}
 
 std::string GateOutcome::summary() const {
   if (!is_gate) return {};
@@ -10,21 +30,25 @@ std::string GateOutcome::summary() const {
   };
   add(failed.size(), "failed");
   add(accepted.size(), "accepted");
+  add(undecided.size(), "undecided");
   add(inconclusive, "inconclusive");
+  add(unjudged.size(), "not judged");
   if (!failed.empty()) return "Gate failed: " + counts;
-  if (!passed()) return "Gate not passed: " + counts;
-  return (has_baseline ? "Gate passed: " : "Gate passed without a baseline: ") + counts;
+  if (!passed()) return (problems().empty() ? "Gate undecided: " : "Gate not passed: ") + counts;
+  if (!has_baseline) return "Gate passed without a baseline: " + counts;
+  const bool has_bound = judged.size() > accepted.size() && std::isfinite(bound.share);
+  return "Gate passed: " + counts + (has_bound ? "; " + bound_text(bound, !accepted.empty()) : "");
 }
 
 std::vector<Error> GateOutcome::problems() const {
   std::vector<Error> others = failures;
-  std::erase_if(others, [](const Error& one) { return one.kind() == ErrorKind::gate; });
+  std::erase_if(others, [](const Error& one) { return one.kind() >= ErrorKind::gate; });
   return others;
 }
 
-std::string GateOutcome::describe_unjudged() const {
+std::string GateOutcome::describe(const std::vector<Unjudged>& benchmarks) {
   Strings parts;
-  for (const auto& [id, reason] : unjudged) parts.push_back(fmt::format("{} ({})", id, reason));
+  for (const auto& [id, reason] : benchmarks) parts.push_back(fmt::format("{} ({})", id, reason));
   return "not judged: " + join_some(parts);
 }
 

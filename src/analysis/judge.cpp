@@ -41,47 +41,62 @@ void record_estimate(Row& row, const ComparedMetric& compared, const Estimate& e
 
 /// The relative change at which this interval would just have excluded none at all.
 double smallest_detectable(const ComparedMetric& compared, const Estimate& estimate) {
-  const Estimate worse =
-      estimate.toward_worse(compared.base_reading.better.value_or(Better::lower));
+  const Estimate worse = compared.toward_worse(estimate);
   const double base = compared.base_reading.value;
   const double sign = compared.base_reading.better == Better::higher ? -1 : 1;
   const double bound = base + sign * worse.low;
   // An interval of positive quantities scales with them, where any other only shifts.
   const double reference = base > 0 && bound > 0 ? bound : std::abs(base);
-  return std::max((worse.change - worse.low) / reference, compared.allowance() / std::abs(base));
+  return std::max((worse.change - worse.low) / reference,
+                  std::min(compared.allowance() / std::abs(base), usual_threshold().amount / 100));
 }
 
 /// Applies what the user said of open answers and of intended slowdowns.
 void apply_gate_options(Row& row, const Measurement& benchmark, const Policy& policy) {
-  const bool is_open = row.verdict == Verdict::inconclusive && (row.base || row.head);
-  if (is_open && row.gated && policy.fail_inconclusive) row.gate_failed = true;
-  if (row.gate_failed && any_glob_matches(policy.accepted, benchmark)) {
-    row.gate_failed = false;
+  const bool has_no_answer = row.is_open || (!row.judged && row.verdict == Verdict::inconclusive);
+  if (has_no_answer && (row.base || row.head) && row.gated && policy.fail_inconclusive) {
+    row.gate_failed = row.is_open = true;
+    row.undecided = false;
+  }
+  if ((row.gate_failed || row.undecided) && any_glob_matches(policy.accepted, benchmark)) {
+    row.gate_failed = row.undecided = false;
     row.accepted = true;
     row.note = "accepted";
   }
 }
 
-void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
-  const auto [verdict, broken] = decide(estimate, compared);
-  row.verdict = verdict;
-  if (broken != nullptr && row.gated) {
-    row.gate_failed = true;
-    row.note = "fails " + broken->text;
-  }
-  if (verdict != Verdict::inconclusive) return;
+void explain_open_answer(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
   if (!estimate.is_bounded()) {
     row.note = "too few pairs to detect anything";
-  } else if (compared.base_reading.value != 0) {
+  } else if (row.verdict == Verdict::inconclusive && compared.base_reading.value != 0) {
     row.detectable = smallest_detectable(compared, estimate);
     row.note =
         "could detect " + format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
   }
 }
 
-void judge_values(Row& row, ComparedMetric compared, const Policy& policy,
+void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
+  row.verdict = verdict_of(estimate, compared);
+  if (!row.gated) return;
+  const auto [at_gate, broken] = decide(estimate, compared);
+  row.judged = estimate.is_bounded();
+  row.is_open = at_gate == Verdict::inconclusive && row.verdict != Verdict::improved;
+  row.undecided = is_undecided(estimate, compared);
+  row.gate_failed = broken != nullptr;
+  if (broken != nullptr) row.note = join_known({"fails " + broken->text, row.note}, ", ");
+}
+
+/// A plain threshold goes by the values alone, but cannot vouch for those that are mostly noise.
+void doubt_plain_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
+  if (row.verdict == Verdict::unchanged && is_too_noisy(estimate, compared, 0))
+    row.verdict = Verdict::inconclusive;
+  row.is_open = row.undecided =
+      row.gated && !row.gate_failed && is_too_noisy(estimate, compared, compared.allowance());
+}
+
+void judge_values(Row& row, const ComparedMetric& compared, const Policy& policy,
                   const Estimator& estimator) {
-  const Reading base = compared.base_reading;
+  const Reading& base = compared.base_reading;
   const auto estimate = estimator(compared);
   if (estimate) record_estimate(row, compared, *estimate);
   const double head = row.head.value_or(0);
@@ -91,30 +106,33 @@ void judge_values(Row& row, ComparedMetric compared, const Policy& policy,
     if (row.gated) throw unknown_direction(compared.metric);
     return;
   }
-  const double change = head - base.value;
-  const Estimate judged = policy.significant && estimate ? *estimate : Estimate::point(change);
+  const Estimate plain = Estimate::point(head - base.value);
+  const Estimate best = estimate.value_or(plain);
+  const Estimate worse = compared.toward_worse(best);
   if (base.value != 0) {
-    row.worsening = judged.toward_worse(*base.better).change / std::abs(base.value);
-  } else if (change != 0) {
-    row.note = "the base is zero";
-    std::erase_if(compared.thresholds, [](const Threshold& one) { return one.is_relative(); });
-    if (compared.thresholds.empty()) return;
+    row.worsening = worse.change / std::abs(base.value);
+    row.bound = worse.high / std::abs(base.value);
+  } else if (worse.change <= 0) {
+    row.bound = 0;
   }
-  row.judged = row.gated && judged.is_bounded();
-  record_verdict(row, compared, judged);
+  if (base.value == 0 && head != 0) row.note = "the base is zero";
+  record_verdict(row, compared, policy.significant ? best : plain);
+  if (!policy.significant) doubt_plain_verdict(row, compared, best);
+  explain_open_answer(row, compared, best);
 }
 
 void judge_pair(Row& row, const Measurement& base, const Measurement& head, const Metric& metric,
                 const std::optional<Reading>& before, const Policy& policy,
                 const Estimator& estimator) {
-  if (!before || !row.base || !row.head) {
+  if (!before && base.ok() && head.ok() && !read_metric(head, metric)) {
+    row.note = "has no " + metric.measure;
+  } else if (!before || !row.base || !row.head) {
     row.note = row.head ? why_no_value(base, metric, "base") : why_no_value(head, metric, "head");
   } else if (before->unit != row.unit) {
     row.verdict = Verdict::incompatible;
     row.note = fmt::format("the unit was '{}'", before->unit);
   } else {
-    judge_values(row, {&base, &head, metric, *before, policy.limits_for(head, metric)}, policy,
-                 estimator);
+    judge_values(row, policy.compared(base, head, metric, *before), policy, estimator);
   }
 }
 
@@ -126,18 +144,21 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
   const Measurement& subject = head != nullptr ? *head : *base;
   const bool has_both = base != nullptr && head != nullptr;
   const std::vector<Metric> metrics = policy.metrics_for(subject);
+  const bool has_threshold = !policy.thresholds_for(subject).empty();
   std::vector<Row> rows;
   for (const Metric& metric : metrics) {
     const auto before = reading_of(base, metric);
     const auto after = reading_of(head, metric);
-    // One that came, went or did not run is worth a row even where it has no value to show.
+    // One that came, went, did not run or escapes a gate is worth a row even without a value.
     const bool is_last_chance = rows.empty() && &metric == &metrics.back();
-    if (!before && !after && (!is_last_chance || (has_both && subject.ok()))) continue;
+    if (!before && !after && (!is_last_chance || (has_both && subject.ok() && !has_threshold)))
+      continue;
     Row& row = rows.emplace_back(Row{.id = subject.id,
                                      .metric = metric.name,
                                      .unit = after.value_or(before.value_or(Reading{})).unit,
                                      .base = finite_value(before),
                                      .head = finite_value(after),
+                                     .has_threshold = has_threshold,
                                      .gated = has_both && policy.gates(subject, metric)});
     if (!has_both) {
       row.verdict = head != nullptr ? Verdict::added : Verdict::removed;
@@ -153,7 +174,9 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
 
 void mark_incompatible(std::vector<Row>& rows, const std::string& note) {
   for (Row& row : rows) {
+    const bool has_threshold = row.has_threshold;
     row = {row.id, row.metric, row.unit, row.base, row.head, row.ratio};
+    row.has_threshold = has_threshold;
     row.verdict = Verdict::incompatible;
     row.note = note;
   }

@@ -1,6 +1,7 @@
 #include "benched/analysis/missing.h"
 
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "benched/model/comparability.h"
@@ -22,6 +23,51 @@ Measurement as_in_head(const Measurement& before, const RunHeader& base, const R
   moved.group = head.environment.executables.front().name;
   moved.id = moved.group + "::" + before.local_id();
   return moved;
+}
+
+bool is_gated(const Measurement& before, const Policy& policy) {
+  return std::ranges::any_of(policy.thresholds_for(before), [&](const Threshold& threshold) {
+    return !before.ok() || before.measures.contains(threshold.metric.measure);
+  });
+}
+
+/// Empty unless head has no result for over half of them.
+std::string most_gated_benchmarks(const Run& head, const Matching& matching, const Policy& policy) {
+  std::size_t gated = 0;
+  Strings lost;
+  const auto count = [&](const Measurement& before, const std::string& loss) {
+    if (!is_gated(before, policy)) return;
+    ++gated;
+    if (!loss.empty() && !any_glob_matches(policy.accepted, before))
+      lost.push_back(fmt::format("{} ({})", before.id, loss));
+  };
+  for (std::size_t i = 0; i < matching.in_base.size(); ++i) {
+    const Measurement& after = head.measurements[i];
+    if (matching.in_base[i] != nullptr)
+      count(*matching.in_base[i], after.ok() ? "" : name_of(after.status));
+  }
+  for (const Measurement* before : matching.removed) count(*before, "removed");
+  // One shard has too few for a share to mean anything.
+  if (2 * lost.size() <= gated || head.header.is_single_shard()) return {};
+  return fmt::format("{} of base's {}: {}", lost.size(), count_of(gated, "gated benchmark"),
+                     join_some(lost));
+}
+
+/// The share of the longer text that the two have in common at their starts and ends.
+double likeness(const std::string& one, const std::string& other) {
+  const auto start = std::ranges::mismatch(one, other).in1 - one.begin();
+  const auto end =
+      std::ranges::mismatch(one | std::views::reverse, other | std::views::reverse).in1 -
+      one.rbegin();
+  const auto [shorter, longer] = std::minmax({std::ssize(one), std::ssize(other)});
+  return static_cast<double>(std::min(start + end, shorter)) /
+         static_cast<double>(std::max<std::ptrdiff_t>(longer, 1));
+}
+
+/// Over a half for a likely rename.
+double rename_score(const Measurement& before, const Measurement& after) {
+  if (before.family == after.family) return 1 + likeness(before.id, after.id);
+  return before.parameters == after.parameters ? likeness(before.family, after.family) : 0;
 }
 
 }  // namespace
@@ -74,6 +120,9 @@ Strings missing_from_head(const Run& base, const Run& head, const Matching& matc
   for (const auto& [title, skips] : skips_all) {
     if (skips) missing_items.push_back(title + ", which skips everything");
   }
+  if (!missing_items.empty()) return missing_items;
+  if (std::string most = most_gated_benchmarks(head, matching, policy); !most.empty())
+    missing_items.push_back(std::move(most));
   return missing_items;
 }
 
@@ -81,6 +130,38 @@ void check_missing(GateOutcome& gate, const Strings& missing_items, const Policy
   if (missing_items.empty()) return;
   gate.refuse_unless(!gate.is_gate || policy.allow_missing, ErrorKind::incompatible,
                      "head is missing " + join_some(missing_items), "--allow-missing accepts that");
+}
+
+void suggest_aliases(GateOutcome& gate, const Run& head, const Matching& matching) {
+  constexpr std::size_t most_tried = 100;
+  std::vector<const Measurement*> added;
+  for (std::size_t i = 0; i < matching.in_base.size(); ++i) {
+    if (matching.in_base[i] == nullptr) added.push_back(&head.measurements[i]);
+  }
+  // As many came as went, which is seldom chance.
+  const double least_score = added.size() == matching.removed.size() ? -1 : 0.5;
+  Strings aliases;
+  for (const Measurement* before : matching.removed | std::views::take(most_tried)) {
+    const auto score = [&](const Measurement* after) { return rename_score(*before, *after); };
+    const auto best = std::ranges::max_element(added, {}, score);
+    if (best == added.end() || score(*best) <= least_score) continue;
+    const Measurement& after = **best;
+    added.erase(best);
+    const auto name = [&](const Measurement& one) {
+      const bool renames_family =
+          before->parameters == after.parameters && before->family != after.family;
+      return renames_family && one.id.starts_with(one.group + "::" + one.family)
+                 ? one.group + "::" + one.family
+                 : one.id;
+    };
+    const std::string alias = fmt::format("{:?} = {:?}", name(*before), name(after));
+    if (!contains(aliases, alias)) aliases.push_back(alias);
+  }
+  if (aliases.empty()) return;
+  gate.warn(
+      "if these were renamed, put them under [aliases.benchmarks] in benched.toml to have them "
+      "judged:\n" +
+      join(aliases, "\n"));
 }
 
 }  // namespace benched

@@ -5,7 +5,7 @@
 
 #include "benched/analysis/verdict.h"
 #include "benched/stats/summary.h"
-#include "pair_samples.h"
+#include "pair_statistics.h"
 
 namespace benched {
 namespace {
@@ -18,7 +18,9 @@ constexpr double hidden_change_limit = 0.15;
 Estimate sized(Estimate estimate, const ComparedMetric& compared) {
   const Pairs pairs =
       complete_pairs(compared.base, compared.head, compared.metric.measure, Length::long_pairs);
-  if (pairs.base.size() < fewest_long_pairs || !estimate.excludes_zero()) return estimate;
+  if (pairs.base.size() < fewest_long_pairs || compared.metric.statistic != Statistic::median ||
+      !estimate.excludes_zero())
+    return estimate;
   const Scale scale(pairs.base, pairs.head);
   estimate.change = scale
                         .estimate({stats::median(differences_of(pairs, scale))},
@@ -26,21 +28,6 @@ Estimate sized(Estimate estimate, const ComparedMetric& compared) {
                         .change;
   estimate.low = std::min(estimate.low, estimate.change);
   estimate.high = std::max(estimate.high, estimate.change);
-  return estimate;
-}
-
-/// Pairs estimate the typical change, which says nothing of a tail. So for another statistic than
-/// the median, the interval also reaches as far as that statistic itself got worse.
-Estimate covering_statistic(Estimate estimate, const ComparedMetric& compared) {
-  if (compared.metric.statistic == Statistic::median || estimate.evidence == Evidence::exact)
-    return estimate;
-  const double change = read_metric(*compared.head, compared.metric).value_or(Reading{}).value -
-                        compared.base_reading.value;
-  if (compared.base_reading.better == Better::higher) {
-    estimate.low = std::min(estimate.low, change);
-  } else {
-    estimate.high = std::max(estimate.high, change);
-  }
   return estimate;
 }
 
@@ -56,21 +43,20 @@ double alpha_for(double confidence, std::size_t intervals) {
   return (1 - confidence) / 2 / static_cast<double>(std::max<std::size_t>(intervals, 1));
 }
 
-bool has_shared_samples(const std::string& measure) {
-  return measure == time_measure || measure == cpu_time_measure;
+bool has_shared_samples(const Metric& metric) {
+  return metric.statistic == Statistic::median &&
+         (metric.measure == time_measure || metric.measure == cpu_time_measure);
 }
 
 std::size_t count_intervals(const Measurement& benchmark, const Policy& policy, bool shares_core) {
-  std::set<std::string> measures;
-  for (const Metric& metric : policy.metrics_for(benchmark)) measures.insert(metric.measure);
-  return measures.size() +
-         (shares_core && std::ranges::any_of(measures, has_shared_samples) ? 1 : 0);
+  const std::vector<Metric> metrics = policy.metrics_for(benchmark);
+  return metrics.size() + (shares_core && std::ranges::any_of(metrics, has_shared_samples) ? 1 : 0);
 }
 
 std::optional<Estimate> estimate_from(PairSchedule schedule, const ComparedMetric& compared,
                                       double alpha) {
   const bool shared = schedule == PairSchedule::shared_core;
-  if (shared && !has_shared_samples(compared.metric.measure)) return std::nullopt;
+  if (shared && !has_shared_samples(compared.metric)) return std::nullopt;
   const Pairs pairs = complete_pairs(compared.base, compared.head,
                                      shared ? shared_cpu_time_measure : compared.metric.measure,
                                      Length::short_pairs);
@@ -81,9 +67,10 @@ std::optional<Estimate> estimate_from(PairSchedule schedule, const ComparedMetri
   const bool is_exact = differences.size() >= stats::fewest_equal_pairs(alpha) &&
                         all_equal(pairs.base) && all_equal(pairs.head);
   const double exact = all_equal({pairs.base[0], pairs.head[0]}) ? 0 : differences[0];
-  Estimate estimate = scale.estimate(
-      is_exact ? stats::Shift{exact, exact, exact, 0} : stats::paired_shift(differences, alpha),
-      compared.base_reading.value, compared.metric.statistic);
+  Estimate estimate =
+      scale.estimate(is_exact ? stats::Shift{exact, exact, exact, 0}
+                              : shift_of(compared.metric.statistic, pairs, scale, alpha),
+                     compared.base_reading.value, compared.metric.statistic);
   estimate.evidence = shared ? Evidence::shared_core : Evidence::alone;
   if (is_exact && !shared) estimate.evidence = Evidence::exact;
   estimate.pairs = differences.size();
@@ -100,7 +87,7 @@ bool schedules_disagree(const Estimate& alone, const Estimate& shared,
 bool rules_out_hidden_change(const Estimate& alone, const ComparedMetric& compared) {
   const double limit =
       std::max(compared.allowance(), hidden_change_limit * std::abs(compared.base_reading.value));
-  return alone.toward_worse(compared.base_reading.better.value_or(Better::lower)).high <= limit;
+  return compared.toward_worse(alone).high <= limit;
 }
 
 Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>& shared,
@@ -143,7 +130,7 @@ Estimator paired_estimator(const Run& base, const Run& head, const Policy& polic
     const Estimate deciding = deciding_estimate(
         estimate_from(PairSchedule::alone, compared, alpha).value_or(Estimate{Evidence::alone}),
         estimate_from(PairSchedule::shared_core, compared, alpha), compared);
-    return covering_statistic(sized(deciding, compared), compared);
+    return sized(deciding, compared);
   };
 }
 

@@ -66,6 +66,14 @@ std::vector<Threshold> Policy::limits_for(const Measurement& measurement,
   return limits;
 }
 
+ComparedMetric Policy::compared(const Measurement& base, const Measurement& head,
+                                const Metric& metric, const Reading& base_reading) const {
+  ComparedMetric result{&base, &head, metric, base_reading, limits_for(head, metric)};
+  result.verdict_thresholds = result.thresholds;
+  if (!thresholds_only) result.verdict_thresholds.push_back(usual_threshold(metric));
+  return result;
+}
+
 GateSettings gate_settings(const Config& config, const GateFlags& flags,
                            const GateSettings* stored) {
   GateSettings settings = stored != nullptr ? *stored : configured_settings(config);
@@ -78,6 +86,8 @@ GateSettings gate_settings(const Config& config, const GateFlags& flags,
   if (!flags.metrics.empty()) settings.metrics = flags.metrics;
   settings.fail_inconclusive |= flags.fail_inconclusive;
   settings.allow_missing |= flags.allow_missing;
+  settings.allow_mismatch |= flags.allow_mismatch;
+  if (flags.if_undecided) settings.allow_undecided = flags.if_undecided == GateAction::pass;
   Strings fail_if = flags.fail_if;
   if (fail_if.empty() && settings.fail_inconclusive && settings.fail_if.empty() &&
       settings.rules.empty()) {
@@ -109,9 +119,11 @@ Policy make_policy(const Config& config, const GateFlags& flags, const GateSetti
                 .confidence = settings.confidence,
                 .significant = flags.significant || config.gate.significant == true,
                 .fail_inconclusive = settings.fail_inconclusive,
-                .allow_mismatch = flags.allow_mismatch,
+                .allow_mismatch = settings.allow_mismatch,
                 .allow_missing = settings.allow_missing,
                 .allow_no_baseline = flags.if_no_baseline == GateAction::pass,
+                .allow_undecided = settings.allow_undecided,
+                .thresholds_only = flags.thresholds_only,
                 .catalog = catalog};
   for (const std::string& text : settings.metrics) {
     add_metric_once(policy.metrics,

@@ -31,7 +31,7 @@ LogRatio best_ratio(const Measurement& base, const Measurement& head, const std:
   const LogRatio sized = log_ratio(complete_pairs(&base, &head, measure, Length::long_pairs));
   if (sized.pairs >= fewest_long_pairs) return sized;
   const LogRatio alone = log_ratio(complete_pairs(&base, &head, measure, Length::short_pairs));
-  if (!has_shared_samples(measure)) return alone;
+  if (!has_shared_samples({.measure = measure})) return alone;
   const LogRatio shared =
       log_ratio(complete_pairs(&base, &head, shared_cpu_time_measure, Length::short_pairs));
   const bool agree =

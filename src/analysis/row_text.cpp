@@ -31,8 +31,9 @@ std::string effect_text(const Row& row) {
 
 std::string remark_on(const Row& row) {
   const bool is_flagged = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
-  if (!is_flagged || !row.within_noise) return row.note;
-  return row.note + (row.note.empty() ? "" : ", ") + "within noise";
+  return join_known({row.undecided ? "undecided" : "", row.note,
+                     is_flagged && row.within_noise ? "within noise" : ""},
+                    ", ");
 }
 
 }  // namespace benched

@@ -71,7 +71,7 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
       .base = run.header, .head = run.header, .baseline = baseline, .gate = {policy.is_gate()}};
   GateOutcome& gate = comparison.gate;
   require_success(gate, run);
-  require_known_metrics({&run}, policy);
+  check_gate(gate, {&run}, policy);
 
   std::map<std::string, const Measurement*> baselines;
   std::vector<const Measurement*> variants;

@@ -19,4 +19,19 @@ Decision decide(const Estimate& estimate, const Reading& base,
   return {is_open ? Verdict::inconclusive : Verdict::unchanged};
 }
 
+bool is_too_noisy(const Estimate& estimate, const ComparedMetric& compared, double allowance) {
+  constexpr double most_thresholds = 5;
+  constexpr double most_share = 0.25;
+  const double limit =
+      std::max(most_thresholds * allowance, most_share * std::abs(compared.base_reading.value));
+  // Nothing is a percentage of zero.
+  return !estimate.is_bounded() || (limit > 0 && compared.toward_worse(estimate).high > limit);
+}
+
+bool is_undecided(const Estimate& estimate, const ComparedMetric& compared) {
+  return decide(estimate, compared).verdict == Verdict::inconclusive &&
+         (decide(Estimate::point(estimate.change), compared).broken != nullptr ||
+          is_too_noisy(estimate, compared, compared.allowance()));
+}
+
 }  // namespace benched

@@ -10,48 +10,48 @@
 #include "benched/checkout/revisions.h"
 #include "benched/os/binary.h"
 #include "benched/os/git_program.h"
-#include "benched/project/discovery.h"
+#include "benched/project/cmake_tree.h"
+#include "benched/project/sources.h"
 #include "source_copy.h"
 
 namespace benched {
 namespace {
 
-/// All that makes one build unlike another of the same sources. When it changes, a slot starts
-/// afresh.
-std::string recipe_for(const std::string& command) {
-  std::string recipe = command + "\n";
-  for (const auto& [name, value] : os::variables_without_git()) {
-    if (name == "CC" || name == "CXX" || name.starts_with("CMAKE_") || name == "PKG_CONFIG_PATH" ||
-        (name.ends_with("FLAGS") && !has_substring(name, "MAKE") && name != "MFLAGS")) {
-      recipe += fmt::format("{}={}\n", name, value);
-    }
-  }
-  for (const std::string& name :
-       {os::variable("CXX").value_or("c++"), os::variable("CC").value_or("cc")}) {
-    if (const auto program = os::find_program(name)) {
-      recipe += fmt::format("{} {}\n", os::real_path(*program).string(),
-                            fs::last_write_time(*program).time_since_epoch().count());
-    }
-  }
-  return sha256(recipe);
+/// Whether it has steps whose inputs the compiler does not list, and its author may have forgotten.
+bool has_custom_steps(const fs::path& file) {
+  if (!is_code(file) || is_compiled(file)) return false;
+  const std::string text = to_lower(os::read_or_empty(file));
+  return has_substring(text, "add_custom_command") || has_substring(text, "externalproject_add") ||
+         (file.filename() == "meson.build" && has_substring(text, "custom_target"));
 }
 
-/// What an earlier revision built must not pass for this one's: neither an executable that it no
-/// longer has, nor the cached default of an option that it changed.
-void remove_stale_products(const BuiltCheckout& built, const Config& config) {
-  const auto is_own = [&](const fs::path& path) { return os::is_within(path, built.folder); };
-  for (const CommandConfig& command : config.wanted_commands()) {
-    const fs::path program = built.copy_of(command.working_directory / command.words.front());
-    if (is_own(program) && os::is_executable_file(program)) fs::remove(program);
+/// Only CMake and Meson are sure to follow headers, and only an edit of compiled files is sure to
+/// leave nothing stale behind. All else that the last build made goes.
+void remove_stale_products(const SourceCopy& copy, const std::string& title) {
+  const bool is_safe =
+      copy.has_only_compiled_edits() && std::ranges::none_of(copy.sources(), has_custom_steps);
+  std::vector<fs::path> kept;
+  for (const fs::path& file : is_safe ? copy.products() : std::vector<fs::path>()) {
+    if (file.filename() == "CMakeCache.txt") kept.push_back(file.parent_path());
+    if (file.parent_path().filename() == "meson-private")
+      kept.push_back(file.parent_path().parent_path());
   }
-  SilentSink silent;
-  for (const fs::path& file : find_executables({built.folder}, silent)) {
-    if (!is_own(os::real_path(file))) continue;
-    if (const auto tree = CMakeTree::folder_above(file); tree && is_own(*tree))
-      fs::remove(*tree / "CMakeCache.txt");
-    fs::remove(file);
+  log_debug("cache: {} is built {}", title, kept.empty() ? "from nothing" : "incrementally");
+  // A cached setting may have been read from a header.
+  copy.remove_products([&](const fs::path& file) {
+    return file.filename() == "CMakeCache.txt" ||
+           std::ranges::none_of(kept,
+                                [&](const fs::path& tree) { return os::is_within(file, tree); });
+  });
+}
+
+std::multimap<std::string, fs::path> runnable_products(const SourceCopy& copy) {
+  std::multimap<std::string, fs::path> products;
+  for (const fs::path& file : copy.products()) {
+    if (os::is_executable_file(file) && !contains(file, "CMakeFiles"))
+      products.emplace(file.filename(), file);
   }
-  fs::remove(built.copy_of(config.root) / "build/CMakeCache.txt");
+  return products;
 }
 
 /// The configured paths where the build made them, and otherwise the whole project.
@@ -83,22 +83,33 @@ void require_movable(const Config& config, const fs::path& subject) {
 
 }  // namespace
 
-fs::path BuiltCheckout::copy_of(const fs::path& path) const {
-  const fs::path plain = path.lexically_normal();
-  const auto holds_it = [&](const fs::path& tree) { return os::is_within(plain, tree); };
-  return std::ranges::any_of(trees, holds_it)
-             ? os::real_path(folder / plain.lexically_relative(common))
-             : path;
-}
-
-fs::path BuiltCheckout::original_of(const fs::path& copy) const {
-  return (common / copy.lexically_relative(folder)).lexically_normal();
+std::string build_recipe(const Config& config) {
+  const std::string& command = config.build_command;
+  std::string recipe = command + "\n";
+  for (const auto& [name, value] : os::variables_without_git()) {
+    const bool is_named = has_substring(command, "$" + name) || has_substring(command, "${" + name);
+    if (is_named || name == "CPATH" || name.ends_with("_INCLUDE_PATH") || name == "LIBRARY_PATH" ||
+        name == "CC" || name == "CXX" || name.starts_with("CMAKE_") || name == "PKG_CONFIG_PATH" ||
+        (name.ends_with("FLAGS") && !has_substring(name, "MAKE") && name != "MFLAGS")) {
+      recipe += fmt::format("{}={}\n", name, value);
+    }
+  }
+  for (const std::string& name : Strings{os::variable("CXX").value_or("c++"),
+                                         os::variable("CC").value_or("cc"), "g++", "clang++"}) {
+    if (const auto program = os::find_program(name)) {
+      recipe += fmt::format("{} {}\n", os::real_path(*program).string(),
+                            fs::last_write_time(*program).time_since_epoch().count());
+    }
+  }
+  return sha256(recipe);
 }
 
 BuildCache::BuildCache(const Config& config, os::Launcher& launcher, Sink& sink)
     : config_(&config), launcher_(&launcher), sink_(&sink), folder_(config.project_cache()) {
   for (const fs::path& folder :
        {config.folder_of(config.subject), config.root, config.folder_of(config.suite)}) {
+    // A suite outside git is used where it is.
+    if (!trees_.empty() && !os::checkout_root(folder) && folder != config.root) continue;
     const os::Repository repository = Revisions(folder).repository();
     if (contains(trees_, repository.working_tree())) continue;
     repositories_.push_back(repository);
@@ -114,7 +125,7 @@ BuildCache::BuildCache(const Config& config, os::Launcher& launcher, Sink& sink)
 
 BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std::string>& commit) {
   const fs::path home = folder_ / slot;
-  const std::string recipe = recipe_for(config_->build_command);
+  const std::string recipe = build_recipe(*config_);
   // An unfinished checkout leaves no recipe, so its unlisted files go too.
   if (os::try_read_file(home / "recipe") != recipe) {
     log_debug("cache: {} starts afresh: it has no build with this command, compiler and flags",
@@ -126,7 +137,9 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
       fmt::format("{} ({})", slot, commit ? short_hash(*commit) : "the working tree");
 
   BuiltCheckout built{trees_, common_, os::real_path(home / "source")};
-  built.source_digest = check_out(home, commit);
+  SourceCopy copy(built.folder, home / "files");
+  check_out(copy, commit);
+  built.source_digest = copy.finish();
   const bool is_built = os::try_read_file(home / "built") == built.source_digest;
   log_debug("cache: {} has {} of the sources {}", home.string(), is_built ? "a build" : "no build",
             short_hash(built.source_digest));
@@ -137,9 +150,7 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
     fs::remove(home / "built");
     const fs::path project = built.copy_of(config_->root);
     if (!os::is_folder(project)) throw input_error("{} does not have this project's folder", title);
-    remove_stale_products(built, *config_);
-    // That may have taken executables that are themselves checked in.
-    built.source_digest = check_out(home, commit);
+    remove_stale_products(copy, title);
     os::write_file(home / "recipe", recipe);
     build_project(
         *config_,
@@ -148,11 +159,11 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
     os::write_file(home / "built", built.source_digest);
   }
   built.benchmark_paths = benchmark_paths(built, *config_);
+  built.products = runnable_products(copy);
   return built;
 }
 
-std::string BuildCache::check_out(const fs::path& slot, const std::optional<std::string>& commit) {
-  SourceCopy copy(slot / "source", slot / "files");
+void BuildCache::check_out(SourceCopy& copy, const std::optional<std::string>& commit) {
   Mirrors submodules(folder_ / "submodules", *launcher_, *sink_);
   for (const os::Repository& repository : repositories_) {
     const fs::path tree = repository.working_tree();
@@ -164,7 +175,6 @@ std::string BuildCache::check_out(const fs::path& slot, const std::optional<std:
               std::bind_front(&BuildCache::is_source, this)},
              submodules);
   }
-  return copy.finish();
 }
 
 fs::path BuildCache::tree_with(const fs::path& path) const {

@@ -14,6 +14,10 @@ void Revisions::allow_fetch(os::Launcher& launcher, Sink& sink) {
   sink_ = &sink;
 }
 
+std::string Revisions::place() const {
+  return os::is_within(fs::current_path(), folder_) ? "here" : "in " + os::display_path(folder_);
+}
+
 const os::Repository& Revisions::repository() {
   if (!repository_) repository_ = os::Repository::discover(folder_);
   if (repository_) return *repository_;

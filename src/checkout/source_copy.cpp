@@ -4,6 +4,7 @@
 
 #include "benched/base/hash.h"
 #include "benched/base/text.h"
+#include "benched/project/sources.h"
 
 namespace benched {
 namespace {
@@ -33,6 +34,7 @@ void SourceCopy::add(const SourceTree& tree, Mirrors& mirrors) {
                                 std::bind_front(&Mirrors::with_commit, &mirrors)};
   tree.commit ? os::read_commit(tree.repository, *tree.commit, reader)
               : os::read_working_tree(tree.repository, reader);
+  checkouts_.push_back(os::real_path(folder_ / tree.place));
   if (const auto shown = tree.repository.find_commit(tree.commit.value_or("HEAD")))
     os::imitate_checkout(tree.repository, shown->hash, folder_ / tree.place);
 }
@@ -42,7 +44,7 @@ void SourceCopy::put(const fs::path& path, os::FileKind kind, std::string_view c
   make_way(path.parent_path());
   const fs::path file = folder_ / path;
   if (is_already(file, kind, content)) return;
-  fs::remove_all(file);
+  note_change(path, fs::remove_all(file) > 0);
   if (kind == os::FileKind::link) {
     fs::create_symlink(content, file);
     return;
@@ -66,12 +68,11 @@ void SourceCopy::make_way(const fs::path& path) const {
 
 std::string SourceCopy::finish() {
   for (const std::string& path : split(os::read_or_empty(list_), '\0')) {
-    fs::path file = folder_ / path;
+    const fs::path file = folder_ / path;
     const bool is_behind_link = os::real_path(file.parent_path()) != file.parent_path();
     if (path.empty() || digests_.contains(path) || is_behind_link) continue;
-    // Folders that this empties go too: a build may look for them.
-    for (std::error_code ignored; file != folder_ && fs::remove(file, ignored);)
-      file = file.parent_path();
+    note_change(path, false);
+    remove_with_empty_folders(file);
   }
   std::string paths;
   std::string everything;
@@ -81,6 +82,45 @@ std::string SourceCopy::finish() {
   }
   os::write_file(list_, paths);
   return sha256(everything);
+}
+
+void SourceCopy::note_change(const fs::path& path, bool is_edit) {
+  if (!is_documentation(path) && !(is_edit && is_compiled(path))) has_only_compiled_edits_ = false;
+}
+
+std::vector<fs::path> SourceCopy::sources() const {
+  std::vector<fs::path> files;
+  files.reserve(digests_.size());
+  for (const auto& [path, digest] : digests_) files.push_back(folder_ / path);
+  return files;
+}
+
+std::vector<fs::path> SourceCopy::products() const {
+  std::vector<fs::path> files;
+  for (auto entry =
+           fs::recursive_directory_iterator(folder_, fs::directory_options::skip_permission_denied);
+       entry != end(entry); ++entry) {
+    const bool is_folder = entry->is_directory() && !entry->is_symlink();
+    if (entry->path().filename() == ".git" && contains(checkouts_, entry->path().parent_path())) {
+      entry.disable_recursion_pending();
+    } else if (is_folder ? fs::is_empty(*entry)
+                         : !digests_.contains(entry->path().lexically_relative(folder_))) {
+      files.push_back(*entry);
+    }
+  }
+  return files;
+}
+
+void SourceCopy::remove_products(const std::function<bool(const fs::path&)>& is_stale) const {
+  for (const fs::path& file : products()) {
+    if (is_stale(file)) remove_with_empty_folders(file);
+  }
+}
+
+/// A build may look for those folders.
+void SourceCopy::remove_with_empty_folders(fs::path file) const {
+  for (std::error_code ignored; file != folder_ && fs::remove(file, ignored);)
+    file = file.parent_path();
 }
 
 }  // namespace benched

@@ -26,6 +26,7 @@ class BisectCommand final : public Command {
            {"--budget", "TIME", "Most wall time for each benchmark in one step (20s)", &budget_},
            {"--min-time", "TIME", "Least time for one sample (3ms; 10ms on a shared core)",
             &min_time_},
+           gate_.allow_missing_option(),
            suite_.timeout_option(),
            cache_.option()}},
          suite_.benchmarks.group(),

@@ -13,7 +13,7 @@ namespace benched::cli {
 namespace {
 
 int exit_code(ErrorKind kind) {
-  constexpr std::array codes{2, 5, 4, 3, 1};
+  constexpr std::array codes{2, 5, 4, 3, 1, 6};
   return codes.at(static_cast<std::size_t>(kind));
 }
 

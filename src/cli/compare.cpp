@@ -16,13 +16,12 @@ class CompareCommand final : public Command {
           {{"BASE", " ", "A selector or a result file (previous)", &base_},
            {"HEAD", " ", "A selector or a result file (latest)", &head_},
            {"--batch", "ID", "Judge this batch of shards, from `run` or from `ab`", &batch_},
-           {"--baseline", "K=V", "Compare the variants in one run against this one", &baseline_}}},
+           {"--baseline", "K=V", "Compare the variants in one run against this one", &baseline_},
+           {"--fetch", "", "Get what a shallow clone lacks from origin", &fetch_}}},
          gate_.group({{"--significant", "", "Fail only on what stands out from the noise",
                        &gate_.unparsed.significant},
                       {"--if-no-baseline", "ACTION", "fail (the default) or pass",
-                       &gate_.if_no_baseline, all_names<GateAction>()},
-                      {"--allow-mismatch", "", "Compare across subjects, machines and toolchains",
-                       &gate_.unparsed.allow_mismatch}}),
+                       &gate_.if_no_baseline, all_names<GateAction>()}}),
          filters_.group(),
          filters_.benchmarks.group(),
          report_.group()}};
@@ -39,6 +38,7 @@ class CompareCommand final : public Command {
         .filter = filters_.filter(),
         .gate = gate_.flags(),
         .prefers_partner = batch_ && !base_,
+        .fetch = fetch_,
     };
     return report_.deliver(compare(report_.common.config(), request, console), console);
   }
@@ -51,6 +51,7 @@ class CompareCommand final : public Command {
   Text head_;
   Text batch_;
   Text baseline_;
+  bool fetch_ = false;
 };
 
 }  // namespace

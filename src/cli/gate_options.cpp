@@ -42,13 +42,18 @@ OptionGroup GateOptions::group(const std::vector<Option>& own) {
        {"--fail-inconclusive", "", "Fail where the answer stays open, too",
         &unparsed.fail_inconclusive},
        {"--accept", "GLOB", "These may be slower on purpose; may repeat", &unparsed.accept},
+       {"--if-undecided", "ACTION", "When noise hides the answer: fail (the default) or pass",
+        &if_undecided, all_names<GateAction>()},
+       {"--allow-mismatch", "", "Compare across subjects, machines, toolchains and flags",
+        &unparsed.allow_mismatch},
        allow_missing_option()}};
   result.options.insert(result.options.end(), own.begin(), own.end());
   return result;
 }
 
 Option GateOptions::allow_missing_option() {
-  return {"--allow-missing", "", "Accept that head lost an executable or a measure",
+  return {"--allow-missing", "",
+          "Accept that head lost a measure, an executable or most benchmarks",
           &unparsed.allow_missing};
 }
 
@@ -57,6 +62,7 @@ GateFlags GateOptions::flags() const {
   result.confidence = parsed("--confidence", confidence, parse_confidence);
   result.if_no_baseline =
       parsed("--if-no-baseline", if_no_baseline, parse_enum<GateAction>).value_or(GateAction::fail);
+  result.if_undecided = parsed("--if-undecided", if_undecided, parse_enum<GateAction>);
   return result;
 }
 

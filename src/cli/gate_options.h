@@ -10,6 +10,7 @@ struct GateOptions {
   GateFlags unparsed;
   Text confidence;
   Text if_no_baseline;
+  Text if_undecided;
 
   /// With the command's `own` options at the end.
   OptionGroup group(const std::vector<Option>& own);

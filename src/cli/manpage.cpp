@@ -54,8 +54,11 @@ A benchmark failed, or a failed run was selected.
 .TP
 .B 5
 A build, a plugin, the disk or the network failed.
+.TP
+.B 6
+A gate could not be decided, because of noise.
 .PP
-Where several apply, the first of 2, 5, 4, 3 and 1 counts.
+Where several apply, the first of 2, 5, 4, 3, 1 and 6 counts.
 An interrupt ends with 128 plus the signal.
 .SH ENVIRONMENT
 .BR BENCHED_CONFIG ,

@@ -19,7 +19,22 @@ Strings flag_names(const Usage& usage) {
   return names;
 }
 
-Error needs_value(const std::string& flag) { return input_error("{} needs a value", flag); }
+/// No value, or another option in its place, is usually an unset variable.
+void require_values(const Usage& usage, const Strings& words) {
+  const Strings flags = flag_names(usage);
+  for (const Option& option : usage.options()) {
+    if (option.is_positional() || option.value_name.empty()) continue;
+    for (const std::string& name : split(option.names, ',')) {
+      const auto lacks_value = [&](const std::string& word, const std::string& next) {
+        return word == name + "=" ||
+               (word == name && (next.empty() || contains(flags, split(next, '=').front())));
+      };
+      if (std::ranges::adjacent_find(words, lacks_value) != words.end() ||
+          (!words.empty() && lacks_value(words.back(), "")))
+        throw input_error("{} needs a value: {}", name, option.value_name);
+    }
+  }
+}
 
 void store(const Option& option, const Strings& values) {
   if (Text* const* text = std::get_if<Text*>(&option.target)) **text = values.back();
@@ -27,19 +42,13 @@ void store(const Option& option, const Strings& values) {
     (*list)->insert((*list)->end(), values.begin(), values.end());
 }
 
-void add_option(CLI::App& app, const Option& option, const std::string& group,
-                const Strings& flags) {
+void add_option(CLI::App& app, const Option& option, const std::string& group) {
   if (bool* const* flag = std::get_if<bool*>(&option.target)) {
     app.add_flag(option.names, **flag, option.help)->group(group);
     return;
   }
   // The raw results: CLI11's own conversions would split "[ab]" into a list.
-  const auto take = [option, &flags](const CLI::results_t& values) {
-    // An empty value, or another option in its place, is usually an unset variable.
-    for (const std::string& value : values) {
-      if (!option.is_positional() && (value.empty() || contains(flags, split(value, '=').front())))
-        throw needs_value(split(option.names, ',').back());
-    }
+  const auto take = [option](const CLI::results_t& values) {
     store(option, values);
     return true;
   };
@@ -91,7 +100,6 @@ std::optional<std::string> parse_words(CLI::App& app, const std::string& footer,
   app.get_formatter()->column_width(32);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   keep_footers_as_written(*app.get_formatter());
-  const std::string last = words.empty() ? "" : words.back();
   try {
     std::ranges::reverse(words);
     app.parse(words);
@@ -99,8 +107,6 @@ std::optional<std::string> parse_words(CLI::App& app, const std::string& footer,
     std::ostringstream text;
     app.exit(request, text, text);
     return text.str();
-  } catch (const CLI::ArgumentMismatch&) {
-    throw needs_value(last);
   } catch (const CLI::ParseError& error) {
     throw input_error("{}", error.what());
   }
@@ -109,18 +115,14 @@ std::optional<std::string> parse_words(CLI::App& app, const std::string& footer,
 
 Command* parse_command(Command& command, const Strings& arguments, Console& console) {
   const Usage usage = command.usage();
-  const Strings flags = flag_names(usage);
   CLI::App app(usage.summary, "benched " + usage.name);
   app.allow_extras();
   for (const OptionGroup& group : usage.groups) {
-    for (const Option& option : group.options) add_option(app, option, group.title, flags);
+    for (const Option& option : group.options) add_option(app, option, group.title);
   }
   const auto dashes = std::ranges::find(arguments, "--");
   const Strings own(arguments.begin(), dashes);
-  // CLI11 would take the next word for the value.
-  for (const std::string& flag : flags) {
-    if (contains(own, flag + "=")) throw needs_value(flag);
-  }
+  require_values(usage, own);
   const auto help = parse_words(app, usage.example, own);
   for (const std::string& word : app.remaining()) add_extra(usage, word);
   for (const std::string& word :
@@ -137,8 +139,12 @@ Command* parse_command(Command& command, const Strings& arguments, Console& cons
 /// The options that all commands share may stand in front of it.
 Strings::iterator find_command_name(Strings& arguments) {
   auto word = arguments.begin();
-  while (word != arguments.end() && word->starts_with('-') && word + 1 != arguments.end())
-    word += *word == "--config" || *word == "--results-dir" ? 2 : 1;
+  const auto is_one_of = [&](const Strings& names) {
+    return contains(names, split(*word, '=').front());
+  };
+  while (arguments.end() - word > 1 &&
+         is_one_of({"--config", "--results-dir", "-v", "--verbose", "-q", "--quiet"}))
+    word += contains(Strings{"--config", "--results-dir"}, *word) ? 2 : 1;
   return word;
 }
 
@@ -147,6 +153,7 @@ Strings::iterator find_command_name(Strings& arguments) {
 Command* parse_arguments(Strings arguments, const CommandTable& table, Console& console) {
   const auto name = find_command_name(arguments);
   CLI::App app(program_summary, "benched");
+  app.allow_extras();
   app.set_version_flag("--version", version_line());
   Strings names{"--help", "--version"};
   for (const CommandSection& section : table) {

@@ -12,31 +12,33 @@ namespace {
 class RunCommand final : public Command {
  public:
   Usage own_usage() override {
-    return {"run",
-            "Measure benchmarks and keep the run",
-            "benched run --quick -k parse\n\n"
-            "--benchmark_* flags, and everything after --, go to the executables.",
-            {{"Options",
-              {suite_.paths_option(),
-               {"--build", "", "First run the config's build command", &builds_},
-               {"--quick", "", "One round of 0.05 s", &quick_},
-               {"--rounds", "N", "Samples of each benchmark (5)", &rounds_},
-               {"--min-time", "TIME", "Least time for one sample (0.1s)", &min_time_},
-               suite_.timeout_option(),
-               {"--isolation", "UNIT", "A process for each benchmark (default) or executable",
-                &isolation_, all_names<Isolation>()},
-               {"--no-save", "", "Only print the results", &no_save_}}},
-             {"Past commits",
-              {{"--revisions", "RANGE", "Build and measure A..B or 'tags:GLOB'; may repeat",
-                &revisions_},
-               {"--steps", "N", "Only N of them, evenly spread", &steps_},
-               cache_.option()}},
-             suite_.benchmarks.group(),
-             commands_.group(),
-             shards_.group(),
-             identity_.group(),
-             common_.group()},
-            &suite_.forwarded};
+    return {
+        "run",
+        "Measure benchmarks and keep the run",
+        "benched run --quick -k parse\n\n"
+        "--benchmark_* flags, and everything after --, go to the executables.",
+        {{"Options",
+          {suite_.paths_option(),
+           {"--build", "", "First run the config's build command", &builds_},
+           {"--no-build", "", "Vouch for executables that are older than the sources", &no_build_},
+           {"--quick", "", "One round of 0.05 s", &quick_},
+           {"--rounds", "N", "Samples of each benchmark (5)", &rounds_},
+           {"--min-time", "TIME", "Least time for one sample (0.1s)", &min_time_},
+           suite_.timeout_option(),
+           {"--isolation", "UNIT", "A process for each benchmark (default) or executable",
+            &isolation_, all_names<Isolation>()},
+           {"--no-save", "", "Only print the results", &no_save_}}},
+         {"Past commits",
+          {{"--revisions", "RANGE", "Build and measure A..B or 'tags:GLOB'; may repeat",
+            &revisions_},
+           {"--steps", "N", "Only N of them, evenly spread", &steps_},
+           cache_.option()}},
+         suite_.benchmarks.group(),
+         commands_.group(),
+         shards_.group(),
+         identity_.group(),
+         common_.group()},
+        &suite_.forwarded};
   }
 
   std::vector<Error> run(Console& console) override {
@@ -52,7 +54,8 @@ class RunCommand final : public Command {
     if (!revisions_.empty()) return run_past_commits(config, request, console);
     FinishedRun run = run_suite(
         config, request,
-        {.builds = builds_, .compares = format == Format::terminal, .saves = !no_save_}, console);
+        {.building = building(), .compares = format == Format::terminal, .saves = !no_save_},
+        console);
     console.print(format == Format::json
                       ? render_json(run.shown)
                       : render_results(run.shown, run.change ? &*run.change : nullptr,
@@ -62,10 +65,17 @@ class RunCommand final : public Command {
   }
 
  private:
+  [[nodiscard]] Building building() const {
+    if (builds_) return Building::always;
+    return no_build_ ? Building::never : Building::if_stale;
+  }
+
   [[nodiscard]] RunRequest make_request() const {
     RunRequest request{suite_.request(), quick_, parsed("--rounds", rounds_, parse_count),
                        parsed("--min-time", min_time_, parse_min_time), shards_.batch()};
     request.suite.overrides.isolation = parsed("--isolation", isolation_, parse_enum<Isolation>);
+    if (no_build_ && (builds_ || !revisions_.empty()))
+      throw input_error("--no-build contradicts {}; drop one", builds_ ? "--build" : "--revisions");
     if (steps_ && revisions_.empty()) throw input_error("--steps needs --revisions");
     return request;
   }
@@ -95,6 +105,7 @@ class RunCommand final : public Command {
   Strings revisions_;
   Text steps_;
   bool builds_ = false;
+  bool no_build_ = false;
   bool quick_ = false;
   bool no_save_ = false;
   Text rounds_;

@@ -113,6 +113,7 @@ class ExperimentRunner {
     header.subject = identities.subject;
     header.suite.labels[experiment_label] = plan_->file.name;
     header.suite.labels[run_label] = planned.name;
+    header.provenance.experiment_id = id_;
     header.mode.rounds = planned.measured.rounds;
     if (!planned.subject.empty()) {
       const Source& source = planned.sources.at(planned.subject);
@@ -247,6 +248,7 @@ class ExperimentRunner {
   LocalLauncher launcher_;
   Plugins plugins_;
   AssetGuard assets_;
+  std::string id_ = random_id();
   std::size_t index_ = 0;
   int exit_code_ = 0;
 };

@@ -3,6 +3,7 @@
 #include "benched/base/error.h"
 #include "benched/base/units.h"
 #include "benched/checkout/build.h"
+#include "benched/checkout/built_checkout.h"
 #include "benched/measure/clock.h"
 #include "benched/measure/collector.h"
 #include "benched/measure/command_harness.h"
@@ -65,8 +66,14 @@ os::Process process_of(const Config& config, const RunPlan& run, const Workload&
                       .working_directory = workload.working_directory,
                       .output = os::Output::transcript,
                       .timeout_seconds = workload.timeout};
-  setting.variables.insert(config.env.begin(), config.env.end());
-  setting.variables.merge(os::variables_without_git());
+  os::Variables inherited = config.env;
+  inherited.merge(os::variables_without_git());
+  for (const auto& [name, source] : run.sources) {
+    if (!os::is_folder(source.repository)) continue;
+    const fs::path original = os::real_path(source.repository);
+    BuiltCheckout{{original}, original, run.checkout(name)}.redirect(inherited);
+  }
+  setting.variables.merge(inherited);
   setting.variables["BENCHED_OUTPUT"] = run.output();
   if (!run.cache_key.empty()) setting.variables["BENCHED_CACHE"] = run.cache();
   return os::with_words(setting, words);

@@ -63,12 +63,14 @@ std::optional<os::Process> step_of(const CommandConfig::Step& step, const os::Pr
 }
 
 Invocation invocation_of(const CommandConfig& command, const Measurement& benchmark,
-                         os::Process setting, const std::shared_ptr<FoundResults>& found) {
+                         os::Process setting, const BuiltCheckout* built,
+                         const std::shared_ptr<FoundResults>& found) {
   const Parameters& parameters = benchmark.parameters;
   const fs::path folder = setting.working_directory =
       fill_in(command.working_directory, parameters);
   for (const auto& [name, value] : command.env)
     setting.variables[name] = fill_in(value, parameters);
+  if (built != nullptr) built->redirect(setting.variables);
   std::vector<fs::path> places;
   for (const fs::path& start : {command.home, folder}) {
     const fs::path place = (start / fill_in(command.results, parameters)).lexically_normal();
@@ -80,6 +82,7 @@ Invocation invocation_of(const CommandConfig& command, const Measurement& benchm
       .teardown = step_of(command.teardown, setting, parameters),
       .warmups_left = command.warmup,
       .results = {places, folder, found}};
+  if (built != nullptr) built->prefer_own_libraries(invocation.process);
   // A server that the setup starts lives until the round's last step has ended.
   invocation.process.keeps_descendants = invocation.teardown.has_value();
   setting.keeps_descendants = true;
@@ -129,8 +132,8 @@ std::vector<Target> plan_commands(const std::vector<CommandConfig>& commands, co
             "two commands would be {}; give each its own name, and each parameter different values",
             benchmark.id);
       }
-      Invocation& invocation =
-          invocations.emplace_back(invocation_of(command, benchmark, setting, found));
+      Invocation& invocation = invocations.emplace_back(
+          invocation_of(command, benchmark, setting, overrides.built, found));
       invocation.process.wrapper = launcher_words(config);
       invocation.log = config.project_cache() / "logs" /
                        fmt::format("{}-{}{}.log", valid_utf8(slug_of(benchmark.name).substr(0, 60)),

@@ -78,7 +78,7 @@ void Executor::write_log(bool has_failed) const {
     os::create_folders(log.parent_path());
     os::write_file(log, transcript_);
     if (has_failed && !transcript_.empty())
-      sink_->note(fmt::format("the output of {} is in {}", job_.title, log.string()));
+      sink_->warn(fmt::format("the output of {} is in {}", job_.title, log.string()));
   } catch (const Error& error) {
     sink_->warn(fmt::format("a command's output is not logged: {}", error.what()));
   }

@@ -11,6 +11,7 @@
 #include "benched/model/shard.h"
 #include "benched/os/host.h"
 #include "benched/os/interrupt.h"
+#include "benched/os/libraries.h"
 #include "benched/project/identity.h"
 
 namespace benched {
@@ -20,6 +21,19 @@ Schedule make_schedule(const RunRequest& request) {
   return {.rounds = request.rounds.value_or(request.quick ? 1 : 5),
           .min_time = request.min_time.value_or(request.quick ? "0.05" : "0.1"),
           .rounds_are_default = !request.rounds};
+}
+
+/// The system's libraries are left out: they would be most of a small run's document.
+void record_hashes(Target& target, const Config& config, const BuiltCheckout* built,
+                   os::Launcher& launcher) {
+  if (target.file.empty()) return;
+  target.facts.sha256 = os::hash_file(target.file);
+  const fs::path top = built != nullptr ? built->folder : config.checkout();
+  for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
+    if (os::is_within(library, top) || os::is_within(library, config.folder_of(config.subject)) ||
+        CMakeTree::folder_above(library))
+      target.facts.libraries[os::relative_if_within(library, top)] = os::hash_file(library);
+  }
 }
 
 }  // namespace
@@ -64,6 +78,8 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
     note_shard(batch, suite.benchmarks().size(), all, sink);
   }
   suite.prepare(toolchains, executor.launcher());
+  for (Target& target : suite.targets)
+    record_hashes(target, config, request.suite.overrides.built, executor.launcher());
   warn_of_poor_conditions(suite.targets, sink);
   run_benchmarks(executor, suite.targets, schedule, run, sink);
 

@@ -127,6 +127,16 @@ std::vector<fs::path> search(const Config& config, const SuiteRequest& request, 
   return found;
 }
 
+std::vector<fs::path> wanted_executables(std::vector<fs::path> found, const auto& place_of,
+                                         const Config& config, const Selection& selection,
+                                         Toolchains& toolchains, Sink& sink) {
+  std::erase_if(found, [&](const fs::path& file) {
+    return is_excluded(place_of(file), config) ||
+           !selection.may_include_group(place_of(file).filename());
+  });
+  return one_of_each_name(found, toolchains, sink);
+}
+
 Strings left_out_of(const Suite& suite, const Config& config, const SuiteRequest& request) {
   const bool is_narrowed =
       request.role == SuiteRole::run && (!request.paths.empty() || !config.given_commands.empty());
@@ -158,6 +168,30 @@ void Suite::prepare(Toolchains& toolchains, os::Launcher& launcher) {
   for (Target& target : targets) target.harness->prepare(target, toolchains, launcher);
 }
 
+std::vector<Program> programs_of(const Config& config, const SuiteRequest& request) {
+  SilentSink silent;
+  Toolchains toolchains;
+  std::vector<Program> programs;
+  const std::vector<CommandConfig> commands = wanted_commands(config, request);
+  for (const Target& target :
+       plan_commands(commands, config, request.overrides, "", toolchains, silent)) {
+    if (request.selection.may_include_group(command_group))
+      programs.push_back({target.file, config.given_commands.empty(), true});
+  }
+  const std::vector<fs::path> found = search(config, request, !commands.empty(), silent);
+  const std::vector<fs::path> configured =
+      request.paths.empty() ? found : configured_executables(config);
+  const auto as_found = [](const fs::path& file) { return file; };
+  for (const fs::path& file :
+       wanted_executables(found, as_found, config, request.selection, toolchains, silent)) {
+    const auto is_same = [&](const fs::path& other) {
+      return os::real_path(other) == os::real_path(file);
+    };
+    programs.push_back({file, std::ranges::any_of(configured, is_same)});
+  }
+  return programs;
+}
+
 Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,
                  os::Launcher& launcher, Sink& sink, BenchmarkHooks* hooks) {
   if (hooks != nullptr && !hooks->are_wanted()) hooks = nullptr;
@@ -174,18 +208,13 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
   const auto place_of = [&](const fs::path& file) {
     return request.place_of ? request.place_of(file, found.size()) : file;
   };
-  std::vector<fs::path> wanted = found;
-  std::erase_if(wanted, [&](const fs::path& file) {
-    return is_excluded(place_of(file), config) ||
-           !request.selection.may_include_group(place_of(file).filename());
-  });
-
   Suite suite{.files = found};
   const auto adjust = [&](Target& target, Strings& arguments) {
     if (hooks != nullptr)
       hooks->begin(target.facts.name, target.file, arguments, target.process.variables);
   };
-  for (const fs::path& file : one_of_each_name(wanted, toolchains, sink)) {
+  for (const fs::path& file :
+       wanted_executables(found, place_of, config, request.selection, toolchains, sink)) {
     suite.targets.push_back(
         make_target(file, place_of(file), config, request.overrides, toolchains, adjust));
     suite.targets.back().harness = google_benchmark_harness();

@@ -110,9 +110,9 @@ Target make_target(const fs::path& file, const fs::path& place, const Config& co
   for (const ExecutableConfig& settings : config.executables) {
     if (applies_to(settings, place, config)) apply(settings, target, arguments);
   }
-  if (!overrides.project_copy.empty() && os::is_within(process.working_directory, config.root)) {
-    const fs::path copy =
-        overrides.project_copy / process.working_directory.lexically_relative(config.root);
+  if (overrides.built != nullptr) {
+    overrides.built->redirect(process.variables);
+    const fs::path copy = overrides.built->copy_of(process.working_directory);
     if (os::is_folder(copy)) process.working_directory = os::real_path(copy);
   }
   if (!os::is_folder(process.working_directory)) {
@@ -130,6 +130,7 @@ Target make_target(const fs::path& file, const fs::path& place, const Config& co
   // A whole path: from 1.9.3 the stock main executes argv[0] again, without searching PATH.
   process.arguments = target.flags.others;
   process.arguments.insert(process.arguments.begin(), file);
+  if (overrides.built != nullptr) overrides.built->prefer_own_libraries(process);
   return target;
 }
 

@@ -82,8 +82,21 @@ Differences machine_differences(const RunHeader& base, const Machine& before, co
 Differences toolchain_differences(const RunHeader& base, const Executable* before,
                                   const RunHeader& head, const Executable* after) {
   if (before == nullptr || after == nullptr) return {};
-  return differences("environment", traits_of(*before), traits_of(*after),
-                     unknowns_between(base, head));
+  Differences found = differences("environment", traits_of(*before), traits_of(*after),
+                                  unknowns_between(base, head));
+  if (!found.empty()) return found;
+  const auto add = [&](const std::string& field, const std::string& was, const std::string& is) {
+    if (was != is)
+      found.push_back(
+          {"environment." + field, was.empty() ? "none" : was, is.empty() ? "none" : is});
+  };
+  if (before->flags && after->flags && before->flags != after->flags)
+    add("defines", join(own_defines(*before->flags), " "), join(own_defines(*after->flags), " "));
+  for (const auto& [target, flags] : after->linked_flags) {
+    if (const auto was = before->linked_flags.find(target); was != before->linked_flags.end())
+      add("flags of " + target, was->second, flags);
+  }
+  return found;
 }
 
 bool are_comparable(const RunHeader& base, const RunHeader& head) {
@@ -102,6 +115,31 @@ bool are_comparable(const RunHeader& base, const RunHeader& head) {
          std::ranges::all_of(parts_of(head), [&](const Part& after) {
            return std::ranges::all_of(earlier, [&](const Part& one) { return agree(one, after); });
          });
+}
+
+bool have_same_sources(const Identity& one, const Identity& other) {
+  if (one.source_digest.empty() || other.source_digest.empty())
+    return !one.revision.empty() && one.revision == other.revision && one.dirty != true &&
+           other.dirty != true;
+  // Committing untracked files changes the first digest, and not the second.
+  const auto widest = [](const Identity& code) {
+    return code.digest_with_untracked.empty() ? code.source_digest : code.digest_with_untracked;
+  };
+  return one.source_digest == other.source_digest || widest(one) == widest(other) ||
+         widest(one) == other.source_digest || one.source_digest == widest(other);
+}
+
+bool have_same_sources(const RunHeader& one, const RunHeader& other) {
+  const auto agree = [](const Identity& before, const Identity& after) {
+    const auto is_unknown = [](const Identity& code) {
+      return code.revision.empty() && code.source_digest.empty();
+    };
+    return is_unknown(before) && is_unknown(after) ? before.version == after.version
+                                                   : have_same_sources(before, after);
+  };
+  return agree(one.suite, other.suite) && agree(one.subject, other.subject) &&
+         (have_same_sources(one.suite, other.suite) ||
+          have_same_sources(one.subject, other.subject));
 }
 
 bool are_different_suites(const RunHeader& base, const RunHeader& head) {

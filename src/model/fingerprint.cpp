@@ -30,6 +30,18 @@ std::string setting_key(const std::string& flag) {
   return replace_all(replace_all(split(flag, '=').front(), "-fno-", "-f"), "-mno-", "-m");
 }
 
+bool tells_origin(const std::string& define) {
+  constexpr std::array words{"VERSION", "VER",    "COMMIT", "REVISION",  "REV", "GIT",
+                             "SHA",     "BRANCH", "DATE",   "TIMESTAMP", "DIR", "PATH"};
+  constexpr std::array globs{"*BUILD_ID=*", "*BUILD_NUMBER=*", "*BUILD_TIME=*",    "*BUILD_HOST=*",
+                             "*=*/*",       "*=*<*>*",         "-DCMAKE_INTDIR=*", "*_EXPORTS"};
+  const std::size_t equals = define.find('=');
+  const auto is_telling = [&](const std::string& word) { return contains(words, word); };
+  return matches_any(globs, define) ||
+         (equals != std::string::npos &&
+          std::ranges::any_of(split(to_upper(define.substr(2, equals - 2)), '_'), is_telling));
+}
+
 std::string half_gibibytes(std::int64_t bytes) {
   return fmt::format("{} GiB", rounded_gibibytes(bytes));
 }
@@ -125,6 +137,15 @@ Strings code_generation_flags(const Strings& flags) {
   Strings kept;
   for (const auto& [key, flag] : settings) kept.push_back(flag);
   return kept;
+}
+
+Strings own_defines(const Strings& flags) {
+  std::set<std::string> defines;
+  for (const std::string& flag : flags) {
+    if (flag.starts_with("-D") && !matches_any(generating_globs, flag) && !tells_origin(flag))
+      defines.insert(flag);
+  }
+  return {defines.begin(), defines.end()};
 }
 
 std::optional<bool> is_optimized(const Executable& executable) {

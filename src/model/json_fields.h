@@ -78,6 +78,8 @@ void fields(auto& key, Either<Identity> auto& identity) {
   key.always("commit_date", identity.commit_date);
   key.always("commit_subject", identity.commit_subject);
   key.always("labels", identity.labels);
+  key.if_set("source_digest", identity.source_digest);
+  key.if_set("digest_with_untracked", identity.digest_with_untracked);
 }
 
 void fields(auto& key, Either<Machine> auto& machine) {
@@ -115,6 +117,7 @@ void fields(auto& key, Either<Executable> auto& executable) {
   key.if_set("sha256", executable.sha256);
   key.if_set("libraries", executable.libraries);
   key.if_set("requirements", executable.requirements);
+  key.if_set("linked_flags", executable.linked_flags);
 }
 
 void fields(auto& key, Either<Environment> auto& environment) {
@@ -153,6 +156,8 @@ void fields(auto& key, Either<GateSettings> auto& gate) {
   key.required("confidence", gate.confidence);
   key.always("fail_inconclusive", gate.fail_inconclusive);
   key.always("allow_missing", gate.allow_missing);
+  key.if_set("allow_mismatch", gate.allow_mismatch);
+  key.if_set("allow_undecided", gate.allow_undecided);
 }
 
 void fields(auto& key, Either<Pair> auto& pair) {
@@ -203,6 +208,8 @@ void fields(auto& key, Either<Provenance> auto& provenance) {
   key.if_set("source_sha256", provenance.source_sha256);
   key.if_set("source_format", provenance.source_format);
   key.if_set("notes", provenance.notes);
+  key.if_set("build_recipe", provenance.build_recipe);
+  key.if_set("experiment_id", provenance.experiment_id);
   key.if_set("load_average", provenance.load_average);
   key.if_set("context", provenance.context);
 }

@@ -4,14 +4,17 @@
 #include <unistd.h>
 
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "benched/base/text.h"
 #include "benched/os/environment.h"
+#include "benched/os/secrets.h"
 
 namespace benched::os {
 
 void open_in_browser(const std::string& url) {
   Strings words = split_words(variable("BROWSER").value_or("xdg-open"));
   words.push_back(url);
+  log_debug("starting: {}", masked_command(words, {}));
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);

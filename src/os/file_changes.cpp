@@ -1,5 +1,6 @@
 #include "benched/os/file_changes.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -38,6 +39,17 @@ std::optional<FileTime> change_time(const fs::path& file) {
   struct stat status{};
   if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return from(status.st_ctim);
+}
+
+FileTime write_time(const fs::path& file) {
+  struct stat status{};
+  return stat(file.c_str(), &status) == 0 ? from(status.st_mtim) : FileTime();
+}
+
+FileTime arrival_time(const fs::path& file) {
+  struct statx status{};
+  statx(AT_FDCWD, file.c_str(), 0, STATX_BTIME, &status);
+  return std::max(write_time(file), from({status.stx_btime.tv_sec, status.stx_btime.tv_nsec}));
 }
 
 FileTime await_file_tick() {

@@ -103,7 +103,7 @@ std::optional<std::string> try_read_file(const fs::path& path) {
   try {
     return read_file(path);
   } catch (const Error& error) {
-    log_debug("going on without a file: {}", error.what());
+    if (os::exists(path)) log_debug("going on without a file: {}", error.what());
     return std::nullopt;
   }
 }

@@ -1,6 +1,7 @@
 #include "benched/os/secrets.h"
 
 #include <array>
+#include <cctype>
 
 #include "benched/os/git.h"
 
@@ -18,36 +19,55 @@ bool is_secret_name(const std::string& name) {
                              [&](const char* part) { return has_substring(lower, part); });
 }
 
-/// As `--token`, `Authorization:` and `Bearer` do.
-bool announces_secret(const std::string& word) {
-  if (contains(Strings{"bearer", "basic", "--user"}, to_lower(word))) return true;
-  return (word.starts_with('-') || word.ends_with(':')) && !has_substring(word, "=") &&
-         is_secret_name(word);
+constexpr std::string_view blanks = " \t\n\\";
+
+bool is_name_letter(char letter) {
+  return std::isalnum(letter & 0xFF) != 0 || letter == '_' || letter == '-';
 }
 
-/// A word with spaces in it may be a script or a header, so its own words are masked too.
-Strings mask_words(const Strings& words) {
-  Strings masked;
-  std::string previous;
-  for (const std::string& word : words) {
-    const std::size_t name_end = std::min(word.find_first_of("= "), word.size());
-    const std::string name = word.substr(0, name_end);
-    if (announces_secret(previous) || (previous == "-u" && has_substring(word, ":"))) {
-      masked.emplace_back(mask);
-    } else if (word[name_end] == '=' && is_secret_name(name) && !has_substring(name, "/")) {
-      masked.push_back(name + "=" + mask);
-    } else if (has_substring(word, " ")) {
-      masked.push_back(join(mask_words(split(word, ' ')), " "));
-    } else if (has_substring(word, "://")) {
-      masked.push_back(without_credentials(word));
-    } else if (name_end < word.size()) {
-      masked.push_back(name + "=" + mask_words({word.substr(name_end + 1)}).front());
-    } else {
-      masked.push_back(word);
+/// Where the value starts that a name announces, as in `--token V`, `TOKEN=V` and `"token": V`.
+std::size_t start_of_secret(const std::string& text, const std::string& name, std::size_t end) {
+  const bool is_login = name == "-u" || name == "--user";
+  if (!is_login && !is_secret_name(name)) return std::string::npos;
+  const std::size_t sign = std::min(text.find_first_not_of("\"'", end), text.size());
+  if (text[sign] == '=') return sign + 1;
+  if (text[sign] == ':') return text.find_first_not_of(blanks, sign + 1);
+  if (!name.starts_with('-') || !contains(blanks, text[end])) return std::string::npos;
+  const std::size_t start = std::min(text.find_first_not_of(blanks, end), text.size());
+  return !is_login || text.find(':', start) < text.find(' ', start) ? start : std::string::npos;
+}
+
+std::size_t end_of_secret(const std::string& text, const std::string& name, std::size_t start) {
+  if (text[start] == '"' || text[start] == '\'')
+    return std::min(text.find(text[start], start + 1), text.size() - 1) + 1;
+  // That header has a scheme, a space and then the secret.
+  const char* ends = to_lower(name).ends_with("authorization") ? "\n'\"" : " \t\n;&|'\"";
+  return std::min(text.find_first_of(ends, start), text.size());
+}
+
+std::string mask_named_values(std::string text) {
+  for (auto first = std::ranges::find_if(text, is_name_letter); first != text.end();) {
+    const auto last = std::find_if_not(first, text.end(), is_name_letter);
+    const std::string name(first, last);
+    auto next = last - text.begin();
+    // After a slash it is a folder, or a benchmark's parameter.
+    const bool is_part_of_path = first != text.begin() && first[-1] == '/';
+    if (const std::size_t start = start_of_secret(text, name, next);
+        start < text.size() && !is_part_of_path) {
+      text.replace(start, end_of_secret(text, name, start) - start, mask);
+      next = static_cast<std::ptrdiff_t>(start);
     }
-    previous = word;
+    first = std::find_if(text.begin() + next, text.end(), is_name_letter);
   }
-  return masked;
+  return text;
+}
+
+std::string mask_addresses(const std::string& text) {
+  Strings words = split(text, ' ');
+  for (std::string& word : words) {
+    if (has_substring(word, "://")) word = without_credentials(word);
+  }
+  return join(words, " ");
 }
 
 std::string mask_values(std::string text, const Variables& variables) {
@@ -61,13 +81,27 @@ std::string mask_values(std::string text, const Variables& variables) {
 }  // namespace
 
 std::string mask_secrets(const std::string& text, const Variables& variables) {
-  return join(mask_words(split(mask_values(text, variables), ' ')), " ");
+  return mask_named_values(mask_addresses(mask_values(text, variables)));
 }
 
 std::string masked_command(const Strings& words, const Variables& variables) {
-  Strings shown = words;
-  for (std::string& word : shown) word = mask_values(word, variables);
-  shown = mask_words(shown);
+  Strings shown;
+  for (const std::string& word : words) {
+    // An option's value is all of its word, spaces too.
+    const std::size_t equals = word.find('=');
+    const bool has_own_value = word.starts_with('-') && equals != std::string::npos &&
+                               is_secret_name(word.substr(0, equals));
+    const std::string previous = shown.empty() ? "" : shown.back();
+    const bool is_announced =
+        previous.starts_with('-') &&
+        start_of_secret(previous + " " + word, previous, previous.size()) != std::string::npos &&
+        !has_substring(previous, "=");
+    if (is_announced || has_own_value) {
+      shown.push_back((is_announced ? "" : word.substr(0, equals + 1)) + mask);
+    } else {
+      shown.push_back(mask_secrets(word, variables));
+    }
+  }
   for (std::string& word : shown) {
     if (word.empty() || word.find_first_of(" \t\n'\"\\$`|&;<>()") != std::string::npos)
       word = "'" + replace_all(word, "'", "'\\''") + "'";

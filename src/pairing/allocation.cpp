@@ -24,24 +24,29 @@ constexpr double size_precision = 0.5;
 constexpr double large_change = 0.15;
 
 bool is_settled(const Estimate& estimate, const ComparedMetric& compared) {
-  const double allowance = compared.allowance();
-  const bool is_beyond = estimate.low > allowance || estimate.high < -allowance;
-  return estimate.evidence == Evidence::exact ||
-         decide(estimate, compared).verdict == Verdict::unchanged ||
-         (is_beyond && estimate.high - estimate.low <= size_precision * std::abs(estimate.change));
+  const Verdict verdict = verdict_of(estimate, compared);
+  if (estimate.evidence == Evidence::exact || verdict == Verdict::unchanged) return true;
+  const Estimate worse = compared.toward_worse(estimate);
+  const double least_change = worse.change > 0 ? worse.low : worse.high;
+  const bool is_certain =
+      verdict != Verdict::inconclusive &&
+      verdict == verdict_of(compared.toward_worse(Estimate::point(least_change)), compared);
+  const bool straddles_gate =
+      worse.low <= compared.allowance() && worse.high > compared.allowance();
+  return is_certain && !straddles_gate &&
+         estimate.high - estimate.low <= size_precision * std::abs(estimate.change);
 }
 
 bool is_large(const Estimate& estimate, const ComparedMetric& compared) {
   const double least = std::max(estimate.low, -estimate.high);
-  return estimate.evidence != Evidence::exact && compared.metric.measure != peak_memory_measure &&
-         least > compared.allowance() &&
+  return estimate.evidence != Evidence::exact && compared.metric.statistic == Statistic::median &&
+         compared.metric.measure != peak_memory_measure && least > compared.allowance() &&
          std::abs(estimate.change) > large_change * std::abs(compared.base_reading.value);
 }
 
 /// Grows quickly with how many standard errors the change is over half the threshold.
 double suspicion(const Estimate& estimate, const ComparedMetric& compared) {
-  const Estimate worse =
-      estimate.toward_worse(compared.base_reading.better.value_or(Better::lower));
+  const Estimate worse = compared.toward_worse(estimate);
   // It has failed clearly already, and only its size is open.
   if (worse.low > compared.allowance()) return 2;
   // Whatever more pairs say, it cannot fail.
@@ -51,27 +56,24 @@ double suspicion(const Estimate& estimate, const ComparedMetric& compared) {
   return errors > 0 ? std::min(highest_priority, std::exp(1.5 * errors)) : 1;
 }
 
-Priority priority_of(const ComparedMetric& compared, double alpha, bool can_share_core) {
-  const auto alone = estimate_from(PairSchedule::alone, compared, alpha);
-  if (!alone) return {};
-  const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
-  const bool disagree = shared && schedules_disagree(*alone, *shared, compared);
-  const Estimate deciding = deciding_estimate(*alone, shared, compared);
+Priority share_between_schedules(const ComparedMetric& compared, const Estimate& alone,
+                                 const std::optional<Estimate>& shared, bool can_share_core) {
+  const bool disagree = shared && schedules_disagree(alone, *shared, compared);
+  const Estimate deciding = deciding_estimate(alone, shared, compared);
   if (is_large(deciding, compared)) return {.sizing = highest_priority};
   if (is_settled(deciding, compared) && (!disagree || deciding.evidence != Evidence::shared_core)) {
     return {};
   }
-  if (!can_share_core || !has_shared_samples(compared.metric.measure) || disagree) {
-    return {.alone = suspicion(*alone, compared)};
+  if (!can_share_core || !has_shared_samples(compared.metric) || disagree) {
+    return {.alone = suspicion(alone, compared)};
   }
-  if (!shared)
-    return {watching_priority * suspicion(*alone, compared), suspicion(*alone, compared)};
-  if (is_settled(*shared, compared)) return {.alone = suspicion(*alone, compared)};
+  if (!shared) return {watching_priority * suspicion(alone, compared), suspicion(alone, compared)};
+  if (is_settled(*shared, compared)) return {.alone = suspicion(alone, compared)};
   // Until it has an interval, the shared core cannot overrule what the sequential pairs suggest.
-  const double on_shared = std::max(suspicion(*shared, compared),
-                                    shared->is_bounded() ? 0 : suspicion(*alone, compared));
-  const double watching = rules_out_hidden_change(*alone, compared) ? watching_priority : 0.5;
-  return {watching * suspicion(*alone, compared), on_shared};
+  const double on_shared =
+      std::max(suspicion(*shared, compared), shared->is_bounded() ? 0 : suspicion(alone, compared));
+  const double watching = rules_out_hidden_change(alone, compared) ? watching_priority : 0.5;
+  return {watching * suspicion(alone, compared), on_shared};
 }
 
 }  // namespace
@@ -87,8 +89,13 @@ Priority priority_of(const Measurement& base, const Measurement& head, const Pol
     if (gated && !reading->better) throw unknown_direction(metric);
     // Under a gate, time goes to what the gate judges.
     if (policy.is_gate() && !gated) continue;
-    const Priority one = priority_of(
-        {&base, &head, metric, *reading, policy.limits_for(head, metric)}, alpha, can_share_core);
+    const ComparedMetric compared = policy.compared(base, head, metric, *reading);
+    const auto alone = estimate_from(PairSchedule::alone, compared, alpha);
+    if (!alone) continue;
+    const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
+    Priority one = share_between_schedules(compared, *alone, shared, can_share_core);
+    one.is_undecided = gated && !any_glob_matches(policy.accepted, head) &&
+                       is_undecided(deciding_estimate(*alone, shared, compared), compared);
     total.include(one);
   }
   return total;

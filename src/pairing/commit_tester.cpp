@@ -33,6 +33,7 @@ CommitTester::CommitTester(const Config& config, AbRequest request, Sink& sink)
       sink_(&sink),
       cache_(config, launcher_, sink) {
   request_.budget_seconds = request_.budget_seconds.value_or(usual_budget_seconds);
+  request_.gate.thresholds_only = true;
 }
 
 void CommitTester::build(const os::Commit& base, const os::Commit& head) {
@@ -50,7 +51,7 @@ Comparison CommitTester::compare(const AbRequest& request, Run& head) {
   stop_if_interrupted();
   ++comparisons_;
   head = runs.head;
-  return judge_pairs(*config_, runs);
+  return judge_pairs(*config_, runs, {.thresholds_only = true});
 }
 
 Row CommitTester::reproduce(const os::Commit& good, const os::Commit& bad) {
@@ -58,20 +59,18 @@ Row CommitTester::reproduce(const os::Commit& good, const os::Commit& bad) {
   Run head;
   Comparison comparison = compare(request_, head);
   const GateOutcome& gate = comparison.gate;
-  if (!gate.unjudged.empty()) sink_->warn(gate.describe_unjudged());
+  std::vector<Unjudged> left_out = gate.unjudged;
+  std::erase_if(left_out,
+                [](const Unjudged& one) { return one.reason == name_of(Verdict::added); });
+  if (!left_out.empty()) sink_->warn(GateOutcome::describe(left_out));
   std::erase_if(comparison.rows, [](const Row& row) { return !row.base || !row.head; });
   const auto worst = std::ranges::max_element(comparison.rows, {}, [](const Row& row) {
-    return std::pair(row.verdict == Verdict::regressed, row.worsening.value_or(0));
+    return std::pair(row.verdict == Verdict::regressed,
+                     row.worsening.value_or(row.gate_failed ? stats::infinity : 0));
   });
   if (worst == comparison.rows.end() || worst->verdict != Verdict::regressed) {
-    for (const Row& row : comparison.rows) {
-      if (row.base != 0 || row.head == 0 || row.judged) continue;
-      throw input_error(
-          "{} of {} rose from 0, which no percentage describes; give a plain number, as in "
-          "--threshold 0",
-          row.metric, row.id);
-    }
-    if (!gate.passed()) throw std::ranges::min(gate.failures, {}, &Error::kind);
+    if (const std::vector<Error> problems = gate.problems(); !problems.empty())
+      throw std::ranges::min(problems, {}, &Error::kind);
     if (worst == comparison.rows.end())
       throw input_error("the two commits have no benchmark in common");
     return *worst;

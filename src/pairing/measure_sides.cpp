@@ -23,7 +23,7 @@ double longest_startup(const Suite& suite) {
 }
 
 /// The project's identity, as far as it is true of this side.
-void describe_source(Identity& identity, const Side& side) {
+void describe_source(Identity& identity, const Side& side, const Config& config) {
   if (side.is_working_tree) return;
   const bool is_checked_out = side.commit && side.commit->hash == identity.revision;
   identity = {.name = identity.name,
@@ -31,9 +31,7 @@ void describe_source(Identity& identity, const Side& side) {
               .version = is_checked_out ? identity.version : "",
               .branch = is_checked_out ? identity.branch : "",
               .labels = identity.labels};
-  if (!side.commit) return;
-  set_commit(identity, *side.commit);
-  identity.dirty = false;
+  if (side.commit) set_clean_commit(identity, *side.commit, Revisions(config).repository(), config);
 }
 
 Run run_of(RunHeader header, const Sides& sides, PairSide which, const Suite& suite,
@@ -45,14 +43,14 @@ Run run_of(RunHeader header, const Sides& sides, PairSide which, const Suite& su
   header.left_out_executables = suite.left_out;
   if (side.commit) {
     const Revisions revisions(config);
-    if (revisions.are_of(config.suite, config)) describe_source(header.suite, side);
-    if (revisions.are_of(config.subject, config)) describe_source(header.subject, side);
+    if (revisions.are_of(config.suite, config)) describe_source(header.suite, side, config);
+    if (revisions.are_of(config.subject, config)) describe_source(header.subject, side, config);
   } else {
     // Only the user can say what an executable or a folder was built from.
     const bool is_named = is_head && !config.subject.revision.empty();
-    describe_source(header.suite, side);
+    describe_source(header.suite, side, config);
     if (config.subject.path.empty() && config.subject.distribution.empty() && !is_named)
-      describe_source(header.subject, side);
+      describe_source(header.subject, side, config);
   }
   Run run{.header = std::move(header), .measurements = measured_benchmarks(suite.targets)};
   for (const Target& target : suite.targets) {
@@ -107,6 +105,8 @@ void check_settings(const Config& config, const AbRequest& request) {
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink) {
   GateFlags flags = request.gate;
+  // One command built both, so any difference in flags is a part of the change.
+  flags.allow_mismatch = flags.allow_mismatch || (sides.base.built && sides.head.built);
   for (const std::string& glob : sides.accepted) {
     sink.note(fmt::format("a commit accepts a slowdown of '{}'", glob));
     flags.accept.push_back(glob);
@@ -117,7 +117,6 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   wanted.overrides.isolation = Isolation::benchmark;
   BenchmarkHooks head_hooks(plugins, "head");
   Suite head = load_suite(config, wanted, toolchains, launcher, sink, &head_hooks);
-  wanted.paths = sides.base.paths;
   wanted.role = SuiteRole::base;
   wanted.place_of = [&](const fs::path& file, std::size_t count) {
     for (const fs::path& other : head.files) {
@@ -127,7 +126,7 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
     }
     return place_in_project(file, sides.base);
   };
-  place_commands(wanted, config, sides.base, sink);
+  place_in_side(wanted, config, sides.base, sink);
   BenchmarkHooks base_hooks(plugins, "base");
   Suite base = load_suite(config, wanted, toolchains, launcher, sink, &base_hooks);
   base.prepare(toolchains, launcher);
@@ -179,10 +178,10 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   return runs;
 }
 
-Comparison judge_pairs(const Config& config, const PairedRuns& runs) {
+Comparison judge_pairs(const Config& config, const PairedRuns& runs, const GateFlags& flags) {
   RunReader reader(config);
   const Run base = reader.apply(runs.base);
-  return compare_pair(config, base, reader.apply(runs.head), {});
+  return compare_pair(config, base, reader.apply(runs.head), flags);
 }
 
 }  // namespace benched

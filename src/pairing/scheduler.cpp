@@ -16,6 +16,9 @@ constexpr double long_pair_seconds = 0.3;
 /// The share of the budget by which it may stretch when the fewest pairs have left less than that.
 constexpr double reserve = 0.15;
 
+/// How many times the budget a gate may take while it is undecided.
+constexpr double longest_overtime = 5;
+
 /// One benchmark on one schedule.
 struct PairSeries {
   MatchedBenchmark* match;
@@ -52,11 +55,13 @@ class Scheduler {
     }
     alpha_ = alpha_for(gate_->policy.confidence, intervals_);
     for (AllSeries& all : benchmarks_) judge(all);
+    const double planned = budget_;
     if (!measure_minimum()) return give_up();
     budget_ = std::min(
         std::clamp(source_->seconds() + reserve * budget_, budget_, (1 + reserve) * budget_),
         max_seconds_.value_or(stats::infinity));
     spend_budget();
+    if (!gate_->policy.thresholds_only) settle_undecided(longest_overtime * planned);
     return intervals_;
   }
 
@@ -82,13 +87,15 @@ class Scheduler {
     return finished;
   }
 
-  void judge(AllSeries& all) {
+  /// Returns whether it is undecided.
+  bool judge(AllSeries& all) {
     Priority most;
     for (const auto& [base, head] : all[0].match->ok_pairs(gate_->reader)) {
       const Priority one =
           priority_of(base, head, gate_->policy, alpha_, all[0].match->is_single_threaded);
       most.include(one);
     }
+    if (is_overtime_ && !most.is_undecided) most = {};
     all[0].priority = most.alone;
     all[1].priority = most.shared_core;
     // A command cannot be asked to run for longer.
@@ -96,6 +103,7 @@ class Scheduler {
         cost_of(all[0], all) < long_pair_seconds && !all[0].match->newest().target->is_command;
     all[2].priority = has_short_pairs && all[2].pairs < most_long_pairs ? most.sizing : 0;
     for (PairSeries& series : all) series.judge_at = series.pairs + 1 + series.pairs / 16;
+    return most.is_undecided;
   }
 
   /// Round by round, so that a bad moment of the machine falls on many benchmarks a little.
@@ -141,6 +149,18 @@ class Scheduler {
     }
   }
 
+  void settle_undecided(double seconds) {
+    budget_ = std::min(seconds, max_seconds_.value_or(stats::infinity));
+    is_overtime_ = true;
+    std::size_t undecided = 0;
+    for (AllSeries& all : benchmarks_) undecided += judge(all) ? 1 : 0;
+    if (undecided == 0 || source_->seconds() >= budget_ || os::interrupt_signal() != 0) return;
+    sink_->note(fmt::format("going on for up to {} with {}, which the budget left undecided",
+                            format_duration(budget_ - source_->seconds()),
+                            count_of(undecided, "benchmark")));
+    spend_budget();
+  }
+
   [[nodiscard]] std::size_t give_up() const {
     if (os::interrupt_signal() != 0) return intervals_;
     throw input_error(
@@ -168,6 +188,7 @@ class Scheduler {
   std::optional<double> max_seconds_;
   std::vector<AllSeries> benchmarks_;
   double budget_ = 0;
+  bool is_overtime_ = false;
   std::size_t intervals_ = 0;
   double alpha_ = 0;
   std::optional<std::size_t> shown_step_;

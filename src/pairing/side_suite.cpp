@@ -9,17 +9,46 @@
 namespace benched {
 namespace {
 
-void move_to_copy(CommandConfig& command, const auto& moved) {
-  for (Strings* words : {&command.words, &command.setup.words, &command.teardown.words}) {
-    for (std::string& word : *words) {
-      if (!word.starts_with('/')) continue;
-      // By its folder, since a program may be known by the name of a link.
-      const fs::path folder = word.substr(0, word.rfind('/'));
-      if (moved(folder) != folder) word.replace(0, folder.native().size(), moved(folder));
+/// Wherever the text names one of the checkouts. A word that starts so is always moved. In a script
+/// or an option, what the copy lacks is taken to be data that git ignores.
+std::string with_copied_paths(std::string text, const BuiltCheckout& copy) {
+  constexpr std::string_view separators = " \t\n'\"=:;,|&()<>";
+  for (std::size_t at = 0; (at = text.find('/', at)) != std::string::npos; ++at) {
+    const auto starts_here = [&](const fs::path& tree) {
+      const std::size_t end = at + tree.native().size();
+      return std::string_view(text).substr(at).starts_with(tree.native()) &&
+             (end == text.size() || text[end] == '/' || contains(separators, text[end]));
+    };
+    const auto tree = std::ranges::find_if(copy.trees, starts_here);
+    if (tree == copy.trees.end() || (at > 0 && !contains(separators, text[at - 1]))) continue;
+    const std::string moved = copy.copy_of(*tree);
+    const std::size_t end = at + tree->native().size();
+    if (at > 0 && !os::exists(moved + text.substr(end, text.find_first_of(separators, end) - end)))
+      continue;
+    if (at > 0 && moved.find_first_of(separators) != std::string::npos &&
+        tree->native().find_first_of(separators) == std::string::npos) {
+      throw input_error(
+          "a command names {} in a script, where the cache's path {} would not be one word; use a "
+          "relative path",
+          tree->string(), moved);
     }
+    text.replace(at, tree->native().size(), moved);
+    at += moved.size() - 1;
   }
-  command.working_directory = moved(command.working_directory);
-  command.home = moved(command.home);
+  return text;
+}
+
+void move_to_copy(CommandConfig& command, const BuiltCheckout& copy) {
+  for (Strings* words : {&command.words, &command.setup.words, &command.teardown.words}) {
+    for (std::string& word : *words) word = with_copied_paths(word, copy);
+  }
+  for (std::string* script : {&command.setup.script, &command.teardown.script})
+    *script = with_copied_paths(*script, copy);
+  for (auto& [name, value] : command.env) {
+    if (const std::string moved = with_copied_paths(value, copy); os::exists(moved)) value = moved;
+  }
+  command.working_directory = copy.copy_of(command.working_directory);
+  command.home = copy.copy_of(command.home);
 }
 
 /// Where a build folder has the program that the project has as, say, build/bin/tool.
@@ -62,24 +91,23 @@ fs::path place_in_project(const fs::path& file, const Side& side) {
 
 SuiteRequest suite_of_side(SuiteRequest request, const Config& config, const Side& side,
                            Sink& sink) {
-  if (side.built) request.overrides.project_copy = side.built->copy_of(config.root);
-  request.paths = side.paths;
   request.role = SuiteRole::head;
   request.place_of = [&side](const fs::path& file, std::size_t) {
     return place_in_project(file, side);
   };
-  place_commands(request, config, side, sink);
+  place_in_side(request, config, side, sink);
   return request;
 }
 
-void place_commands(SuiteRequest& request, const Config& config, const Side& side, Sink& sink) {
+void place_in_side(SuiteRequest& request, const Config& config, const Side& side, Sink& sink) {
+  request.paths = side.paths;
+  request.overrides.built = side.built ? &*side.built : nullptr;
   const bool are_given = !config.given_commands.empty();
   request.commands = config.wanted_commands();
   request.has_only_commands = are_given;
   if (request.commands.empty()) return;
   if (side.built) {
-    for (CommandConfig& command : request.commands)
-      move_to_copy(command, std::bind_front(&BuiltCheckout::copy_of, &*side.built));
+    for (CommandConfig& command : request.commands) move_to_copy(command, *side.built);
     return;
   }
   if (!os::is_folder(side.paths.front())) {
@@ -87,15 +115,11 @@ void place_commands(SuiteRequest& request, const Config& config, const Side& sid
     return;
   }
   const fs::path folder = os::real_path(side.paths.front());
-  const auto in_folder = [&](const fs::path& path) {
-    const fs::path& root = config.root;
-    return os::is_within(path, root) ? os::real_path(folder / path.lexically_relative(root)) : path;
-  };
   for (CommandConfig& command : request.commands) {
     if (const auto program = program_in_build(command, config.root, folder)) {
       command.words.front() = *program;
     } else {
-      move_to_copy(command, in_folder);
+      move_to_copy(command, {{config.root}, config.root, folder});
     }
   }
 }

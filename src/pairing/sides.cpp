@@ -4,14 +4,15 @@
 #include "benched/checkout/revisions.h"
 #include "benched/os/git_history.h"
 #include "benched/project/cmake_tree.h"
+#include "benched/project/sources.h"
 
 namespace benched {
 namespace {
 
 os::Commit commit_of_side(const std::string& text, Revisions& revisions, bool may_fetch) {
   if (!revisions.has_repository()) {
-    throw input_error("'{}' is not an executable or a folder, and there is no git repository here",
-                      text);
+    throw input_error("'{}' is not an executable or a folder, and there is no git repository {}",
+                      text, revisions.place());
   }
   if (auto found = revisions.find(text)) return *found;
   const bool is_shallow = revisions.repository().is_shallow();
@@ -63,6 +64,20 @@ Side resolve(const std::string& text, Revisions& revisions, bool may_fetch) {
           .tree = CMakeTree::folder_above(folder / "file").value_or(folder)};
 }
 
+/// A suite in another repository is the same on both sides, so only the subject counts.
+void require_two_versions(const Sides& sides, const SidesRequest& request, Revisions& revisions,
+                          const Config& config) {
+  if (!sides.base.commit || request.head == request.base) return;
+  const auto head = sides.head.is_working_tree ? revisions.find("HEAD") : sides.head.commit;
+  if (!head || head->hash != sides.base.commit->hash ||
+      (sides.head.is_working_tree && has_uncommitted_changes(revisions.repository(), config)))
+    return;
+  throw input_error(
+      "there is nothing to compare: {0} and {1} are both {2}\n"
+      "`benched ab HEAD~1` judges the last commit, and `benched ab {3} {3}` measures the noise",
+      request.base, sides.head.title, head->title(), request.base);
+}
+
 }  // namespace
 
 void build_side(Side& side, const Config& config, BuildCache& cache, const std::string& slot) {
@@ -81,7 +96,8 @@ Sides prepare_sides(const Config& config, const SidesRequest& request, os::Launc
     sides.head = resolve(*request.head, revisions, request.fetch);
   } else if (!revisions.has_repository()) {
     throw input_error(
-        "there is no git working tree here to be head; name a second executable or folder");
+        "there is no git working tree {} to be head; name a second executable or folder",
+        revisions.place());
   } else {
     sides.head = {.title = "the working tree", .is_working_tree = true};
     if (sides.base.commit && revisions.is_branch(request.base)) {
@@ -89,6 +105,7 @@ Sides prepare_sides(const Config& config, const SidesRequest& request, os::Launc
     }
   }
 
+  if (request.is_gate) require_two_versions(sides, request, revisions, config);
   if (sides.base.commit && (sides.head.commit || sides.head.is_working_tree)) {
     const os::Commit head = sides.head.commit ? *sides.head.commit : revisions.commit("HEAD");
     sides.accepted = accepted_between(sides.base.commit->hash, head.hash, revisions, sink);

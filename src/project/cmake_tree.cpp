@@ -33,6 +33,20 @@ std::optional<std::pair<std::string, std::string>> assignment(const std::string&
   return std::pair(trim(line.substr(0, equals)), trim(line.substr(equals + 2)));
 }
 
+/// From the path of one of its objects, such as lib/CMakeFiles/NAME.dir/a.cpp.o. Else empty.
+std::string target_of(const fs::path& object) {
+  const auto folder = std::ranges::find(object, ".dir", &fs::path::extension);
+  return folder != object.end() && object.extension() == ".o" ? folder->stem() : "";
+}
+
+/// C++ objects stand for a target before those of C, or of a precompiled header.
+Strings telling_first(Strings inputs) {
+  std::ranges::stable_partition(inputs, [](const std::string& input) {
+    return !has_substring(input, "cmake_pch") && !input.ends_with(".c.o") && input.ends_with(".o");
+  });
+  return inputs;
+}
+
 }  // namespace
 
 std::optional<fs::path> CMakeTree::folder_above(const fs::path& file) {
@@ -49,7 +63,11 @@ CMakeTree::CMakeTree(fs::path folder) : folder_(std::move(folder)) {
     if (equals == std::string::npos || line.starts_with("//") || line.starts_with('#')) continue;
     cache_[line.substr(0, line.find_first_of(":="))] = trim(line.substr(equals + 1));
   }
-  if (!cached("CMAKE_GENERATOR").starts_with("Ninja")) return;
+  if (!cached("CMAKE_GENERATOR").starts_with("Ninja")) {
+    for (const std::string& listed : lines_of(folder_ / "CMakeFiles/TargetDirectories.txt"))
+      read_make_target(fs::path(listed).lexically_relative(cached("CMAKE_CACHEFILE_DIR")));
+    return;
+  }
   read_ninja_file(folder_ / "build.ninja");
   for (const std::string& type : split(cached("CMAKE_CONFIGURATION_TYPES"), ';')) {
     read_ninja_file(folder_ / "CMakeFiles" / fmt::format("impl-{}.ninja", type));
@@ -70,7 +88,20 @@ std::string CMakeTree::compiler_fact(const std::string& name) const {
 }
 
 std::optional<TargetBuild> CMakeTree::build_of(const fs::path& executable) const {
-  return ninja_steps_.empty() ? make_build_of(executable) : ninja_build_of(executable);
+  const auto link = steps_.find(executable.lexically_relative(folder_));
+  if (link == steps_.end() || link->second.inputs.empty()) return std::nullopt;
+  const auto& [output, step] = *link;
+  TargetBuild build{cached("CMAKE_BUILD_TYPE"), flags_of(step.inputs.front()),
+                    step.target.empty() ? output : step.target};
+  // With several configurations in one tree, only this define tells which one it is.
+  for (const std::string& flag : build.flags) {
+    if (flag.starts_with("-DCMAKE_INTDIR="))
+      build.build_type = split(flag, '"').at(flag.ends_with('"') ? 1 : 0);
+  }
+  std::set<std::string> seen;
+  add_linked(step, seen, build);
+  build.linked.erase(target_of(step.inputs.front()));
+  return build;
 }
 
 TargetBuild CMakeTree::default_build() const {
@@ -80,59 +111,66 @@ TargetBuild CMakeTree::default_build() const {
 }
 
 void CMakeTree::read_ninja_file(const fs::path& file) {
-  NinjaStep* step = nullptr;
+  Step* step = nullptr;
   for (const std::string& line : lines_of(file)) {
     if (line.starts_with("build ")) {
       step = nullptr;
-      if (!has_substring(line, ": CXX_")) continue;
-      // build OUTPUT...: RULE INPUT...
+      if (!has_substring(line, ": CXX_") && !has_substring(line, ": C_") &&
+          !has_substring(line, ": CMAKE_SYMLINK_LIBRARY"))
+        continue;
+      // build OUTPUT...: RULE INPUT... | LIBRARY... || ORDER...
       const Strings words = ninja_words(line);
       const auto colon = std::ranges::find(words, ":");
-      if (words.end() - colon < 3) continue;
-      step = &ninja_steps_[words[1]];
-      const auto source = std::find_if(colon + 2, words.end(), [](const std::string& input) {
-        return !has_substring(input, "cmake_pch") && !input.ends_with(".c.o");
-      });
-      step->first_input = source != words.end() ? *source : "";
+      const auto end = std::ranges::find(words, "||");
+      if (end - colon < 3) continue;
+      step = &steps_[words[1]];
+      step->inputs = telling_first({colon + 2, end});
     } else if (const auto variable = assignment(line); variable && step != nullptr) {
-      step->variables[variable->first] = replace_all(variable->second, "$$", "$");
+      if (variable->first == "DEFINES" || variable->first == "FLAGS")
+        step->variables[variable->first] = replace_all(variable->second, "$$", "$");
     }
   }
 }
 
-std::optional<TargetBuild> CMakeTree::ninja_build_of(const fs::path& executable) const {
-  const auto link = ninja_steps_.find(executable.lexically_relative(folder_));
-  if (link == ninja_steps_.end()) return std::nullopt;
-  const auto compile = ninja_steps_.find(link->second.first_input);
-  auto variables = (compile != ninja_steps_.end() ? compile : link)->second.variables;
-  // With several configurations in one tree, only this define tells which one it is.
-  std::string type = cached("CMAKE_BUILD_TYPE");
-  for (const std::string& define : split_words(variables["DEFINES"])) {
-    if (define.starts_with("-DCMAKE_INTDIR="))
-      type = split(define, '"').at(define.ends_with('"') ? 1 : 0);
+/// Make has one set of flags for each language of a target, which become the steps TARGET/LANGUAGE.
+void CMakeTree::read_make_target(const fs::path& target) {
+  for (const std::string& line : lines_of(folder_ / target / "flags.make")) {
+    const auto variable = assignment(line);
+    const Strings parts = variable ? split(variable->first, '_') : Strings();
+    if (variable && parts.size() == 2)
+      steps_[target.stem() / parts[0]].variables[parts[1]] = variable->second;
   }
-  return TargetBuild{type, portable_flags(variables["DEFINES"] + " " + variables["FLAGS"])};
+  const Strings link = lines_of(folder_ / target / "link.txt");
+  Strings words = split_words(link.empty() ? "" : link.front());
+  // c++ ... -o OUTPUT ..., or ar qc OUTPUT ...
+  const auto output = std::ranges::find_first_of(words, Strings{"-o", "qc"});
+  if (words.end() - output < 2) return;
+  const auto position = output - words.begin() + 1;
+  // The link runs two levels above CMakeFiles/TARGET.dir.
+  for (std::string& word : words) word = (target / "../.." / word).lexically_normal();
+  Step& step = steps_[words[position]];
+  words.erase(words.begin() + position);
+  step = {.inputs = telling_first(words), .target = target.stem()};
 }
 
-std::optional<TargetBuild> CMakeTree::make_build_of(const fs::path& executable) const {
-  const std::string made_at = cached("CMAKE_CACHEFILE_DIR");
-  for (const std::string& listed : lines_of(folder_ / "CMakeFiles/TargetDirectories.txt")) {
-    const fs::path target = folder_ / fs::path(listed).lexically_relative(made_at);
-    const Strings link = split_words(os::read_or_empty(target / "link.txt"));
-    const auto output = std::ranges::find(link, "-o");
-    // The link runs two levels above CMakeFiles/TARGET.dir.
-    if (link.end() - output < 2 || os::real_path(target / "../.." / output[1]) != executable)
-      continue;
-    std::string flags;
-    for (const std::string& line : lines_of(target / "flags.make")) {
-      const auto variable = assignment(line);
-      if (variable && (variable->first == "CXX_DEFINES" || variable->first == "CXX_FLAGS")) {
-        flags += " " + variable->second;
-      }
+Strings CMakeTree::flags_of(const std::string& object) const {
+  auto step = steps_.find(object);
+  if (step == steps_.end())
+    step = steps_.find(target_of(object) + (object.ends_with(".c.o") ? "/C" : "/CXX"));
+  auto variables = step != steps_.end() ? step->second.variables : Step().variables;
+  return portable_flags(variables["DEFINES"] + " " + variables["FLAGS"]);
+}
+
+void CMakeTree::add_linked(const Step& link, std::set<std::string>& seen,
+                           TargetBuild& build) const {
+  for (const std::string& input : link.inputs) {
+    if (const std::string target = target_of(input); !target.empty()) {
+      if (!build.linked.contains(target)) build.linked[target] = flags_of(input);
+    } else if (const auto library = steps_.find(input);
+               library != steps_.end() && seen.insert(input).second) {
+      add_linked(library->second, seen, build);
     }
-    return TargetBuild{cached("CMAKE_BUILD_TYPE"), portable_flags(flags)};
   }
-  return std::nullopt;
 }
 
 /// Two checkouts of one project must give the same flags.

@@ -4,14 +4,11 @@
 
 #include "benched/base/error.h"
 #include "benched/os/git.h"
+#include "benched/project/sources.h"
 #include "project_version.h"
 
 namespace benched {
 namespace {
-
-constexpr std::array source_extensions{".c",   ".cc",  ".cpp", ".cxx", ".c++", ".cppm",
-                                       ".ixx", ".h",   ".hh",  ".hpp", ".hxx", ".inl",
-                                       ".ipp", ".tpp", ".inc", ".cu",  ".s",   ".cmake"};
 
 /// CI checks out a commit, not a branch.
 std::string branch_from_ci() {
@@ -27,15 +24,6 @@ std::string branch_from_ci() {
   return os::variable("GITHUB_REF_NAME").value_or(os::variable("CI_COMMIT_REF_NAME").value_or(""));
 }
 
-/// Of untracked files only sources outside build trees count: logs and results change no build.
-bool makes_dirty(const os::ChangedFile& file, const fs::path& checkout, const Config& config) {
-  if (config.is_own_file(file.path)) return false;
-  if (!file.is_untracked) return true;
-  const auto build_tree = CMakeTree::folder_above(file.path);
-  return contains(source_extensions, to_lower(file.path.extension())) &&
-         !(build_tree && os::is_within(*build_tree, checkout));
-}
-
 std::string name_in(const std::string& location) {
   const std::string last = location.substr(location.find_last_of("/:") + 1);
   return last.ends_with(".git") ? last.substr(0, last.size() - 4) : last;
@@ -49,10 +37,8 @@ void read_checkout(const os::Repository& repository, const Config& config, Ident
   identity.branch = repository.branch();
   if (const auto head = repository.find_commit("HEAD")) set_commit(identity, *head);
   identity.version = repository.describe();
-  const fs::path checkout = repository.working_tree();
-  identity.dirty = std::ranges::any_of(
-      repository.changed_files(),
-      [&](const os::ChangedFile& file) { return makes_dirty(file, checkout, config); });
+  identity.dirty = has_uncommitted_changes(repository, config);
+  set_digests(identity, repository, config);
 }
 
 Identity detect(const fs::path& folder, const Config& config, const CMakeTree* tree, Sink& sink) {
@@ -78,6 +64,9 @@ void override_revision(Identity& identity, const std::string& revision, const fs
   const auto repository =
       identity.revision.empty() ? std::nullopt : os::Repository::discover(folder);
   const auto commit = repository ? repository->find_commit(revision) : std::nullopt;
+  // The working tree says nothing of any other commit.
+  if (!commit || commit->hash != identity.revision)
+    identity.source_digest = identity.digest_with_untracked = "";
   identity.revision = revision;
   identity.commit_date.reset();
   identity.commit_subject.clear();
@@ -90,6 +79,14 @@ void set_commit(Identity& identity, const os::Commit& commit) {
   identity.revision = commit.hash;
   identity.commit_date = commit.date;
   identity.commit_subject = commit.subject_line;
+}
+
+void set_clean_commit(Identity& identity, const os::Commit& commit,
+                      const os::Repository& repository, const Config& config) {
+  set_commit(identity, commit);
+  identity.dirty = false;
+  identity.source_digest = digest_of_commit(repository, commit.hash, config);
+  identity.digest_with_untracked.clear();
 }
 
 std::string version_in(const fs::path& folder) {

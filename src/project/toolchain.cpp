@@ -1,6 +1,7 @@
 #include "benched/project/toolchain.h"
 
 #include "benched/base/unicode.h"
+#include "benched/model/fingerprint.h"
 #include "benched/os/binary.h"
 #include "benched/os/libraries.h"
 
@@ -65,6 +66,9 @@ Executable Toolchains::describe(const fs::path& file) {
   if (!build) build = tree->default_build();
   facts.build_type = build->build_type;
   facts.flags = build->flags;
+  for (const auto& [target, flags] : build->linked)
+    facts.linked_flags[target] =
+        join_known({join(code_generation_flags(flags), " "), join(own_defines(flags), " ")}, " ");
   if (const std::string compiler = to_lower(tree->compiler_fact("ID")); !compiler.empty()) {
     facts.compiler = compiler == "gnu" ? "gcc" : compiler;
     facts.compiler_version = tree->compiler_fact("VERSION");

@@ -18,6 +18,15 @@ std::size_t count_covered(const Run& base, const Run& head) {
 
 }  // namespace
 
+bool failed_in_part(History& history, const StoreEntry& entry) {
+  if (entry.key.status != RunStatus::failed || !history.filter().statuses.empty()) return false;
+  const RunHeader& header = history.header(entry);
+  const bool lacks_shards =
+      !header.shards.empty() && std::ssize(header.shards) < header.shard_count();
+  return header.counts.failed + header.counts.skipped < header.counts.benchmarks &&
+         !header.mode.dry_run && !lacks_shards;
+}
+
 BaseChoice choose_base(History& history, const Candidates& next, const Run& head) {
   const StoreEntry* newest = next();
   BaseChoice choice{.entry = newest};
@@ -31,7 +40,8 @@ BaseChoice choose_base(History& history, const Candidates& next, const Run& head
       choice = {entry, true};
       most_covered = covered;
     }
-    if (covered == head.measurements.size()) break;
+    // What a run lacks because it failed is no reason to go back to older code.
+    if (covered == head.measurements.size() || (covered > 0 && !header.problems.empty())) break;
     if (header.is_partial() || are_different_suites(header, head.header)) continue;
     if (++whole_runs == whole_runs_to_try) break;
   }

@@ -17,6 +17,9 @@ struct BaseChoice {
   std::string reason;
 };
 
+/// Whether it has good measurements, which may be a base, beside those that failed.
+bool failed_in_part(History& history, const StoreEntry& entry);
+
 /// Prefers a comparable run with all of head's benchmarks, then the comparable run with the most of
 /// them, then the newest.
 BaseChoice choose_base(History& history, const Candidates& next, const Run& head);

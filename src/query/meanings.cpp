@@ -1,8 +1,6 @@
 #include "meanings.h"
 
-#include "benched/base/error.h"
-#include "benched/base/log.h"
-#include "benched/os/git.h"
+#include "lineage.h"
 
 namespace benched {
 namespace {
@@ -47,14 +45,8 @@ Meaning label_equals(const std::string& key, const std::string& value) {
 Meaning git_revision(const std::string& kind, const std::string& spelling,
                      const std::string& revision, const std::vector<fs::path>& checkouts) {
   Strings hashes;
-  for (const fs::path& checkout : checkouts) {
-    try {
-      const auto repository = os::Repository::discover(checkout);
-      const auto commit = repository ? repository->find_commit(revision) : std::nullopt;
-      if (commit) hashes.push_back(commit->hash);
-    } catch (const Error& error) {
-      log_debug("'{}' is not looked up in git: {}", revision, error.what());
-    }
+  for (const os::Repository& repository : repositories_in(checkouts)) {
+    if (const auto commit = repository.find_commit(revision)) hashes.push_back(commit->hash);
   }
   return of_either_identity(kind, spelling, [hashes, revision](const Identity& identity) {
     const bool matches = identity.revision.size() >= shortest_prefix &&

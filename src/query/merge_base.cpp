@@ -40,13 +40,17 @@ MergeBase::MergeBase(const std::string& branch, const std::vector<fs::path>& che
     const auto base = os::merge_base(*repository, own->hash, tip->hash);
     if (!base) {
       throw input_error("{} has no merge base with {}{}", short_hash(own->hash), branch,
-                        os::shallow_advice(*repository));
+                        repository->is_shallow()
+                            ? " in this shallow clone; `compare --fetch` gets the history"
+                            : "");
     }
     hash_ = *base;
     distances_ = distances_from(*repository, hash_);
     return;
   }
-  throw input_error("merge-base:{0}: git has no branch '{0}' here; fetch it first", branch);
+  throw input_error(
+      "merge-base:{0}: git has no branch '{0}' here; fetch it first, as `compare --fetch` does",
+      branch);
 }
 
 std::optional<std::size_t> MergeBase::distance_to(const RunHeader& header) const {

@@ -10,8 +10,6 @@
 
 namespace benched {
 
-inline constexpr std::string_view merge_base_prefix = "merge-base:";
-
 /// The merge base with a branch, and all that it descends from.
 class MergeBase {
  public:

@@ -1,5 +1,6 @@
 #include "benched/query/run_finder.h"
 
+#include "base_choice.h"
 #include "benched/base/hash.h"
 #include "benched/formats/result_file.h"
 #include "benched/query/earlier_runs.h"
@@ -22,14 +23,19 @@ bool names_file(const std::string& text) {
 Run RunFinder::find(const std::string& text) {
   if (names_file(text)) return narrow(open(text), text);
   const SelectedRun pick = selector().pick(text);
-  if (pick.newer_failure != nullptr) {
-    const RunKey& key = pick.newer_failure->key;
-    const std::string id = short_hash(key.run_id);
-    newer_failure_ =
-        fmt::format("'{}' is run {}, but the newer run {} is {}; see `benched show {}`", text,
-                    short_hash(pick.entry->key.run_id), id, name_of(key.status), id);
-  }
-  return narrow(history().load(*pick.entry), text);
+  note_newer_failure(text, pick);
+  Run run = narrow(history().load(*pick.entry), text);
+  if (purpose_ == Purpose::gate && pick.kind != "run id") check_head(text, pick, run);
+  return run;
+}
+
+void RunFinder::note_newer_failure(const std::string& text, const SelectedRun& pick) {
+  if (pick.newer_failure == nullptr || !newer_failure_.empty()) return;
+  const RunKey& key = pick.newer_failure->key;
+  const std::string id = short_hash(key.run_id);
+  newer_failure_ =
+      fmt::format("'{}' is run {}, but the newer run {} is {}; see `benched show {}`", text,
+                  short_hash(pick.entry->key.run_id), id, name_of(key.status), id);
 }
 
 std::optional<Run> RunFinder::find_base(const std::string& text, const Run& head,
@@ -39,33 +45,56 @@ std::optional<Run> RunFinder::find_base(const std::string& text, const Run& head
     if (text != "-" && !os::exists(text)) return std::nullopt;
     return narrowed(open(text), filter_.benchmarks);
   }
-  if (const StoreEntry* entry = selector().pick_base(text, head)) {
-    return narrowed(history().load(*entry), filter_.benchmarks);
+  const SelectedRun pick = selector().pick_base(text, head);
+  if (pick.entry == nullptr) {
+    absence = selector().no_match(text, &head);
+    // With --if-no-baseline pass, a mistyped keyword would pass for ever.
+    if (is_mistyped_keyword(text)) throw input_error("{}", absence);
+    require_full_history(*config_, history(), text);
+    return std::nullopt;
   }
-  absence = selector().no_match(text, &head);
-  // With --if-no-baseline pass, a mistyped keyword would pass for ever.
-  if (is_mistyped_keyword(text)) throw input_error("{}", absence);
-  return std::nullopt;
+  Run base = narrowed(history().load(*pick.entry), filter_.benchmarks);
+  // A label says nothing of the code, so an older run of it is no stand-in.
+  if (pick.kind == "label") note_newer_failure(text, pick);
+  if (purpose_ == Purpose::gate && (pick.names_commit() || pick.kind == "branch"))
+    require_committed(*config_, text, base.header);
+  if (pick.kind != "run id" && failed_in_part(history(), *pick.entry)) {
+    sink_->warn(
+        fmt::format("the base {} failed in part, so only its other benchmarks are judged: {}",
+                    base.header.short_id(), failure_summary(history().load(*pick.entry))));
+    base.header.status = RunStatus::success;
+  }
+  return base;
+}
+
+std::vector<Run> RunFinder::siblings_of(const Run& head) {
+  std::vector<Run> siblings;
+  for (const StoreEntry* entry : sibling_runs(history(), head.header))
+    siblings.push_back(narrowed(history().load(*entry), filter_.benchmarks));
+  return siblings;
 }
 
 std::vector<const Run*> RunFinder::runs_like(const Run& base, const Run& head,
                                              const std::set<std::string>& measures) {
   if (!history_) return {};
-  earlier_ = comparable_runs_before(*history_, base, head, measures);
+  earlier_ = comparable_runs_before(*history_, base, head, measures, checkouts());
   std::vector<const Run*> runs;
   runs.reserve(earlier_.size());
   for (const Run& run : earlier_) runs.push_back(&run);
   return runs;
 }
 
-void RunFinder::check_head(const std::string& text, const Run& head) {
-  if (names_file(text) || head.header.run_id.starts_with(text) || text.starts_with("id=")) return;
+void RunFinder::check_head(const std::string& text, const SelectedRun& pick, const Run& head) {
   history().check_dates();
-  if (text == "latest") check_latest(*config_, history(), head.header, *sink_);
+  // After a failure, that is the news.
+  if (text == "latest" && pick.newer_failure == nullptr)
+    check_latest(*config_, history(), head.header);
+  if (pick.names_commit()) require_committed(*config_, text, head.header);
   if (filter_.benchmarks.takes_everything()) return;
   History wider = history().with_any_benchmarks();
   SilentSink silent;
-  require_newest(text, head, wider.header(*Selector(wider, checkouts(), silent).pick(text).entry));
+  require_newest(text, head,
+                 wider.header(*Selector(wider, checkouts(), purpose_, silent).pick(text).entry));
 }
 
 Run RunFinder::open(const std::string& file) {
@@ -97,7 +126,7 @@ Run RunFinder::narrow(Run run, const std::string& text) const {
 }
 
 Run find_run(const Config& config, const std::string& text, const Filter& filter, Sink& sink) {
-  RunFinder finder(config, filter, sink);
+  RunFinder finder(config, filter, Purpose::reading, sink);
   Run run = finder.find(text);
   if (!finder.newer_failure().empty()) sink.warn(finder.newer_failure());
   return run;

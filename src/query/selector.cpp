@@ -8,6 +8,8 @@
 #include "benched/base/hash.h"
 #include "benched/base/log.h"
 #include "benched/model/comparability.h"
+#include "benched/model/experiment_labels.h"
+#include "commit_choice.h"
 #include "meanings.h"
 #include "merge_base.h"
 
@@ -30,15 +32,24 @@ bool counts(const History& history, const StoreEntry& entry) {
                         : contains(wanted, entry.key.status);
 }
 
+bool may_be_base(History& history, const StoreEntry& entry) {
+  return counts(history, entry) || failed_in_part(history, entry);
+}
+
 /// The runs that `latest` and `previous` count through.
-Candidates current_runs(History& history) {
-  return [&history, next = history.entries().begin()]() mutable -> const StoreEntry* {
+Candidates current_runs(History& history, const std::function<bool(const StoreEntry&)>& is_wanted) {
+  return [&history, is_wanted, next = history.entries().begin()]() mutable -> const StoreEntry* {
     while (next != history.entries().end()) {
       const StoreEntry& entry = *next++;
-      if (is_current(entry) && counts(history, entry) && history.accepts(entry)) return &entry;
+      if (is_current(entry) && is_wanted(entry) && history.accepts(entry)) return &entry;
     }
     return nullptr;
   };
+}
+
+Candidates current_runs(History& history) {
+  return current_runs(history,
+                      [&history](const StoreEntry& entry) { return counts(history, entry); });
 }
 
 Candidates each_of(const Entries& entries) {
@@ -99,22 +110,38 @@ void match_meaning(History& history, const Meaning& meaning, const Entries& read
 
 void choose(History& history, const Run* head, Match& match) {
   Entries candidates = match.entries;
-  if (head != nullptr && match.kind != "run id") {
-    std::erase_if(candidates, [&](const StoreEntry* entry) {
-      return entry->key.run_id == head->header.run_id;
-    });
-  }
   if (candidates.empty()) return;
   // Where none succeeded the newest stands, so that the caller can say how it failed.
-  match.pick.entry = candidates.front();
-  std::erase_if(candidates, [&](const StoreEntry* entry) { return !counts(history, *entry); });
+  match.pick = {.entry = candidates.front(), .kind = match.kind};
+  std::erase_if(candidates, [&](const StoreEntry* entry) {
+    return head != nullptr ? !may_be_base(history, *entry) || !history.accepts(*entry)
+                           : !counts(history, *entry);
+  });
   if (candidates.empty()) return;
-  if (match.pick.entry != candidates.front()) match.pick.newer_failure = match.pick.entry;
+  if (match.pick.entry != candidates.front() && match.pick.entry->key.status != RunStatus::success)
+    match.pick.newer_failure = match.pick.entry;
   match.pick.entry = candidates.front();
   if (head == nullptr || candidates.size() == 1) return;
   const BaseChoice choice = choose_base(history, each_of(candidates), *head);
   match.pick.entry = choice.entry;
   match.reason = choice.reason;
+}
+
+/// An experiment stops at its first failure, so the runs after that one have no failure of their
+/// own.
+const StoreEntry* newer_failed_experiment(History& history, const Entries& runs,
+                                          const StoreEntry& picked) {
+  const auto name_of_experiment = [](const RunHeader& run) {
+    return split(experiment_run_of(run), '/').front();
+  };
+  const RunHeader& own = history.header(picked);
+  if (name_of_experiment(own).empty()) return nullptr;
+  const StoreEntry* newest = *std::ranges::find(
+      runs, name_of_experiment(own),
+      [&](const StoreEntry* run) { return name_of_experiment(history.header(*run)); });
+  const bool is_another =
+      history.header(*newest).provenance.experiment_id != own.provenance.experiment_id;
+  return is_another && newest->key.status != RunStatus::success ? newest : nullptr;
 }
 
 void require_one_run(const std::string& text, const std::vector<Match>& matches) {
@@ -144,8 +171,8 @@ SelectedRun Selector::pick(const std::string& text) {
   return found;
 }
 
-const StoreEntry* Selector::pick_base(const std::string& text, const Run& head) {
-  return find(text, &head).entry;
+SelectedRun Selector::pick_base(const std::string& text, const Run& head) {
+  return find(text, &head);
 }
 
 std::string Selector::no_match(const std::string& text, const Run* head) {
@@ -173,45 +200,74 @@ std::string Selector::no_match(const std::string& text, const Run* head) {
                      hint.empty() ? "; " + history_->advice() : hint);
 }
 
-SelectedRun Selector::find_by_position(const std::string& text, const Run* head) {
+SelectedRun Selector::find_latest() {
+  const StoreEntry* latest = current_runs(*history_)();
+  if (latest == nullptr) return {};
+  for (const StoreEntry* entry = history_->entries().data(); entry != latest; ++entry) {
+    if (!is_current(*entry) || !history_->filter().accepts(history_->header(*entry))) continue;
+    if (entry->key.status != RunStatus::success) return {latest, entry};
+    if (!counts(*history_, *entry)) continue;
+    sink_->warn(fmt::format(
+        "'latest' passes over the newer run {}, which has none of the selected benchmarks",
+        short_hash(entry->key.run_id)));
+  }
+  return {latest};
+}
+
+SelectedRun Selector::find_previous(const Run* head) {
   const Candidates next = current_runs(*history_);
   const StoreEntry* latest = next();
-  if (latest == nullptr) return {};
-  if (text == "latest") {
-    for (const StoreEntry* entry = history_->entries().data(); entry != latest; ++entry) {
-      if (!is_current(*entry) || !history_->filter().accepts(history_->header(*entry))) continue;
-      if (entry->key.status != RunStatus::success) return {latest, entry};
-      if (!counts(*history_, *entry)) continue;
-      sink_->warn(
-          fmt::format("'latest' passes over the newer run {}, which has none of the "
-                      "selected benchmarks",
-                      short_hash(entry->key.run_id)));
-    }
-    return {latest};
-  }
   if (head == nullptr) return {next()};
-  // Pipelines overlap, so a batch need not be the newest run when its gate is judged.
-  const bool is_batch = !head->header.shards.empty();
-  const auto is_candidate = [&](const StoreEntry* entry) {
-    return entry == nullptr ||
-           (is_batch ? entry->key.order_time < head->header.order_time()
-                     : entry != latest && entry->key.run_id != head->header.run_id);
+  const RunHeader& own = head->header;
+  const auto is_earlier = [&](const StoreEntry& entry) {
+    if (entry.key.run_id == own.run_id || !may_be_base(*history_, entry)) return false;
+    if (!own.opened_file.empty()) return true;
+    // Pipelines overlap, so a batch need not be the newest run when its gate is judged.
+    const bool goes_by_time = !own.shards.empty() || !counts(*history_, entry);
+    return goes_by_time ? entry.key.order_time < own.order_time() : &entry != latest;
   };
-  const auto earlier = [&, again = current_runs(*history_)] {
-    const StoreEntry* entry = again();
-    while (!is_candidate(entry)) entry = again();
-    return entry;
+  const StoreEntry* same = nullptr;
+  const auto has_other_sources = [&](const StoreEntry& entry) {
+    if (!is_earlier(entry)) return false;
+    const RunHeader& header = history_->header(entry);
+    if (have_same_sources(header, own)) {
+      same = same != nullptr ? same : &entry;
+      return false;
+    }
+    return !std::ranges::all_of(head->measurements,
+                                [&](const Measurement& one) { return header.left_out(one); });
   };
-  const BaseChoice choice = choose_base(*history_, earlier, *head);
-  note_choice(*sink_, text, choice.entry, choice.reason);
+  BaseChoice choice;
+  if (purpose_ == Purpose::gate && experiment_run_of(own).empty())
+    choice = choose_base(*history_, current_runs(*history_, has_other_sources), *head);
+  if (choice.entry == nullptr) {
+    choice = choose_base(*history_, current_runs(*history_, is_earlier), *head);
+  } else if (same != nullptr && same < choice.entry) {
+    choice.reason =
+        fmt::format("the newer {} measured the same sources as head", short_hash(same->key.run_id));
+  }
+  note_choice(*sink_, "previous", choice.entry, choice.reason);
   return {choice.entry};
+}
+
+void Selector::pass_over_retries(Entries& runs, const Run& head) {
+  const Identity& own = head.header.code();
+  const auto is_retry = [&](const StoreEntry* run) {
+    const RunHeader& header = history_->header(*run);
+    return header.code().revision == own.revision && header.code().branch == own.branch &&
+           have_same_sources(header, head.header);
+  };
+  if (purpose_ == Purpose::gate && !std::ranges::all_of(runs, is_retry))
+    std::erase_if(runs, is_retry);
 }
 
 SelectedRun Selector::find_by_merge_base(const std::string& text, const Run* head) {
   const MergeBase base(text.substr(merge_base_prefix.size()), checkouts_, head);
   std::multimap<std::size_t, const StoreEntry*> by_distance;
   for (const StoreEntry* entry : nameable_runs(*history_, text)) {
-    if (!counts(*history_, *entry) || (head != nullptr && entry->key.run_id == head->header.run_id))
+    if (head != nullptr
+            ? !may_be_base(*history_, *entry) || entry->key.run_id == head->header.run_id
+            : !counts(*history_, *entry))
       continue;
     const RunHeader& header = history_->header(*entry);
     const auto distance = base.distance_to(header);
@@ -222,6 +278,8 @@ SelectedRun Selector::find_by_merge_base(const std::string& text, const Run* hea
   if (by_distance.empty()) return {};
   Entries nearest_first;
   for (const auto& [distance, entry] : by_distance) nearest_first.push_back(entry);
+  prefer_clean_and_whole(*history_, nearest_first);
+  if (head != nullptr) pass_over_retries(nearest_first, *head);
   const StoreEntry* chosen = head != nullptr
                                  ? choose_base(*history_, each_of(nearest_first), *head).entry
                                  : nearest_first.front();
@@ -235,7 +293,8 @@ SelectedRun Selector::find_by_merge_base(const std::string& text, const Run* hea
 SelectedRun Selector::find(const std::string& text, const Run* head) {
   if (text.empty()) throw input_error("a selector is empty; is a variable unset?");
   const SelectedRun found = [&] {
-    if (text == "latest" || text == "previous") return find_by_position(text, head);
+    if (text == "latest") return find_latest();
+    if (text == "previous") return find_previous(head);
     return text.starts_with(merge_base_prefix) ? find_by_merge_base(text, head)
                                                : find_by_name(text, head);
   }();
@@ -271,7 +330,21 @@ SelectedRun Selector::find_by_name(const std::string& text, const Run* head) {
       }
     }
   }
-  for (Match& match : matches) choose(*history_, head, match);
+  for (Match& match : matches) {
+    Entries& runs = match.entries;
+    if (head != nullptr && match.kind != "run id")
+      std::erase_if(runs,
+                    [&](const StoreEntry* run) { return run->key.run_id == head->header.run_id; });
+    if (match.kind == "branch")
+      order_by_ancestry(*history_, runs, split_assignment(match.spelling).second, checkouts_);
+    if (match.kind == "branch" && head != nullptr) pass_over_retries(runs, *head);
+    if (!contains(Strings{"run id", "label", "batch"}, match.kind))
+      prefer_clean_and_whole(*history_, runs);
+    choose(*history_, head, match);
+    SelectedRun& pick = match.pick;
+    if (match.kind == "label" && pick.entry != nullptr && pick.newer_failure == nullptr)
+      pick.newer_failure = newer_failed_experiment(*history_, readable, *pick.entry);
+  }
   std::erase_if(matches, [](const Match& match) { return match.pick.entry == nullptr; });
   for (const Match& match : matches) {
     log_debug("as a {}, '{}' fits {}", match.kind, text, count_of(match.entries.size(), "run"));

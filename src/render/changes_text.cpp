@@ -84,9 +84,8 @@ std::string render_changes(const ChangeHistory& history, const os::Terminal& ter
 std::string render_changes_markdown(const ChangeHistory& history) {
   const std::string gate = history.gate.summary();
   std::string text = (gate.empty() ? "" : "**" + gate + "**\n\n") + summary_of(history) + "\n";
-  for (const Error& failure : history.gate.problems()) {
-    if (text.size() < markdown_size / 4) text += "\n- " + markdown_text(failure.what()) + "\n";
-  }
+  if (const std::string messages = markdown_messages(history.gate); !messages.empty())
+    text += "\n" + trim(messages) + "\n";
   std::vector<Section> sections = sections_by_cause(history.report, history.findings);
   for (std::size_t i = 0; i < sections.size(); ++i) {
     sections[i].keep_first(most_markdown_rows);

@@ -58,7 +58,7 @@ std::string render_rows(const std::vector<Row>& rows, const os::Terminal& termin
                    change_cell(row),
                    {interval_text(row), Style::dim},
                    {name_of(row.verdict), style_of(row.verdict)},
-                   {remark_on(row), row.gate_failed ? Style::red : Style::dim}});
+                   {remark_on(row), row.gate_failed || row.undecided ? Style::red : Style::dim}});
   }
   return table.render(terminal);
 }

@@ -21,6 +21,7 @@ Json row_json(const Row& row) {
     json.update({{"evidence", name_of(*row.evidence)}, {"within_noise", row.within_noise}});
   if (row.pairs > 0) json["pairs"] = row.pairs;
   if (row.detectable) json["detectable"] = *row.detectable;
+  if (row.undecided) json["undecided"] = true;
   if (row.accepted) json["accepted"] = true;
   if (!row.note.empty()) json["note"] = row.note;
   if (!row.base_id.empty()) json.update({{"base_id", row.base_id}, {"section", row.section}});
@@ -109,11 +110,20 @@ std::string render_message_json(const std::string& message) {
 }
 
 std::string render_json(const Comparison& comparison) {
-  Json json{{"base", comparison.base ? Json(comparison.base->run_id) : Json()},
+  const GateOutcome& gate = comparison.gate;
+  Json json{{"passed", gate.passed()},
+            {"failures", Json::array()},
+            {"warnings", gate.warnings},
+            {"base", comparison.base ? Json(comparison.base->run_id) : Json()},
             {"head", comparison.head.run_id},
-            {"judged", comparison.gate.judged.size()},
+            {"judged", gate.judged.size()},
+            {"not_judged", Json::array()},
+            {"bound", gate.judged.empty() ? Json() : Json(gate.bound.share)},
             {"geometric_mean", Json::object()},
             {"rows", Json::array()}};
+  for (const Error& failure : gate.failures) json["failures"].push_back(failure.what());
+  for (const auto& [id, reason] : gate.unjudged)
+    json["not_judged"].push_back({{"id", id}, {"reason", reason}});
   for (const GeometricMean& mean : comparison.means)
     json["geometric_mean"][mean.metric] = mean.ratio;
   for (const Row& row : comparison.rows) json["rows"].push_back(row_json(row));

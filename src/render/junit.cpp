@@ -58,14 +58,21 @@ std::string render_junit(const Comparison& comparison) {
     }
   }
   std::size_t errors = 0;
-  for (const Error& failure : comparison.gate.problems()) {
+  for (const Error& failure : comparison.gate.failures) {
+    if (failure.kind() == ErrorKind::gate) continue;
     set_message(
         add_case(suite, "benched", fmt::format("problem {}", ++errors)).append_child("error"),
         failure.what());
   }
+  // Most readers show only test cases.
+  const Strings& warnings = comparison.gate.warnings;
+  for (std::size_t i = 0; i < warnings.size(); ++i, ++skipped)
+    set_message(
+        add_case(suite, "benched", fmt::format("warning {}", i + 1)).append_child("skipped"),
+        warnings[i]);
   for (const pugi::xml_node& node : {suites, suite}) {
     set(node, "name", "benched");
-    set(node, "tests", std::to_string(comparison.rows.size() + errors));
+    set(node, "tests", std::to_string(comparison.rows.size() + errors + warnings.size()));
     set(node, "failures", std::to_string(failed));
     set(node, "errors", std::to_string(errors));
     set(node, "skipped", std::to_string(skipped));

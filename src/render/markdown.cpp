@@ -13,6 +13,7 @@ namespace {
 /// GitHub takes 65,536 characters. The rest is for the lines that close the comment.
 constexpr std::size_t size_limit = 62000;
 constexpr std::size_t longest_text = 300;
+constexpr std::size_t most_message_lines = 6;
 
 constexpr std::string_view table_head =
     "| Benchmark | Metric | Base | Head | Change | Interval | Verdict |\n"
@@ -45,7 +46,7 @@ void append_table(std::string& text, const std::vector<const Row*>& rows) {
 }
 
 bool matters(const Row& row) {
-  if (row.gate_failed || row.accepted) return true;
+  if (row.gate_failed || row.undecided || row.accepted) return true;
   if (row.verdict == Verdict::unchanged) return false;
   return row.verdict == Verdict::inconclusive
              ? !row.within_noise
@@ -71,16 +72,30 @@ std::string markdown_text(const std::string& text) {
   return result;
 }
 
+std::string markdown_messages(const GateOutcome& gate) {
+  Strings messages;
+  for (const Error& failure : gate.failures) {
+    if (failure.kind() != ErrorKind::gate) messages.emplace_back(failure.what());
+  }
+  for (const std::string& warning : gate.warnings) messages.push_back("Warning: " + warning);
+  std::string text;
+  for (std::size_t i = 0; i < messages.size(); ++i) {
+    if (text.size() > size_limit / 4)
+      return text +
+             fmt::format("- {} did not fit.\n\n", count_of(messages.size() - i, "more message"));
+    Strings lines = split_lines(messages[i]);
+    lines.resize(std::min(lines.size(), most_message_lines));
+    std::ranges::transform(lines, lines.begin(), markdown_text);
+    text += "- " + join(lines, "<br>") + "\n";
+  }
+  return text.empty() ? text : text + "\n";
+}
+
 std::string render_markdown(const Comparison& comparison) {
   const std::string gate = comparison.gate.summary();
-  const std::vector<Error> problems = comparison.gate.problems();
   std::string text =
       fmt::format("**{}** ({})\n\n", gate.empty() ? "No gate" : gate, verdict_counts(comparison));
-  for (const Error& failure : problems) {
-    if (text.size() > size_limit / 4) break;
-    text += fmt::format("- {}\n", markdown_text(split(failure.what(), '\n').front()));
-  }
-  if (!problems.empty()) text += "\n";
+  text += markdown_messages(comparison.gate);
   if (comparison.base)
     text += fmt::format("Base: {}  \n", markdown_text(run_caption(*comparison.base)));
   text += fmt::format("Head: {}\n\n", markdown_text(run_caption(comparison.head)));

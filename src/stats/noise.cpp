@@ -36,6 +36,15 @@ void add_levels(std::span<const double> series, double& squares, double& degrees
   degrees_of_freedom += static_cast<double>(series.size() - 1);
 }
 
+/// The distance from one run to the next beyond which the code has changed. The fewer the runs, the
+/// less their usual distance says.
+double largest_chance_jump(std::span<const double> series) {
+  std::vector<double> jumps;
+  for (std::size_t i = 1; i < series.size(); ++i)
+    jumps.push_back(std::abs(series[i] - series[i - 1]));
+  return (jumps.size() < 8 ? 15 : 8) * median(jumps);
+}
+
 }  // namespace
 
 double Noise::margin(double alpha) const {
@@ -48,7 +57,13 @@ std::optional<Noise> noise_between_runs(std::span<const double> series) {
   if (series.size() < fewest_runs) return std::nullopt;
   double squares = 0;
   double degrees_of_freedom = 0;
-  add_levels(series, squares, degrees_of_freedom);
+  const double limit = largest_chance_jump(series);
+  for (std::size_t start = 0, end = 1; end <= series.size(); ++end) {
+    if (end < series.size() && std::abs(series[end] - series[end - 1]) <= limit) continue;
+    if (end - start > 1)
+      add_levels(series.subspan(start, end - start), squares, degrees_of_freedom);
+    start = end;
+  }
   return Noise{std::sqrt(2 * squares / degrees_of_freedom), degrees_of_freedom};
 }
 

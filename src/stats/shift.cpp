@@ -6,6 +6,7 @@
 // It assumes only that symmetry. Running the two sides in random order guarantees it for equal
 // code, whatever the tails, the drift or the dependence between pairs. The payoff is the difference
 // clipped at a scale taken from earlier pairs, so an outlier counts no more than any clear win.
+// For a mean nothing is clipped: the payoff is a share of the largest distance so far.
 #include "benched/stats/shift.h"
 
 #include <algorithm>
@@ -33,21 +34,27 @@ constexpr int bisections = 40;
 
 class Game {
  public:
-  explicit Game(std::span<const double> differences) : differences_(differences) {
+  Game(std::span<const double> differences, Centre kind) : differences_(differences), kind_(kind) {
     double scale = 0;
+    Range range{infinity, -infinity};
     for (std::size_t seen = 0, next_update = first_scale_at; seen < differences.size(); ++seen) {
       if (seen == next_update) {
         scale = clip * median_absolute_deviation(differences.first(seen));
         next_update += std::max<std::size_t>(1, seen / 4);
       }
       scales_.push_back(scale);
+      range = {std::min(range.least, differences[seen]), std::max(range.most, differences[seen])};
+      ranges_.push_back(range);
     }
   }
 
   /// In [-1, 1], odd in the distance from the centre, and falling as the centre rises.
   [[nodiscard]] double payoff(std::size_t pair, double centre) const {
     const double distance = differences_[pair] - centre;
-    return distance == 0 ? 0 : distance / std::max(scales_[pair], std::abs(distance));
+    const double scale = kind_ == Centre::mean
+                             ? std::max(ranges_[pair].most - centre, centre - ranges_[pair].least)
+                             : scales_[pair];
+    return distance == 0 ? 0 : distance / std::max(scale, std::abs(distance));
   }
 
   [[nodiscard]] double total_payoff(double centre) const {
@@ -69,8 +76,15 @@ class Game {
   }
 
  private:
+  struct Range {
+    double least;
+    double most;
+  };
+
   std::span<const double> differences_;
+  Centre kind_;
   std::vector<double> scales_;
+  std::vector<Range> ranges_;
 };
 
 /// Where `holds` stops being true on the way from `inside` to `outside`.
@@ -84,9 +98,9 @@ double boundary(double inside, double outside, const auto& holds) {
 
 }  // namespace
 
-Shift paired_shift(std::span<const double> differences, double alpha) {
+Shift paired_shift(std::span<const double> differences, double alpha, Centre centre) {
   if (differences.empty()) return {};
-  const Game game(differences);
+  const Game game(differences, centre);
   const auto [least, most] = std::ranges::minmax(differences);
   // Beyond these, every payoff is clipped.
   const double margin = 2 * clip * (most - least) + 1e-12 * std::max({1.0, -least, most});
@@ -103,11 +117,19 @@ Shift paired_shift(std::span<const double> differences, double alpha) {
     shift.standard_error = deviations_per_error * median_absolute_deviation(differences) /
                            std::sqrt(static_cast<double>(differences.size()));
   }
+  if (centre == Centre::mean) {
+    shift.estimate = mean(differences);
+    if (differences.size() >= first_error_at)
+      shift.standard_error =
+          standard_deviation(differences) / std::sqrt(static_cast<double>(differences.size()));
+  }
+  const auto bound = [&](double far, double side) {
+    const auto is_possible = [&](double at) { return game.wealth(at, side) < 1 / alpha; };
+    return is_possible(far) ? -side * infinity : boundary(shift.estimate, far, is_possible);
+  };
   if (differences.size() >= fewest_pairs(alpha)) {
-    shift.low =
-        boundary(shift.estimate, bottom, [&](double at) { return game.wealth(at, 1) < 1 / alpha; });
-    shift.high =
-        boundary(shift.estimate, top, [&](double at) { return game.wealth(at, -1) < 1 / alpha; });
+    shift.low = bound(bottom, 1);
+    shift.high = bound(top, -1);
   }
   return shift;
 }

@@ -58,6 +58,23 @@ class MetricHistory {
     return found;
   }
 
+  /// Once `changes` has found the levels.
+  [[nodiscard]] Bound bound(const std::vector<Change>& changes) const {
+    Bound most;
+    for (const Change& change : changes) {
+      if (change.is_unfixed_regression()) most.widen({std::abs(change.left / change.before - 1)});
+    }
+    for (const CommitSeries& line : lines_) {
+      const double level = line.levels.last;
+      if (!line.can_change() || level == 0) continue;
+      const double sign = line.source->better_of(metric_.statistic) == Better::higher ? -1 : 1;
+      const double reach =
+          sign * (line.values.back() - level) + distinct_errors * line.noise_at(level);
+      most.widen({reach / std::abs(level), line.source->unit_of(metric_.statistic) == "s"});
+    }
+    return most;
+  }
+
  private:
   [[nodiscard]] Change between(const CommitSeries& line, double before, double after) const {
     const std::size_t context = line.source->context;
@@ -283,14 +300,23 @@ Findings find_changes(const Report& report, const Policy& policy) {
       last = std::max(last, std::optional(line.orders.back()));
     }
   }
+  for (const MetricHistory& history : histories) {
+    const std::size_t index = history.benchmark();
+    if (history.is_gated() && !removed[index] && !findings.judged.contains(index))
+      findings.unjudged.insert(index);
+  }
   const double alpha =
       (1 - policy.confidence) / static_cast<double>(std::max<std::size_t>(findings.series, 1));
 
   ReadAhead<std::vector<Change>> found(histories.size(), [&](std::size_t i) {
     return histories[i].changes(alpha, removed[histories[i].benchmark()]);
   });
-  for (std::size_t i = 0; i < histories.size(); ++i)
-    std::ranges::move(found.next(), std::back_inserter(findings.changes));
+  for (const MetricHistory& history : histories) {
+    std::vector<Change> changes = found.next();
+    if (history.is_gated() && !removed[history.benchmark()])
+      findings.bound.widen(history.bound(changes));
+    std::ranges::move(changes, std::back_inserter(findings.changes));
+  }
   std::ranges::stable_sort(findings.changes, std::greater(), &Change::size);
   return findings;
 }

@@ -65,13 +65,26 @@ void check_length(ChangeHistory& history, std::size_t left_out, const Policy& po
     check(last, " for " + metric, policy.allow_missing);
 }
 
+double longest_time(const Report& report) {
+  double longest = 0;
+  for (const ReportBenchmark& benchmark : report.benchmarks) {
+    for (const Series& series : benchmark.series) {
+      if (series.measure != time_measure || series.unit != "s") continue;
+      for (const Point& point : series.points)
+        longest = std::max(longest, point.value(Statistic::median));
+    }
+  }
+  return longest;
+}
+
 void name_failed_changes(ChangeHistory& history) {
   Strings broken;
   std::string first_run;
   for (const Change& change : history.findings.changes) {
+    const std::string& id = history.report.benchmarks[change.benchmark].identity.id;
+    if (change.reason && history.gate.judged.contains(id)) history.gate.accepted.insert(id);
     if (change.broken.empty()) continue;
     const ReportRun& run = history.report.runs[change.run];
-    const std::string& id = history.report.benchmarks[change.benchmark].identity.id;
     if (broken.empty()) first_run = short_hash(run.id);
     broken.push_back(fmt::format("{} fails {} since {}", id, change.broken, run.place()));
     history.gate.failed.insert(id);
@@ -94,10 +107,18 @@ ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strin
   for (const ReportBenchmark& benchmark : history.report.benchmarks)
     suite.measurements.push_back(benchmark.outline());
   require_known_metrics({&suite}, policy);
-  if (filter.is_empty() && !suite.measurements.empty()) warn_of_idle_rules(gate, suite, policy);
+  conclude(suite);
+  if (filter.is_empty() && !suite.measurements.empty()) check_rules(gate, {&suite}, policy);
+  check_bare_thresholds(gate, longest_time(history.report), policy);
 
   const Findings& findings = history.findings = find_changes(history.report, policy);
   for (const std::size_t index : findings.judged) gate.judged.insert(suite.measurements[index].id);
+  gate.bound = findings.bound;
+  for (const std::size_t index : findings.unjudged)
+    gate.unjudged.push_back(
+        {suite.measurements[index].id, "no series that is long enough has the gated metric"});
+  if (!gate.judged.empty() && !gate.unjudged.empty())
+    gate.warn(GateOutcome::describe(gate.unjudged));
   note_runs_left_out(history.report, gate);
   if (findings.short_series > findings.series && (!gate.is_gate || !gate.judged.empty())) {
     gate.notes.push_back(fmt::format("{} of {} series are too short: {}", findings.short_series,

@@ -89,10 +89,15 @@ std::size_t count_newer_dirty_commits(const Report& report) {
   return revisions.size();
 }
 
-Strings recently_missing(History& history, const Report& report, const Policy& policy) {
+Strings recently_missing(History& history, const Report& report, Policy policy) {
   const std::uint32_t newest = newest_order(report);
-  const auto places =
-      places_since(report, newest - std::min<std::uint32_t>(newest, stats::shortest_level));
+  const std::uint32_t oldest = newest - std::min<std::uint32_t>(newest, stats::shortest_level);
+  const auto places = places_since(report, oldest);
+  for (const ReportAcceptance& acceptance : report.acceptances) {
+    if (acceptance.order <= oldest) continue;
+    std::ranges::copy(acceptance.benchmarks.empty() ? Strings{"*"} : acceptance.benchmarks,
+                      std::back_inserter(policy.accepted));
+  }
   const Selection& wanted = history.filter().benchmarks;
   const auto load = [&](std::uint32_t run) {
     const auto entry = std::ranges::find(history.entries(), report.runs[run].id,

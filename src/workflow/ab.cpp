@@ -15,7 +15,9 @@ void save_pair(const Config& config, PairedRuns& runs, Plugins& plugins, Sink& s
 PairedRuns build_and_measure(const Config& config, const AbRequest& request, Plugins& plugins,
                              Sink& sink) {
   os::Launcher launcher;
-  const Sides sides = prepare_sides(config, request.sides, launcher, sink);
+  SidesRequest wanted = request.sides;
+  wanted.is_gate = make_policy(config, request.gate, nullptr).is_gate();
+  const Sides sides = prepare_sides(config, wanted, launcher, sink);
   return measure_sides(config, request, sides, launcher, plugins, sink);
 }
 

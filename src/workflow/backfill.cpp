@@ -5,6 +5,7 @@
 #include "benched/base/hash.h"
 #include "benched/checkout/revision_list.h"
 #include "benched/measure/commands.h"
+#include "benched/model/comparability.h"
 #include "benched/os/interrupt.h"
 #include "benched/pairing/side_suite.h"
 #include "benched/project/identity.h"
@@ -41,10 +42,10 @@ class Backfiller {
         plugins_(config, sink) {}
 
   Backfill run() {
-    const std::map<std::string, std::string> done = measured_commits();
+    find_earlier_runs();
     for (const PastCommit& past : commits_) {
-      if (const auto known = done.find(past.commit.hash); known != done.end()) {
-        result_.steps.push_back({past.commit, Backfilled::already_measured, known->second});
+      if (const RunHeader* known = run_with_same_toolchain(past.commit)) {
+        result_.steps.push_back({past.commit, Backfilled::already_measured, known->run_id});
         continue;
       }
       sink_->note(fmt::format("commit {} of {}: {}", result_.steps.size() + 1, commits_.size(),
@@ -66,24 +67,46 @@ class Backfiller {
   }
 
  private:
-  /// The run id of each, by hash.
-  std::map<std::string, std::string> measured_commits() {
-    if (!request_->saves) return {};
+  void find_earlier_runs() {
+    if (!request_->saves) return;
     RunHeader wanted = begin_run(*config_, request_->run.suite.selection);
     wanted.mode.quick = request_->run.quick;
     wanted.subject = identify_project(*config_, nullptr, launcher_, *sink_).subject;
     RunReader reader(*config_);
     History history(*config_, reader, {}, *sink_, Store::Use::write);
     std::vector<Error> unreadable;
-    std::map<std::string, std::string> done;
     const bool varies_subject = revisions_.are_of(config_->subject, *config_);
     for (const RunHeader& header : history.headers_of(RunKind::ordinary, unreadable)) {
       const Identity& code = varies_subject ? header.subject : header.suite;
       if (code.dirty != true && covers(header, wanted, *config_))
-        done.emplace(code.revision, header.run_id);
+        earlier_.emplace(code.revision, header);
     }
     for (const Error& error : unreadable) sink_->warn(error.what());
-    return done;
+  }
+
+  /// Null unless one was built by today's recipe, or like something that this has built since.
+  [[nodiscard]] const RunHeader* run_with_same_toolchain(const os::Commit& commit) const {
+    for (auto [entry, end] = earlier_.equal_range(commit.hash); entry != end; ++entry) {
+      const RunHeader& earlier = entry->second;
+      const auto is_alike = [&](const Executable& program) {
+        return std::ranges::any_of(built_, [&](const Executable& today) {
+          return today.name == program.name &&
+                 toolchain_differences(earlier, &program, {}, &today).empty();
+        });
+      };
+      if (earlier.provenance.build_recipe == recipe_ ||
+          std::ranges::all_of(earlier.environment.executables, is_alike))
+        return &earlier;
+    }
+    return nullptr;
+  }
+
+  void learn_toolchain(const SuiteRequest& request) {
+    SilentSink silent;
+    Toolchains toolchains;
+    for (const Target& target :
+         load_suite(*config_, request, toolchains, launcher_, silent).targets)
+      built_.push_back(target.facts);
   }
 
   BackfillStep measure(const PastCommit& past) {
@@ -95,6 +118,9 @@ class Backfiller {
       stage = Backfilled::no_benchmarks;
       RunRequest wanted = request_->run;
       wanted.suite = suite_of_side(wanted.suite, *config_, side, *sink_);
+      if (earlier_.contains(past.commit.hash)) learn_toolchain(wanted.suite);
+      if (const RunHeader* known = run_with_same_toolchain(past.commit))
+        return {past.commit, Backfilled::already_measured, known->run_id};
       run = measure_suite(*config_, wanted, plugins_, *sink_);
     } catch (const Error& error) {
       if (plugins_.failure()) return {};
@@ -115,6 +141,7 @@ class Backfiller {
   void describe(RunHeader& header, const PastCommit& past, const Side& side) {
     header.origin = Origin::backfilled;
     header.commit_depth = past.depth;
+    header.provenance.build_recipe = recipe_;
     for (const auto& [identity, wanted] : {std::pair(&header.suite, &config_->suite),
                                            std::pair(&header.subject, &config_->subject)}) {
       if (!revisions_.are_of(*wanted, *config_)) continue;
@@ -122,8 +149,7 @@ class Backfiller {
       identity->version =
           version_in(os::real_path(side.tree / folder.lexically_relative(config_->checkout())));
       identity->branch = wanted->branch.empty() ? past.branch : wanted->branch;
-      identity->dirty = false;
-      set_commit(*identity, past.commit);
+      set_clean_commit(*identity, past.commit, revisions_.repository(), *config_);
     }
     for (Executable& executable : header.environment.executables)
       executable.path = os::relative_if_within(config_->root / executable.path, side.tree);
@@ -152,6 +178,11 @@ class Backfiller {
   os::Launcher launcher_;
   BuildCache cache_;
   Plugins plugins_;
+  std::string recipe_ = build_recipe(*config_);
+  /// By commit: the runs that would do if their toolchain is today's.
+  std::multimap<std::string, RunHeader> earlier_;
+  /// Programs that today's recipe made.
+  std::vector<Executable> built_;
   Backfill result_;
 };
 

@@ -1,8 +1,8 @@
 #include "benched/workflow/compare.h"
 
 #include "benched/analysis/paired.h"
+#include "benched/checkout/revisions.h"
 #include "benched/query/run_finder.h"
-#include "benched/query/selection_checks.h"
 
 namespace benched {
 namespace {
@@ -18,6 +18,33 @@ bool is_against_itself(const CompareRequest& request, const Run& base, const Run
   sink.warn(fmt::format("{} and {} hold the same bytes; is one a copy of the other?", request.base,
                         request.head));
   return false;
+}
+
+Comparison compare_with_noise(RunFinder& finder, const Run& base, const Run& head,
+                              const Policy& policy) {
+  std::set<std::string> measures;
+  for (const Measurement& benchmark : head.measurements) {
+    for (const Metric& metric : policy.metrics_for(benchmark)) measures.insert(metric.measure);
+  }
+  return compare_runs(base, head, finder.runs_like(base, head, measures), policy);
+}
+
+/// A suite may be measured one executable at a time, and `latest` is then only the last of them.
+void add_siblings(Comparison& comparison, RunFinder& finder, const CompareRequest& request,
+                  const Policy& policy, const Run& head, Sink& sink) {
+  for (const Run& sibling : finder.siblings_of(head)) {
+    std::string absence;
+    const std::optional<Run> base = finder.find_base(request.base, sibling, absence);
+    const auto is_judged = [&](const Measurement& one) {
+      return !policy.thresholds_for(one).empty() &&
+             std::ranges::count(base->measurements, one.id, &Measurement::id) > 0;
+    };
+    if (!base || std::ranges::none_of(sibling.measurements, is_judged)) continue;
+    sink.note(fmt::format(
+        "also judging run {}, which has other executables of the same sources, against {}",
+        sibling.header.short_id(), base->header.title()));
+    append_comparison(comparison, compare_with_noise(finder, *base, sibling, policy));
+  }
 }
 
 Comparison compare_sides(const Config& config, RunFinder& finder, const CompareRequest& request,
@@ -42,12 +69,19 @@ Comparison compare_sides(const Config& config, RunFinder& finder, const CompareR
     if (policy.is_gate()) throw input_error("{}; a gate needs two runs", message);
     sink.warn(message);
   }
-  if (policy.is_gate()) warn_of_unlikely_base(request.base, base->header, head.header, sink);
-  std::set<std::string> measures;
-  for (const Measurement& benchmark : head.measurements) {
-    for (const Metric& metric : policy.metrics_for(benchmark)) measures.insert(metric.measure);
-  }
-  return compare_runs(*base, head, finder.runs_like(*base, head, measures), policy);
+  Comparison comparison = compare_with_noise(finder, *base, head, policy);
+  if (policy.is_gate() && request.head == "latest")
+    add_siblings(comparison, finder, request, policy, head, sink);
+  return comparison;
+}
+
+void fetch_history(const Config& config, const std::string& base, Sink& sink) {
+  os::Launcher launcher;
+  Revisions revisions(config);
+  revisions.allow_fetch(launcher, sink);
+  revisions.deepen();
+  if (base.starts_with(merge_base_prefix)) revisions.find(base.substr(merge_base_prefix.size()));
+  if (base.starts_with("origin/")) revisions.find(base);
 }
 
 }  // namespace
@@ -55,9 +89,10 @@ Comparison compare_sides(const Config& config, RunFinder& finder, const CompareR
 Comparison compare(const Config& config, const CompareRequest& request, Sink& sink) {
   const Policy policy = make_policy(config, request.gate, nullptr);
   RecordingSink recorder(sink);
-  RunFinder finder(config, request.filter, recorder);
+  if (request.fetch) fetch_history(config, request.base, sink);
+  RunFinder finder(config, request.filter, policy.is_gate() ? Purpose::gate : Purpose::reading,
+                   recorder);
   const Run head = finder.find(request.head);
-  if (policy.is_gate()) finder.check_head(request.head, head);
   Comparison comparison = request.baseline
                               ? compare_variants(head, *request.baseline, policy)
                               : compare_sides(config, finder, request, policy, head, recorder);

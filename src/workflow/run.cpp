@@ -1,6 +1,6 @@
 #include "benched/workflow/run.h"
 
-#include "benched/checkout/build.h"
+#include "benched/checkout/freshness.h"
 #include "benched/query/selector.h"
 
 namespace benched {
@@ -40,13 +40,10 @@ std::string save_run(const Config& config, Run& run, Plugins& plugins, std::vect
 
 FinishedRun run_suite(const Config& config, const RunRequest& request, RunSteps steps, Sink& sink) {
   RunReader reader(config);
-  if (steps.builds) {
-    os::Launcher launcher;
-    build_project(config,
-                  {config.root, config.folder_of(config.subject),
-                   config.project_cache() / "build.log", "the project"},
-                  launcher, sink);
-  }
+  if (steps.building == Building::always) build_in_place(config, sink);
+  if (steps.building != Building::never)
+    refresh_programs(config, programs_of(config, request.suite), steps.building == Building::always,
+                     sink);
   Plugins plugins(config, sink);
   Run run = measure_suite(config, request, plugins, sink);
   plugins.enrich_run(run);

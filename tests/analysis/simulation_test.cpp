@@ -160,6 +160,49 @@ TEST_CASE("a tail that got worse is never called unchanged") {
   CHECK(verdict("p95:10%") == Verdict::inconclusive);
 }
 
+TEST_CASE("the statistic that was asked for is judged") {
+  const auto row_for = [](const std::string& threshold, double tail) {
+    std::array<Run, 2> runs = paired_runs(1);
+    NoisyMachine machine(1);
+    for (int round = 0; round < 60; ++round) {
+      add_pairs(machine, 1, 3, runs[0].measurements[0], runs[1].measurements[0]);
+      add_pairs(machine, tail, 2, runs[0].measurements[0], runs[1].measurements[0]);
+    }
+    Policy policy = gate(threshold, 0.99);
+    policy.metrics = {policy.thresholds[0].metric};
+    return compare_runs(runs[0], runs[1], {}, policy).rows.at(0);
+  };
+  CHECK(row_for("mean:5%", 50).ratio.value_or(0) == near(20.6, 0.1));
+  for (const char* threshold : {"mean:5%", "ops:5%", "p95:5%", "max:5%"}) {
+    CHECK(row_for(threshold, 50).gate_failed);
+    CHECK_FALSE(row_for(threshold, 1).gate_failed);
+  }
+  CHECK_FALSE(row_for("min:5%", 50).gate_failed);
+}
+
+TEST_CASE("false alarms stay within the allowance for a mean and for a tail") {
+  for (const char* threshold : {"mean:0%", "p95:0%"}) {
+    Policy policy = gate(threshold, 0.8);
+    policy.metrics = {policy.thresholds[0].metric};
+    int alarms = 0;
+    for (int seed = 0; seed < 50; ++seed)
+      alarms += simulate(seed, 1, 1, policy).gate.failed.empty() ? 0 : 1;
+    CHECK(alarms <= 5);
+  }
+}
+
+TEST_CASE("an undecided gate gets up to five times its budget") {
+  const auto pairs_for = [](const std::string& threshold) {
+    Policy policy = gate(threshold, 0.99);
+    policy.metrics = {policy.thresholds[0].metric};
+    return simulate(1, 1, 1, policy).rows.at(0).pairs;
+  };
+  CHECK(pairs_for("median:5%") <= 30);
+  // A tail has no interval before 110 pairs.
+  CHECK(pairs_for("p95:5%") >= 110);
+  CHECK(pairs_for("p95:5%") <= 150);
+}
+
 TEST_CASE("an interval covers the truth however often it is looked at") {
   constexpr int series = 300;
   const double truth = std::log(1.03);

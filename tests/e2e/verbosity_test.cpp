@@ -22,7 +22,7 @@ TEST_CASE("verbose shows the errors that a command goes on from") {
   Project project;
   project.record({"a time 100"}, "--label tier=nightly");
   project.write(".git", "not a repository");
-  CHECK_THAT(project.benched("show nightly -v").err, has("'nightly' is not looked up in git: "));
+  CHECK_THAT(project.benched("show nightly -v").err, has("nothing is looked up in git: "));
 }
 
 TEST_CASE("verbose prints no secret") {
@@ -46,11 +46,17 @@ TEST_CASE("secrets are masked wherever a command line has them, and nothing else
   };
   CHECK(masked({"x", "--api-key=a b", "--size=1"}) == "x --api-key=*** --size=1");
   CHECK(masked({"curl", "-H", "Authorization: Bearer abc", "-u", "me:pw"}) ==
-        "curl -H 'Authorization: *** ***' -u ***");
-  CHECK(masked({"sh", "-c", "TOKEN=abc run --secret x"}) == "sh -c TOKEN=***");
+        "curl -H 'Authorization: ***' -u ***");
+  CHECK(masked({"sh", "-c", "TOKEN=abc run --secret x"}) == "sh -c 'TOKEN=*** run --secret ***'");
   CHECK(masked({"sh", "-c", "run --secret x && y"}) == "sh -c 'run --secret *** && y'");
   CHECK(masked({"get", "--url=https://h/f?sig=abc", "--env=DB_PASSWORD=x"}) ==
         "get --url=https://h/f --env=DB_PASSWORD=***");
+  for (const char* script :
+       {R"(curl -H "Authorization: token hush")", "cd /tmp;API_TOKEN=hush true",
+        R"(x --password "hush hush")", "x --token \\\n\thush", "x -H X-Api-Key:hush",
+        R"(x --data '{"password":"hush"}')", "Server=x/y,Password=hush"})
+    CHECK_THAT(masked({"sh", "-c", script}), !has("hush") && has("***"));
+  CHECK(masked({"python3", "-u", "bench.py"}) == "python3 -u bench.py");
   CHECK(masked({"bench", "--benchmark_filter=^BM_find/key:1$", "it's"}) ==
         R"(bench '--benchmark_filter=^BM_find/key:1$' 'it'\''s')");
 }

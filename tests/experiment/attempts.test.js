@@ -214,3 +214,13 @@ test("pages that forks copy count towards the limit", () => {
   );
   assert.match(lab.conduct([], 4).stderr, /exceeded its memory limit/);
 });
+
+test("a label does not fall back on an older experiment when the newest failed", () => {
+  const lab = labWith('test ! -e "broken-$1"', "", ["a", "b", "c"]);
+  const gate = [program, "compare", "run=b", "run=c", "--fail-if", "peak_memory:1GiB"];
+  lab.conduct();
+  lab.run([...gate, "--if-undecided", "pass"]);
+  lab.write("broken-a", "");
+  lab.conduct([], 4);
+  assert.match(lab.run(gate, 4).stderr, /the newer run \w+ is failed/);
+});

@@ -108,7 +108,7 @@ void check_selector(const std::string& input) {
   static const Config config{.results = {.path = BENCHED_SOURCE_DIR "/tests/samples/store-v1"}};
   static RunReader reader(config);
   static History history(config, reader, {}, sink);
-  Selector selector(history, {}, sink);
+  Selector selector(history, {}, Purpose::gate, sink);
   const StoreEntry* head = selector.pick(input).entry;
   hold(head != nullptr, "a selector picks a run or says why not");
   selector.pick_base(input, history.load(*head));

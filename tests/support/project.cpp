@@ -93,7 +93,7 @@ Json Project::json(const std::string& arguments, int expected) {
 
 std::string Project::record(const Strings& lines, const std::string& arguments, int expected) {
   script(lines);
-  return json("run --quick " + arguments, expected)["run_id"];
+  return json("run --quick --no-build " + arguments, expected)["run_id"];
 }
 
 std::string Project::commit(const std::string& message) {

@@ -30,10 +30,16 @@ struct Row {
   /// The relative change, positive in the bad direction. It orders the rows.
   std::optional<double> worsening;
   Verdict verdict = Verdict::inconclusive;
-  /// Whether a threshold applies to it, and whether that could be applied.
+  /// Whether the benchmark has a threshold on any metric.
+  bool has_threshold = false;
+  /// Whether one applies to this row on both sides, and whether that could be applied.
   bool gated = false;
   bool judged = false;
   bool gate_failed = false;
+  /// Whether it may lie on either side of its threshold, and whether that keeps a gate from
+  /// passing.
+  bool is_open = false;
+  bool undecided = false;
   /// Whether it would have failed, had it not been declared intended.
   bool accepted = false;
   std::string note;
@@ -43,6 +49,8 @@ struct Row {
   bool within_noise = false;
   /// For an inconclusive row, the smallest relative change that would have stood out.
   std::optional<double> detectable;
+  /// The largest relative worsening that its interval allows.
+  double bound = stats::infinity;
   /// Between variants: the baseline's id, and what the two have in common.
   std::string base_id;
   std::string section;
@@ -75,6 +83,9 @@ Comparison compare_runs(const Run& base, const Run& head, const std::vector<cons
 /// Judges the two runs of a pair by their own gate, with `flags` on top.
 Comparison compare_pair(const Config& config, const Run& base, const Run& head,
                         const GateFlags& flags);
+
+/// Adds the comparison of other executables of the same commit.
+void append_comparison(Comparison& comparison, Comparison other);
 
 /// Every benchmark is `added`. It passes unless head failed, or lacks what the gate needs.
 Comparison compare_without_base(const Run& head, const Policy& policy);

@@ -46,8 +46,13 @@ struct ComparedMetric {
   Reading base_reading;
   /// Never empty: without a gate, the usual one.
   std::vector<Threshold> thresholds;
+  /// Those and the usual one, so that a lax gate does not change what is called a change.
+  std::vector<Threshold> verdict_thresholds;
 
-  /// The largest change that passes them all.
+  [[nodiscard]] Estimate toward_worse(const Estimate& estimate) const {
+    return estimate.toward_worse(base_reading.better.value_or(Better::lower));
+  }
+  /// The largest change that passes the gate.
   [[nodiscard]] double allowance() const;
 };
 

@@ -10,10 +10,21 @@
 /// What a gate decided, and why. The exit code and every output format only show this value.
 namespace benched {
 
-/// A gated benchmark that got no verdict.
+/// A benchmark with a threshold that was not applied to it.
 struct Unjudged {
   std::string id;
   std::string reason;
+};
+
+/// The most that anything judged can have got worse.
+struct Bound {
+  /// A share of its base.
+  double share = 0;
+  bool is_of_times = true;
+  /// Whether the noise of each value is known, and allowed for.
+  bool has_intervals = true;
+
+  void widen(const Bound& other);
 };
 
 struct GateOutcome {
@@ -26,8 +37,10 @@ struct GateOutcome {
   std::set<std::string> judged;
   std::set<std::string> failed;
   std::set<std::string> accepted;
-  /// How many gated rows have no answer.
+  std::set<std::string> undecided;
+  /// How many other gated rows may lie on either side of their thresholds.
   std::size_t inconclusive = 0;
+  Bound bound;
   std::vector<Unjudged> unjudged;
   Strings warnings;
   Strings notes;
@@ -38,7 +51,7 @@ struct GateOutcome {
   /// The failures that no row of a table shows.
   [[nodiscard]] std::vector<Error> problems() const;
   /// "not judged: a (skipped in head)"
-  [[nodiscard]] std::string describe_unjudged() const;
+  [[nodiscard]] static std::string describe(const std::vector<Unjudged>& benchmarks);
 
   void warn(const std::string& message);
   /// A failure that goes on with `remedy`, or only a warning where it `is_allowed`.

@@ -20,11 +20,14 @@ struct Matching {
 Strings missing_metrics(const Measurement& before, const Measurement& after, const Policy& policy);
 
 /// Those of all benchmarks, and the executables that head lacks or skips although it was asked for
-/// them.
+/// them. Else base's gated benchmarks that head has no result for, where they are over half.
 Strings missing_from_head(const Run& base, const Run& head, const Matching& matching,
                           const Policy& policy);
 
 /// They fail a gate, unless that is allowed.
 void check_missing(GateOutcome& gate, const Strings& missing_items, const Policy& policy);
+
+/// Warns of removed benchmarks that look like added ones.
+void suggest_aliases(GateOutcome& gate, const Run& head, const Matching& matching);
 
 }  // namespace benched

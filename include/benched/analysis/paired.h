@@ -13,10 +13,11 @@ namespace benched {
 /// The allowance for a wrong bound, for each side of each interval.
 double alpha_for(double confidence, std::size_t intervals);
 
-/// The shared core gives CPU time, which stands in for both times and for nothing else.
-bool has_shared_samples(const std::string& measure);
+/// The shared core gives CPU time, which stands in for the median of both times and for nothing
+/// else.
+bool has_shared_samples(const Metric& metric);
 
-/// How many intervals one benchmark's verdicts may draw on: one for each measure and schedule.
+/// How many intervals one benchmark's verdicts may draw on: one for each metric and schedule.
 std::size_t count_intervals(const Measurement& benchmark, const Policy& policy, bool shares_core);
 
 /// From one schedule's pairs. Nothing where there are none.

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "benched/analysis/threshold.h"
+#include "benched/analysis/estimate.h"
 #include "benched/base/error.h"
 #include "benched/config/config.h"
 #include "benched/model/run.h"
@@ -35,6 +35,8 @@ struct Policy {
   bool allow_mismatch = false;
   bool allow_missing = false;
   bool allow_no_baseline = false;
+  bool allow_undecided = false;
+  bool thresholds_only = false;
   /// Whether nobody chose the metrics. A benchmark that has no time then shows what it has.
   bool has_default_metrics = false;
   MeasureCatalog catalog;
@@ -47,6 +49,8 @@ struct Policy {
   /// Its thresholds on that metric, or else the usual 2%, which fails nothing.
   [[nodiscard]] std::vector<Threshold> limits_for(const Measurement& measurement,
                                                   const Metric& metric) const;
+  [[nodiscard]] ComparedMetric compared(const Measurement& base, const Measurement& head,
+                                        const Metric& metric, const Reading& base_reading) const;
 };
 
 enum class GateAction { fail, pass };
@@ -63,6 +67,10 @@ struct GateFlags {
   bool allow_mismatch = false;
   bool allow_missing = false;
   GateAction if_no_baseline = GateAction::fail;
+  std::optional<GateAction> if_undecided;
+  /// For bisection, which asks only on which side of a threshold a change lies: verdicts go by the
+  /// thresholds alone, and the budget is never exceeded.
+  bool thresholds_only = false;
 };
 
 /// The flags on top of `stored` (a pair's own settings, or null) or else of the config's gate.

@@ -27,8 +27,21 @@ struct Decision {
 Decision decide(const Estimate& estimate, const Reading& base,
                 std::span<const Threshold> thresholds);
 
+/// Against the gate's thresholds.
 inline Decision decide(const Estimate& estimate, const ComparedMetric& compared) {
   return decide(estimate, compared.base_reading, compared.thresholds);
 }
+
+/// What a row is called, whatever the gate lets through.
+inline Verdict verdict_of(const Estimate& estimate, const ComparedMetric& compared) {
+  return decide(estimate, compared.base_reading, compared.verdict_thresholds).verdict;
+}
+
+/// Whether the interval leaves room for a regression of five times `allowance` and of 25%.
+bool is_too_noisy(const Estimate& estimate, const ComparedMetric& compared, double allowance);
+
+/// Whether the gate may neither pass nor fail: the change is over a threshold but not certain, or
+/// it is too noisy.
+bool is_undecided(const Estimate& estimate, const ComparedMetric& compared);
 
 }  // namespace benched

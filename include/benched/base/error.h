@@ -10,7 +10,7 @@
 namespace benched {
 
 /// In order of precedence: where several apply, the first decides the exit code.
-enum class ErrorKind { input, system, benchmark, incompatible, gate };
+enum class ErrorKind { input, system, benchmark, incompatible, gate, undecided };
 
 /// The one exception that the core throws. The message names the cause and what to do next.
 class Error : public std::runtime_error {

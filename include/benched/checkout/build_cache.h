@@ -1,32 +1,21 @@
 #pragma once
 
 #include "benched/base/sink.h"
+#include "benched/checkout/built_checkout.h"
 #include "benched/config/config.h"
 #include "benched/os/git.h"
 #include "benched/os/process.h"
 
 /// Checks the subject's revisions out and builds them away from the user's tree. Each named slot
-/// keeps its build, so the next one is incremental, or skipped when nothing changed. The cache can
-/// be deleted at any time.
+/// keeps its build, so the next one is skipped when nothing changed, and incremental where that is
+/// safe. The cache can be deleted at any time.
 namespace benched {
 
-/// Copies of the project, and of a suite or a subject in another repository. They lie around each
-/// other as they do for the user.
-struct BuiltCheckout {
-  /// The top of each of the user's checkouts, and the folder that holds them all.
-  std::vector<fs::path> trees;
-  fs::path common;
-  /// The copy of that folder.
-  fs::path folder;
-  /// Where its benchmark executables are.
-  std::vector<fs::path> benchmark_paths;
-  /// Equal for equal sources.
-  std::string source_digest;
+class SourceCopy;
 
-  /// A path outside the checkouts stays as it is.
-  [[nodiscard]] fs::path copy_of(const fs::path& path) const;
-  [[nodiscard]] fs::path original_of(const fs::path& copy) const;
-};
+/// A hash of all that makes one build unlike another of the same sources: the command, the
+/// compilers and the variables that they read.
+std::string build_recipe(const Config& config);
 
 class BuildCache {
  public:
@@ -39,7 +28,7 @@ class BuildCache {
   BuiltCheckout build(const std::string& slot, const std::optional<std::string>& commit);
 
  private:
-  std::string check_out(const fs::path& slot, const std::optional<std::string>& commit);
+  void check_out(SourceCopy& copy, const std::optional<std::string>& commit);
   [[nodiscard]] bool is_source(const fs::path& untracked) const;
   /// The innermost of the checkouts that it lies in.
   [[nodiscard]] fs::path tree_with(const fs::path& path) const;

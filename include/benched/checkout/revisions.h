@@ -19,6 +19,8 @@ class Revisions {
   void allow_fetch(os::Launcher& launcher, Sink& sink);
 
   [[nodiscard]] bool has_repository() const { return os::checkout_root(folder_).has_value(); }
+  /// "here", or "in FOLDER", for a message.
+  [[nodiscard]] std::string place() const;
   /// Throws when there is none.
   const os::Repository& repository();
   /// Whether the suite, or the subject, is the code that these revisions are of.
@@ -31,10 +33,11 @@ class Revisions {
   bool is_branch(const std::string& text);
   /// Nothing when the clone holds no history that the two have in common.
   std::optional<std::string> merge_base(const std::string& one, const std::string& other);
+  /// Gets all of a shallow clone's history, if fetching is allowed. Returns whether it did.
+  bool deepen();
 
  private:
   void fetch_from_origin(Strings arguments);
-  bool deepen();
   std::optional<os::Commit> fetch(const std::string& text);
 
   fs::path folder_;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "benched/base/sink.h"
+#include "benched/checkout/freshness.h"
 #include "benched/config/config.h"
 #include "benched/measure/target.h"
 #include "benched/model/selection.h"
@@ -46,6 +47,9 @@ struct Suite {
   /// Learns what only measuring needs to know.
   void prepare(Toolchains& toolchains, os::Launcher& launcher);
 };
+
+/// What `load_suite` would start, as far as it is there yet. None of it is run.
+std::vector<Program> programs_of(const Config& config, const SuiteRequest& request);
 
 /// Finds and lists the executables, and plans the commands. Throws when that selects nothing.
 Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,

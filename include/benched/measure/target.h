@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "benched/checkout/built_checkout.h"
 #include "benched/config/config.h"
 #include "benched/measure/library_flags.h"
 #include "benched/model/measurement.h"
@@ -23,8 +24,8 @@ struct TargetOverrides {
   Strings forwarded;
   std::optional<Isolation> isolation;
   std::optional<double> timeout_seconds;
-  /// A copy of the project's folder. A working directory that it has too is taken from there.
-  fs::path project_copy;
+  /// Null for the user's own build. Programs run in this one's folders, and find its files first.
+  const BuiltCheckout* built = nullptr;
 };
 
 /// The benchmarks of one name. No filter tells equal names apart, so they share a process.

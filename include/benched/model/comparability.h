@@ -37,6 +37,10 @@ Differences toolchain_differences(const RunHeader& base, const Executable* befor
 /// shards that may have a benchmark in common.
 bool are_comparable(const RunHeader& base, const RunHeader& head);
 
+/// Whether the two are known to be the same code: by digest, or else by commit.
+bool have_same_sources(const Identity& one, const Identity& other);
+bool have_same_sources(const RunHeader& one, const RunHeader& other);
+
 /// Whether they are imports of two named suites, such as one for Linux and one for macOS.
 bool are_different_suites(const RunHeader& base, const RunHeader& head);
 

@@ -26,6 +26,10 @@ struct Identity {
   std::optional<Timestamp> commit_date;
   std::string commit_subject;
   Labels labels;
+  /// Equal for equal sources, committed or not. Documentation does not count.
+  std::string source_digest;
+  /// What that will be if all untracked files get committed too. Empty where it is the same.
+  std::string digest_with_untracked;
 };
 
 struct Machine {
@@ -70,11 +74,14 @@ struct Executable {
   std::optional<std::int64_t> listed;
   /// A short hash of their ids.
   std::string listing;
-  /// In paired runs: its own hash, and that of each library it loads, by path.
+  /// Its own hash, and by path that of each of the project's libraries that it loads; in a pair, of
+  /// all libraries.
   std::string sha256;
   std::map<std::string, std::string> libraries;
   /// For an interpreter: the packages that were pinned, and their versions.
   Labels requirements;
+  /// The code-generation flags and defines of each other CMake target that it links.
+  Labels linked_flags;
 };
 
 struct Measurement;

@@ -35,6 +35,10 @@ Strings toolchain_names(const Environment& environment);
 /// Sorted, and with only the last of several that contradict each other.
 Strings code_generation_flags(const Strings& flags);
 
+/// The defines that are not among those, sorted. A version, a commit, a date or a path says where
+/// code came from and not what it does, so such a define is left out.
+Strings own_defines(const Strings& flags);
+
 /// Nothing when the flags are not known.
 std::optional<bool> is_optimized(const Executable& executable);
 

@@ -59,6 +59,8 @@ struct GateSettings {
   double confidence = default_confidence;
   bool fail_inconclusive = false;
   bool allow_missing = false;
+  bool allow_mismatch = false;
+  bool allow_undecided = false;
 
   bool operator==(const GateSettings&) const = default;
 };
@@ -137,6 +139,10 @@ struct Provenance {
   std::string source_format;
   /// What a reader of these numbers should know of that format.
   Strings notes;
+  /// Of a backfilled run: a hash of the build command, the compilers and their flags.
+  std::string build_recipe;
+  /// Shared by the runs that one `benched experiment` made.
+  std::string experiment_id;
   std::optional<double> load_average;
   /// What the program added to Google Benchmark's context.
   Labels context;

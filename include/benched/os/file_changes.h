@@ -14,6 +14,12 @@ using FileTime = std::chrono::nanoseconds;
 /// set it.
 std::optional<FileTime> change_time(const fs::path& file);
 
+/// The modification time, which is what a build goes by. Zero for a file that is not there.
+FileTime write_time(const fs::path& file);
+
+/// The same, or when the file was created here if that is later, as for one that was unpacked.
+FileTime arrival_time(const fs::path& file);
+
 /// Files are stamped by a clock that ticks every few milliseconds. Waits for its next tick, and
 /// returns a time that only later changes reach.
 FileTime await_file_tick();

@@ -14,11 +14,13 @@ struct Priority {
   double shared_core = 0;
   /// In a few long pairs, for a change that is certain and large.
   double sizing = 0;
+  /// Whether it keeps the gate from passing, as things are.
+  bool is_undecided = false;
 
   /// The greater of each.
   void include(const Priority& other) {
     *this = {std::max(alone, other.alone), std::max(shared_core, other.shared_core),
-             std::max(sizing, other.sizing)};
+             std::max(sizing, other.sizing), is_undecided || other.is_undecided};
   }
 };
 

@@ -37,6 +37,6 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
                          os::Launcher& launcher, Plugins& plugins, Sink& sink);
 
 /// The same verdicts that `compare` gives once the runs are stored.
-Comparison judge_pairs(const Config& config, const PairedRuns& runs);
+Comparison judge_pairs(const Config& config, const PairedRuns& runs, const GateFlags& flags = {});
 
 }  // namespace benched

@@ -39,7 +39,8 @@ struct PairGate {
 };
 
 /// Gives every benchmark the fewest sequential pairs with which it could fail, then spends the rest
-/// of the budget where the answer is open. Throws when the cap leaves no room for the former.
+/// of the budget where the answer is open, and more on what would leave the gate undecided. Throws
+/// when the cap leaves no room for the fewest pairs.
 /// Returns how many intervals the false-alarm allowance was split between, in all shards.
 std::size_t measure_pairs(PairSource& source, std::vector<MatchedBenchmark>& matches,
                           const PairGate& gate, const TimeLimits& limits, Sink& sink);

@@ -13,7 +13,7 @@ fs::path place_in_project(const fs::path& file, const Side& side);
 SuiteRequest suite_of_side(SuiteRequest request, const Config& config, const Side& side,
                            Sink& sink);
 
-/// Gives `request` the commands as they are on `side`, so that each runs that side's code.
-void place_commands(SuiteRequest& request, const Config& config, const Side& side, Sink& sink);
+/// Gives `request` that side's paths, build and commands.
+void place_in_side(SuiteRequest& request, const Config& config, const Side& side, Sink& sink);
 
 }  // namespace benched

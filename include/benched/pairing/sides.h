@@ -30,6 +30,8 @@ struct SidesRequest {
   std::optional<std::string> head;
   /// Whether what a clone lacks may be fetched.
   bool fetch = false;
+  /// Whether two names for one commit are a mistake.
+  bool is_gate = false;
 };
 
 struct Sides {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "benched/base/text.h"
@@ -13,6 +14,10 @@ namespace benched {
 struct TargetBuild {
   std::string build_type;
   Strings flags;
+  /// What `cmake --build` takes as --target.
+  std::string target;
+  /// The flags of each target whose code is in it or is loaded with it, by name.
+  std::map<std::string, Strings> linked;
 };
 
 /// What a CMake build folder says of how it was configured. It is only read.
@@ -23,6 +28,7 @@ class CMakeTree {
 
   explicit CMakeTree(fs::path folder);
 
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
   /// Empty when the cache has no such entry.
   [[nodiscard]] std::string cached(const std::string& name) const;
   /// "ID" or "VERSION" of the C++ compiler.
@@ -33,20 +39,26 @@ class CMakeTree {
   [[nodiscard]] TargetBuild default_build() const;
 
  private:
-  struct NinjaStep {
-    std::string first_input;
+  /// What makes one object, library or executable.
+  struct Step {
+    /// From the top of the build folder.
+    Strings inputs;
+    /// For an object: its defines and flags.
     std::map<std::string, std::string> variables;
+    /// For a link with Make: its target.
+    std::string target;
   };
 
   void read_ninja_file(const fs::path& file);
-  [[nodiscard]] std::optional<TargetBuild> ninja_build_of(const fs::path& executable) const;
-  [[nodiscard]] std::optional<TargetBuild> make_build_of(const fs::path& executable) const;
+  void read_make_target(const fs::path& target);
+  [[nodiscard]] Strings flags_of(const std::string& object) const;
+  void add_linked(const Step& link, std::set<std::string>& seen, TargetBuild& build) const;
   [[nodiscard]] Strings portable_flags(const std::string& text) const;
 
   fs::path folder_;
   std::map<std::string, std::string> cache_;
   /// By first output.
-  std::map<std::string, NinjaStep> ninja_steps_;
+  std::map<std::string, Step> steps_;
 };
 
 /// The value in a `set(NAME "VALUE")` line of a file that CMake generated.

@@ -24,6 +24,10 @@ Identities identify_project(const Config& config, const CMakeTree* tree, os::Lau
 
 void set_commit(Identity& identity, const os::Commit& commit);
 
+/// For code that was checked out from that commit.
+void set_clean_commit(Identity& identity, const os::Commit& commit,
+                      const os::Repository& repository, const Config& config);
+
 /// What its CMake project says, or else its nearest tag.
 std::string version_in(const fs::path& folder);
 

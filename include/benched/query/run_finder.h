@@ -13,31 +13,40 @@ namespace benched {
 /// The store is not touched until a selector needs it. Runs come with only the filter's benchmarks.
 class RunFinder {
  public:
-  RunFinder(const Config& config, Filter filter, Sink& sink)
-      : config_(&config), reader_(config), filter_(std::move(filter)), sink_(&sink) {}
+  RunFinder(const Config& config, Filter filter, Purpose purpose, Sink& sink)
+      : config_(&config),
+        reader_(config),
+        filter_(std::move(filter)),
+        purpose_(purpose),
+        sink_(&sink) {}
 
+  /// For a gate, it throws unless that is the run that the user must have meant.
   Run find(const std::string& text);
-  /// Says why in `absence` when there is none.
+  /// Says why in `absence` when there is none. One that failed in part passes for a success, unless
+  /// it was named by its id.
   std::optional<Run> find_base(const std::string& text, const Run& head, std::string& absence);
   /// What tells the run-to-run noise of a stored base in these measures. Nothing for a file.
   std::vector<const Run*> runs_like(const Run& base, const Run& head,
                                     const std::set<std::string>& measures);
-  /// For a gate: throws unless `text` gave the run that the user meant as head.
-  void check_head(const std::string& text, const Run& head);
+  /// Runs of other executables at the same sources, which a gate on `latest` must judge too.
+  std::vector<Run> siblings_of(const Run& head);
 
   /// Set once `find` has passed over a newer run that did not succeed.
   [[nodiscard]] const std::string& newer_failure() const { return newer_failure_; }
 
  private:
+  void check_head(const std::string& text, const SelectedRun& pick, const Run& head);
+  void note_newer_failure(const std::string& text, const SelectedRun& pick);
   Run open(const std::string& file);
   History& history();
-  Selector selector() { return {history(), checkouts(), *sink_}; }
+  Selector selector() { return {history(), checkouts(), purpose_, *sink_}; }
   [[nodiscard]] std::vector<fs::path> checkouts() const;
   [[nodiscard]] Run narrow(Run run, const std::string& text) const;
 
   const Config* config_;
   RunReader reader_;
   Filter filter_;
+  Purpose purpose_;
   Sink* sink_;
   std::optional<History> history_;
   std::vector<Run> earlier_;

@@ -10,6 +10,9 @@ namespace benched {
 /// Text that is neither markup, a link nor a mention.
 std::string markdown_text(const std::string& text);
 
+/// A list of its warnings, and of the failures that no table shows. Empty when there are none.
+std::string markdown_messages(const GateOutcome& gate);
+
 /// A verdict line, the rows that matter, and the rest folded. It fits in one GitHub comment.
 std::string render_markdown(const Comparison& comparison);
 

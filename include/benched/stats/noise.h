@@ -16,7 +16,7 @@ struct Noise {
   [[nodiscard]] double margin(double alpha) const;
 };
 
-/// From one value for each earlier run, in order. A lasting step is a real change, not noise, so
+/// From one value for each earlier run, in order. A lasting step or a far jump is a real change, so
 /// the spread is taken around each level. Nothing for fewer than five.
 std::optional<Noise> noise_between_runs(std::span<const double> series);
 

@@ -19,10 +19,14 @@ struct Shift {
   double standard_error = infinity;
 };
 
+/// `typical` is close to the median, and `mean` feels every outlier.
+enum class Centre { typical, mean };
+
 /// The centre of paired differences, in the order they were measured. The interval is a confidence
 /// sequence: the chance that a bound is ever wrong, however often one looks and whenever one stops,
 /// is at most `alpha` for each bound.
-Shift paired_shift(std::span<const double> differences, double alpha);
+Shift paired_shift(std::span<const double> differences, double alpha,
+                   Centre centre = Centre::typical);
 
 /// The fewest pairs with which that interval can exclude anything.
 std::size_t fewest_pairs(double alpha);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "benched/analysis/gate.h"
 #include "benched/analysis/policy.h"
 #include "benched/trend/overview.h"
 
@@ -66,6 +67,11 @@ struct Findings {
   std::size_t short_series = 0;
   /// The benchmarks that have such a series with a threshold on it.
   std::set<std::size_t> judged;
+  /// Those that still exist, and have a threshold but no such series.
+  std::set<std::size_t> unjudged;
+  /// For any one regression that stands, and for a step at the newest commit that does not show
+  /// yet.
+  Bound bound;
   /// For each gated metric, the rank of the newest commit in those series, if it has any.
   std::map<std::string, std::optional<std::uint32_t>> last_judged;
 };

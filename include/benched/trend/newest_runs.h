@@ -18,6 +18,6 @@ std::size_t count_newer_dirty_commits(const Report& report);
 
 /// The executables and gated metrics that the newest commit lacks, and one of the few before it
 /// had.
-Strings recently_missing(History& history, const Report& report, const Policy& policy);
+Strings recently_missing(History& history, const Report& report, Policy policy);
 
 }  // namespace benched

@@ -21,6 +21,8 @@ struct CompareRequest {
   GateFlags gate;
   /// Whether a head that is one side of a pair is compared with the other, in place of `base`.
   bool prefers_partner = false;
+  /// Whether to get what a shallow clone lacks from origin first.
+  bool fetch = false;
 };
 
 Comparison compare(const Config& config, const CompareRequest& request, Sink& sink);

@@ -10,8 +10,10 @@
 /// The steps of `benched run`.
 namespace benched {
 
+enum class Building { if_stale, always, never };
+
 struct RunSteps {
-  bool builds = false;
+  Building building = Building::if_stale;
   /// With the previous comparable run.
   bool compares = true;
   bool saves = true;

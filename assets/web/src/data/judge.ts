@@ -37,10 +37,23 @@ function levels(values: number[]): number[][] {
   return [values];
 }
 
+/** So is a jump far beyond the usual distance from one run to the next. */
+function splitAtJumps(values: number[]): number[][] {
+  const jumps = values.slice(1).map((value, i) => Math.abs(value - (values[i] ?? value)));
+  const sorted = [...jumps].sort((one, other) => one - other);
+  const middle = sorted.slice(
+    Math.floor((sorted.length - 1) / 2),
+    Math.floor(sorted.length / 2) + 1,
+  );
+  const limit = ((jumps.length < 8 ? 15 : 8) * sum(middle)) / middle.length;
+  const starts = [0, ...jumps.flatMap((jump, i) => (jump > limit ? [i + 1] : []))];
+  return starts.map((start, i) => values.slice(start, starts[i + 1]));
+}
+
 function noiseBetweenRuns(earlier: number[], sides: number[]): Noise | undefined {
   if (earlier.length < 5) return undefined;
   const isRelative = Math.min(...earlier, ...sides) > 0;
-  const parts = levels(isRelative ? earlier.map(Math.log) : earlier);
+  const parts = splitAtJumps(isRelative ? earlier.map(Math.log) : earlier).flatMap(levels);
   const degrees = earlier.length - parts.length;
   const error = Math.sqrt((2 * sum(parts.map(squares))) / degrees);
   return { error, degrees, isRelative, evidence: "history" };
