@@ -138,8 +138,10 @@ void suggest_aliases(GateOutcome& gate, const Run& head, const Matching& matchin
   for (std::size_t i = 0; i < matching.in_base.size(); ++i) {
     if (matching.in_base[i] == nullptr) added.push_back(&head.measurements[i]);
   }
-  // As many came as went, which is seldom chance.
-  const double least_score = added.size() == matching.removed.size() ? -1 : 0.5;
+  // Where that stops the gate and as many came as went, even unlike names are worth a guess.
+  const bool is_refused =
+      std::ranges::count(gate.failures, ErrorKind::incompatible, &Error::kind) > 0;
+  const double least_score = is_refused && added.size() == matching.removed.size() ? -1 : 0.5;
   Strings aliases;
   for (const Measurement* before : matching.removed | std::views::take(most_tried)) {
     const auto score = [&](const Measurement* after) { return rename_score(*before, *after); };

@@ -60,7 +60,11 @@ function makeTemplate() {
     cp ${samples}/pytest-benchmark/saved.json .benchmarks
     for side in old new; do $side/bench --benchmark_out=$side.json --benchmark_context=side=$side; done
     cp old.json results; cp -r .benched/results arm-results; cp -r .benched/results x86-results
-    cp -r ${sourceDir}/docs/examples/. .`);
+    cp -r ${sourceDir}/docs/examples/* .`);
+  project.shell("git checkout -q -b topic");
+  project.write("corpus.txt", "more text\n");
+  project.commit("Work");
+  project.shell("benched run --rounds 1");
   return project;
 }
 

@@ -91,7 +91,8 @@ class SimulatedPairs final : public PairSource {
 };
 
 /// `ab`'s own scheduler spends a budget of 30 pairs for each benchmark.
-Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy& policy) {
+Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy& policy,
+                    const TimeLimits& limits = {.budget_seconds = 30}) {
   Target suite;
   for (std::size_t number = 0; number < benchmarks; ++number) {
     const std::string name = std::to_string(number);
@@ -102,7 +103,7 @@ Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy
   std::vector<MatchedBenchmark> matches = match_benchmarks(sides[0], sides[1], gate.reader);
   SimulatedPairs source(seed, ratio);
   SilentSink sink;
-  measure_pairs(source, matches, gate, {.budget_seconds = 30}, sink);
+  measure_pairs(source, matches, gate, limits, sink);
   std::array<Run, 2> runs = paired_runs(0);
   for (std::size_t side = 0; side < 2; ++side)
     runs.at(side).measurements = measured_benchmarks(sides.at(side));
@@ -117,10 +118,15 @@ Policy gate(const std::string& threshold, double confidence) {
 
 TEST_CASE("false alarms stay within the allowance for 8 benchmarks and for 300") {
   // A threshold of 0 leaves the statistics alone to hold the line. 20% may be wrong, half upwards.
+  // Half of all rows stay undecided at it, so their overtime is kept short.
   for (const auto& [benchmarks, suites] : {std::pair(8, 300), std::pair(300, 30)}) {
     int alarms = 0;
     for (int seed = 0; seed < suites; ++seed) {
-      alarms += simulate(seed, benchmarks, 1, gate("0%", 0.8)).gate.failed.empty() ? 0 : 1;
+      alarms += simulate(seed, benchmarks, 1, gate("0%", 0.8),
+                         {.budget_seconds = 30, .max_seconds = 36.0 * benchmarks})
+                        .gate.failed.empty()
+                    ? 0
+                    : 1;
     }
     CHECK(alarms <= suites / 10);
   }

@@ -7,10 +7,11 @@ TEST_CASE("ab fails when nothing was compared, also in shards") {
   Project project;
   for (const std::string part : {"", "--shard 1/2", "--shard 2/2"}) {
     project.write("benched.toml", "gate.fail_if = '5%'");
-    CHECK_THAT(project.benched(project.two_builds({"a"}, {"b"}) + part, 2).err, has("compared"));
+    CHECK_THAT(project.benched(project.two_builds({"a"}, {"b"}) + part + " --allow-missing", 2).err,
+               has("compared"));
     project.write("benched.toml", "gate.rules = [{ benchmark = 'typo', fail_if = '5%' }]");
     CHECK_THAT(project.benched(project.two_builds({"a"}, {"a time 200"}) + part, 2).err,
-               has("a threshold applies to"));
+               has(part.empty() ? "'typo' matches no benchmark" : "a threshold applies to"));
   }
 }
 
@@ -59,7 +60,7 @@ TEST_CASE("bisect does not say 'no commit' of what it could not judge") {
                 project.read("benched.toml") + "\n[measures.misses]\nbetter = 'lower'");
   const std::string none = commit("a count 0\nb count 1\n");
   commit("a count 900\nb count 1\n");
-  CHECK_THAT(project.benched("bisect --metric misses " + none, 2).err, has("rose from 0"));
+  CHECK_THAT(project.benched("bisect --metric misses " + none).out, has("misses: 0 to 900"));
   CHECK_THAT(project.benched("bisect --metric medain " + none, 2).err, has("did you mean"));
   const std::string broken = commit("a error\nb\n");
   const std::string mended = commit("a time 500\nb\n");
@@ -68,7 +69,7 @@ TEST_CASE("bisect does not say 'no commit' of what it could not judge") {
   commit("a error\nb\n");
   project.benched("bisect " + mended, 4);
   commit("c\n");
-  CHECK_THAT(project.benched("bisect " + mended, 2).err, has("nothing was compared"));
+  CHECK_THAT(project.benched("bisect " + mended, 3).err, has("head is missing 2 of"));
 }
 
 TEST_CASE("the scheduler gives its time to a benchmark that is gated under its alias") {

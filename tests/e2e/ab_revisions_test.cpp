@@ -44,7 +44,7 @@ TEST_CASE("an executable of an earlier build does not hide its loss") {
   project.write("build.sh", project.read("build.sh") +
                                 "\ncp build/bench build/other && echo b > build/other.script");
   project.commit("A second executable");
-  CHECK_THAT(project.benched("ab HEAD --fail-if 1%").err, has("identical"));
+  CHECK_THAT(project.benched("ab HEAD HEAD --fail-if 1%").err, has("identical"));
   project.shell("git checkout -q HEAD~1 build.sh");
   CHECK_THAT(project.benched("ab HEAD --fail-if 1%", 3).err, has("the executable other"));
 }
@@ -70,7 +70,7 @@ TEST_CASE("a slowdown is accepted by a flag or by a trailer in the range") {
   const Json result = project.json("ab main --fail-if 5%");
   CHECK(result["rows"][0]["accepted"] == true);
   CHECK(project.json(fmt::format("compare {} {}", result["base"].get<std::string>(),
-                                 result["head"].get<std::string>())) == result);
+                                 result["head"].get<std::string>()))["rows"] == result["rows"]);
 }
 
 TEST_CASE("a shallow clone says that it needs --fetch and then gets main from origin") {

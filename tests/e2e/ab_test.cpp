@@ -31,7 +31,10 @@ TEST_CASE("ab judges pairs and compare repeats its verdicts from the store") {
 
   const std::string both = fmt::format("compare {} {} ", result["base"].get<std::string>(),
                                        result["head"].get<std::string>());
-  CHECK(project.json(both, 1) == result);
+  Json again = project.json(both, 1);
+  // Only measuring sees the executables.
+  again["warnings"] = result["warnings"];
+  CHECK(again == result);
   CHECK(project.json(both + "--benchmark slower", 1)["rows"][0] == slower);
   project.benched(both + "--fail-if 20%");
 
@@ -56,7 +59,8 @@ TEST_CASE("ab needs no statistics for equal samples and gates any measure") {
   CHECK(edge["verdict"] == "unchanged");
   CHECK(edge["evidence"] == "exact");
   CHECK(edge["pairs"] < 10);
-  CHECK(verdicts(project.json(ab + "--fail-if misses:5%", 1)) == "counted regressed!");
+  CHECK(verdicts(project.json(ab + "--fail-if misses:5%", 1)) ==
+        "counted regressed!, edge inconclusive, large inconclusive");
   CHECK(verdicts(project.json(ab + "--fail-if peak_memory:5MiB -k large", 1)) ==
         "large regressed!");
   CHECK(verdicts(project.json(ab + "--fail-if ops:1% bench::edge" + scripted(), 1)) ==
@@ -67,15 +71,15 @@ TEST_CASE("ab needs no statistics for equal samples and gates any measure") {
 
   const std::string from_zero =
       project.two_builds({"a count 0", "b count 1"}, {"a count 9", "b count 1"});
-  CHECK(verdicts(project.json(from_zero + "--fail-if misses:5% --fail-inconclusive", 1)) ==
-        "a inconclusive!, b unchanged");
+  CHECK(verdicts(project.json(from_zero + "--fail-if misses:5%", 1)) ==
+        "a regressed!, b unchanged");
   CHECK(verdicts(project.json(from_zero + "--fail-if misses:8", 1)) == "a regressed!, b unchanged");
 }
 
 TEST_CASE("ab says what it could not decide and refuses a cap that forbids an answer") {
   Project project;
   const std::string ab = project.two_builds({"a wild 1000"}, {"a wild 1001"});
-  const Result result = project.benched(ab + "--budget 1ms --fail-if 1% --format json");
+  const Result result = project.benched(ab + "--budget 1ms --fail-if 1% --format json", 6);
   const Json row = result.json()["rows"][0];
   CHECK(row["verdict"] == "inconclusive");
   CHECK(row["pairs"] == 11);

@@ -65,7 +65,7 @@ TEST_CASE("bisect says when the effect was mostly undone, and follows a count th
     project.write("notes", std::to_string(hashes.size()));
     hashes.push_back(project.commit("Count"));
   }
-  CHECK_THAT(project.benched("bisect --metric misses " + hashes[0], 2).err, has("--threshold 0"));
+  CHECK(culprits(project, hashes[0] + " --metric misses") == Strings{hashes[2]});
   CHECK(culprits(project, hashes[0] + " --metric misses --threshold 0") == Strings{hashes[2]});
 }
 

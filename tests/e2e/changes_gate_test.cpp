@@ -66,7 +66,7 @@ TEST_CASE("changes refuses a mistyped rule or filter") {
   CHECK_THAT(project.benched("changes", 2).err, has("did you mean 'median'"));
   project.write("benched.toml",
                 "gate = { fail_if = '5%', rules = [{ benchmark = 'z', fail_if = '1%' }] }");
-  CHECK_THAT(project.benched("changes").err, has("'z' matches no benchmark"));
+  CHECK_THAT(project.benched("changes", 2).err, has("'z' matches no benchmark"));
 }
 
 TEST_CASE("a success on another branch or machine does not hide a failure from changes") {

@@ -63,10 +63,10 @@ benchmark = "net"
 fail_if = []
 )");
   const Json comparison = project.json("compare", 1);
-  CHECK(verdicts(comparison) == "cpu regressed!, net regressed, disk unchanged");
+  CHECK(verdicts(comparison) == "cpu regressed!, net regressed, disk regressed");
   CHECK(comparison["judged"] == 2);
   CHECK(verdicts(project.json("compare --fail-if 15%", 1)) ==
-        "net regressed!, disk regressed!, cpu unchanged");
+        "net regressed!, disk regressed!, cpu regressed");
 }
 
 TEST_CASE("a zero base is reported and a counter needs a direction") {
@@ -75,10 +75,10 @@ TEST_CASE("a zero base is reported and a counter needs a direction") {
   project.record({"a count 5", "b count 0"});
   CHECK_THAT(project.benched("compare --fail-if misses:1%", 2).err, has("better = "));
   project.write("benched.toml", "measures.misses.better = 'lower'");
-  const Result result = project.benched("compare --fail-if misses:1% --format json");
-  CHECK(verdicts(result.json()) == "a inconclusive, b unchanged");
+  const Result result = project.benched("compare --fail-if misses:1% --format json", 1);
+  CHECK(verdicts(result.json()) == "a regressed!, b unchanged");
   CHECK(result.json()["rows"][0]["ratio"].is_null());
-  CHECK_THAT(result.err, has("the base is zero") && has("1 benchmark judged"));
+  CHECK_THAT(result.err, has("the base is zero") && has("2 benchmarks judged"));
   project.benched("compare --fail-if misses:4", 1);
 }
 
@@ -115,8 +115,8 @@ TEST_CASE("a different subject or machine exits 3 and names the fields") {
 TEST_CASE("two result files compare with no store") {
   Project project;
   CHECK(verdicts(project.json(files("repetitions-1.7.1", "repetitions-in-ms-1.9.5") +
-                              " --fail-if 0%")) ==
-        "BM_A/iterations:10/manual_time unchanged, BM_B/iterations:10/manual_time unchanged");
+                              " --fail-if 0% --if-undecided pass")) ==
+        "BM_A/iterations:10/manual_time inconclusive, BM_B/iterations:10/manual_time unchanged");
   project.benched(files("single-repetition-1.7.1", "aggregates-only-1.9.5") + " --fail-if 19%", 1);
   project.benched(files("dry-run-1.9.5", "single-repetition-1.9.5"), 4);
   project.benched(files("repetitions-1.7.1", "truncated-mid-row-1.9.5") + " --fail-if 5%", 4);
@@ -131,7 +131,7 @@ TEST_CASE("two result files compare with no store") {
   project.write("old.json", text);
   project.write("new.json", "\xEF\xBB\xBF" + replace_all(replace_all(text, "./bench", "./renamed"),
                                                          "\n", "\r\n"));
-  CHECK(project.json("compare old.json new.json --fail-if 0%")["judged"] == 2);
+  CHECK(project.json("compare old.json new.json --fail-if 0% --if-undecided pass")["judged"] == 2);
 }
 
 TEST_CASE("a run's JSON can be the base on a machine without the store") {

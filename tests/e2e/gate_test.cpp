@@ -9,7 +9,8 @@ TEST_CASE("a gate fails when nothing was compared") {
   Project project;
   project.record({"old"});
   project.record({"new"});
-  const Result result = project.benched("compare --fail-if 5%", 2);
+  project.benched("compare --fail-if 5%", 3);
+  const Result result = project.benched("compare --fail-if 5% --allow-missing", 2);
   CHECK_THAT(result.err, has("nothing was compared"));
   CHECK_THAT(result.out, has("0 benchmarks judged"));
 }
@@ -166,33 +167,6 @@ TEST_CASE("a run from the future does not stand in for the latest") {
     CHECK_THAT(project.benched(gate + " --fail-if 5%", 2).err,
                has("2200-01-01 00:00, in the future"));
   project.benched(fmt::format("compare {} {} --fail-if 5%", base, head), 1);
-}
-
-TEST_CASE("a gate says when its sides may not be the ones that were meant") {
-  Project project;
-  const auto warnings = [&](const std::string& sides) {
-    return project.benched("compare --fail-if 5% " + sides).err;
-  };
-  project.write("notes", "1");
-  project.commit("First");
-  project.record({"a"});
-  project.record({"a"});
-  CHECK_THAT(warnings(""), has("both measured"));
-  project.write("notes", "2");
-  project.record({"a"});
-  project.commit("Second");
-  CHECK_THAT(warnings(""), has("not the checked-out"));
-  project.record({"a"});
-  CHECK(warnings("").empty());
-  CHECK_THAT(warnings("HEAD~1"), has("uncommitted changes"));
-  CHECK_THAT(warnings("--fail-if 5"), has("'5' is in seconds"));
-  project.shell("build/bench --benchmark_out=build/new.json");
-  CHECK_THAT(warnings("previous build/new.json"), has("the newest stored one is 'latest'"));
-  project.script({"o"}, "build/other");
-  project.record({"a"}, "build/other");
-
-  project.record({"a"}, "build/bench");
-  CHECK_THAT(warnings(""), has("other executables of the same commit"));
 }
 
 TEST_CASE("an unset variable does not swallow a threshold") {

@@ -9,7 +9,8 @@ Json subject(Project& project, const std::string& before = "true",
              const std::string& arguments = "") {
   project.script({"a"});
   project.variables["BENCH"] = project.path("build/bench");
-  return project.shell(before + " && benched run --quick --format json \"$BENCH\" " + arguments)
+  return project
+      .shell(before + " && benched run --quick --no-build --format json \"$BENCH\" " + arguments)
       .json()["subject"];
 }
 

@@ -186,10 +186,10 @@ TEST_CASE("compare takes single-run files of any format") {
             .json(fmt::format("compare {} {}", quoted_sample("pytest-benchmark/saved.json"),
                               quoted_sample("pytest-benchmark/report.json")))["rows"]
             .size() == 8);
-  CHECK(
-      project.json(fmt::format(
-          "compare {} {} --fail-if 1%", quoted_sample("google-benchmark/csv-repetitions-1.9.5.csv"),
-          quoted_sample("google-benchmark/repetitions-1.9.5.json")))["judged"] == 2);
+  CHECK(project.json(
+            fmt::format("compare {} {} --fail-if 1% --if-undecided pass",
+                        quoted_sample("google-benchmark/csv-repetitions-1.9.5.csv"),
+                        quoted_sample("google-benchmark/repetitions-1.9.5.json")))["judged"] == 2);
   project.write("a.csv", "speed\n2\n");
   project.write("b.json", R"({"speed": 3})");
   CHECK(project.json("compare a.csv b.json")["rows"][0]["ratio"] == 1.5);

@@ -16,7 +16,8 @@ TEST_CASE("earlier runs tell a change from noise") {
   CHECK(verdicts(project.json("compare --fail-if 5% --significant", 1)) ==
         "steady regressed!, noisy inconclusive");
   project.write("benched.toml", "[gate]\nfail_if = ['5%']\nsignificant = true\nconfidence = 0.95");
-  project.benched("compare --accept steady");
+  project.benched("compare --accept steady", 6);
+  project.benched("compare --accept steady --if-undecided pass");
   project.benched("compare --accept steady --fail-inconclusive", 1);
 }
 

@@ -116,7 +116,7 @@ TEST_CASE("a suite that is measured one executable at a time is judged whole") {
   };
   measure(100);
   measure(300);
-  CHECK(verdicts(project.json("compare --fail-if 5%", 1)) == "a regressed!, b unchanged");
+  CHECK(verdicts(project.json("compare --fail-if 5%", 1)) == "one::a regressed!, two::b unchanged");
   project.benched("compare --fail-if 5% --group two");
 }
 

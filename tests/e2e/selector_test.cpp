@@ -66,7 +66,8 @@ TEST_CASE("a base is preferably comparable with head and covers its benchmarks")
     CHECK(result.json()["base"] == fitting);
     CHECK_THAT(result.err, has("'" + base + "' is run " + fitting.substr(0, 8)));
   }
-  CHECK(project.json("compare main latest --benchmark a")["base"] == filtered);
+  CHECK(project.json("compare previous latest --benchmark a")["base"] == filtered);
+  CHECK(project.json("compare main latest --benchmark a")["base"] == fitting);
 }
 
 TEST_CASE("history shows the newest twenty oldest first") {
@@ -121,7 +122,9 @@ TEST_CASE("a damaged run stops only the queries that might mean it") {
   const std::string newest = project.record({"a"});
   project.shell("cd .benched/results && echo '[1]' > notes.json && cp *" + middle + "* copy.json");
   os::write_file(project.document(oldest), "{");
-  CHECK(project.json("compare previous main --fail-if 1%")["base"] == middle);
+  CHECK(project.json("compare previous main")["base"] == middle);
+  // A gate looks further back for a run of other sources.
+  CHECK_THAT(project.benched("compare previous main --fail-if 1%", 2).err, has(oldest));
   CHECK(project.json("history").size() == 2);
 
   os::write_file(project.document(newest), "");

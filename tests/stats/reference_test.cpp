@@ -31,12 +31,13 @@ TEST_CASE("the noise of unpaired runs agrees with SciPy") {
         near(3.950677151863741, 1e-7));
 }
 
-TEST_CASE("a lasting step is not noise and a lone outlier is") {
+TEST_CASE("a lasting step or a jump far beyond the usual is not noise, and an outlier is") {
   const auto error = [](const std::vector<double>& series) {
     return stats::noise_between_runs(series).value_or(stats::Noise{}).standard_error;
   };
   CHECK(error({1, 2, 3, 51, 52, 53}) == near(std::sqrt(2.0)));
-  CHECK(error({1, 2, 3, 51, 2, 3}) > 20);
+  CHECK(error({1, 2, 3, 51, 2, 3}) < 2);
+  CHECK(error({1, 2, 3, 13, 2, 3}) > 6);
 }
 
 TEST_CASE("the fewest pairs are just enough to exclude no change") {
