@@ -98,8 +98,7 @@ class RunComparer {
     const Executable* old_build = base_->header.executable_of(before);
     const Executable* new_build = head_->header.executable_of(after);
     if (after.threads <= 1 || old_build == nullptr || new_build == nullptr ||
-        threaded_reporting_era(old_build->library_version) ==
-            threaded_reporting_era(new_build->library_version)) {
+        count_threads_alike(old_build->library_version, new_build->library_version)) {
       return;
     }
     const auto version = [](const Executable* build) {

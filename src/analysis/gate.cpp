@@ -65,8 +65,9 @@ void GateOutcome::refuse_unless(bool is_allowed, ErrorKind kind, const std::stri
   }
 }
 
-void GateOutcome::add_earlier_warnings(Strings earlier) {
-  for (const std::string& message : std::exchange(warnings, std::move(earlier))) warn(message);
+void GateOutcome::add_earlier_warnings(Strings earlier, const os::Secrets& secrets) {
+  std::ranges::move(std::exchange(warnings, {}), std::back_inserter(earlier));
+  for (const std::string& message : earlier) warn(secrets.mask(message));
 }
 
 }  // namespace benched

@@ -3,22 +3,62 @@
 #include "benched/base/error.h"
 #include "benched/os/git_program.h"
 #include "benched/os/host.h"
+#include "benched/os/secrets.h"
+#include "benched/project/build_targets.h"
+#include "build_steps.h"
 
 namespace benched {
 namespace {
 
 constexpr const char* default_command =
-    "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --config Release";
+    "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --config Release "
+    "--target $BENCHED_TARGETS";
 constexpr std::ptrdiff_t log_lines_shown = 25;
+
+/// Ninja starts a line with [12/99], and CMake's Makefiles with [ 12%].
+void read_progress(const fs::path& log, Progress& progress) {
+  for (const std::string& line : split_lines(os::read_end(log, 4096))) {
+    const Strings parts = split(replace_all(line.substr(0, line.find(']')), "%", "/100"), '/');
+    if (!line.starts_with('[') || parts.size() != 2) continue;
+    const auto done = parse_integer(trim(parts[0].substr(1)));
+    const auto total = parse_integer(parts[1]);
+    if (done && total) std::tie(progress.done, progress.total) = std::pair(*done, *total);
+  }
+}
+
+/// `all` unless the benchmarks are all that is needed, and the build folder tells which they are.
+std::string targets_in(const fs::path& folder, const Config& config) {
+  const Strings targets =
+      config.wanted_commands().empty() && !folder.empty() ? benchmark_targets(folder) : Strings();
+  const bool are_plain = std::ranges::none_of(targets, [](const std::string& name) {
+    return name.find_first_of(" \t*?[") != std::string::npos;
+  });
+  return targets.empty() || !are_plain ? "all" : join(targets, " ");
+}
 
 }  // namespace
 
 os::Outcome run_logged(os::Launcher& launcher, os::Process process, const fs::path& log,
                        const os::Heartbeat& heartbeat) {
-  process.wrapper = {"/bin/sh", "-c", R"(exec "$@" >"$0" 2>&1)", log};
-  process.variables.emplace("CMAKE_BUILD_PARALLEL_LEVEL",
-                            std::to_string(os::allowed_cpus().size()));
-  return launcher.run(process, heartbeat);
+  process.wrapper = {"/bin/sh", "-c", R"(exec "$@" >>"$0" 2>&1)", log};
+  const auto jobs =
+      process.variables.emplace("CMAKE_BUILD_PARALLEL_LEVEL", std::to_string(os::usable_cpus()))
+          .first;
+  process.variables.emplace("BENCHED_JOBS", jobs->second);
+  os::Outcome outcome = launcher.run(process, heartbeat);
+  const std::string text = os::read_or_empty(log);
+  if (const std::string masked = os::Secrets(process.variables).mask(text); masked != text)
+    os::write_file(log, masked);
+  return outcome;
+}
+
+os::Heartbeat show_build(const fs::path& log, const std::string& title, Sink& sink) {
+  return [log, &sink,
+          progress = Progress{.current = "building " + title, .is_frequent = true}]() mutable {
+    read_progress(log, progress);
+    sink.progress(progress);
+    return os::Pulse::waiting;
+  };
 }
 
 std::string end_of_log(const fs::path& log) {
@@ -28,6 +68,7 @@ std::string end_of_log(const fs::path& log) {
 }
 
 void run_build(const Build& build, os::Launcher& launcher, const os::Heartbeat& heartbeat) {
+  if (!build.continues_log) os::write_file(build.log, "");
   const os::Outcome outcome = run_logged(launcher, build.process, build.log, heartbeat);
   if (outcome.succeeded()) return;
   if (outcome.ending == os::Ending::interrupted) throw system_error("the build was interrupted");
@@ -43,15 +84,29 @@ void build_project(const Config& config, const ProjectPlace& place, os::Launcher
     return;
   sink.note(fmt::format("building {}; the log is {}", place.title, place.log.string()));
   os::create_folders(place.log.parent_path());
-  os::Process process{
-      .arguments = {"/bin/sh", "-c", is_default ? default_command : config.build_command},
-      .variables = os::variables_without_git(),
-      .working_directory = place.root};
+  if (contains(config.benchmark_paths, config.root / own_build_folder)) {
+    os::create_folders(place.root / own_build_folder);
+    os::write_file(place.root / own_build_folder / ".gitignore", "*\n");
+  }
+  Build build{{.variables = os::variables_without_git(), .working_directory = place.root},
+              place.log,
+              fmt::format("the build of {} failed: it", place.title),
+              is_default ? "; [build] command in benched.toml says how else to build" : ""};
+  os::Variables& variables = build.process.variables;
   if (!config.subject.path.empty() || !config.suite.path.empty())
-    process.variables["BENCHED_SUBJECT_PATH"] = place.subject;
-  run_build({process, place.log, fmt::format("the build of {} failed: it", place.title),
-             is_default ? "; [build] command in benched.toml says how else to build" : ""},
-            launcher);
+    variables["BENCHED_SUBJECT_PATH"] = place.subject;
+  const auto run_step = [&](const std::string& command) {
+    build.process.arguments = {"/bin/sh", "-c", command};
+    run_build(build, launcher, show_build(place.log, place.title, sink));
+    build.continues_log = true;
+  };
+  const BuildSteps steps = split_build_command(is_default ? default_command : config.build_command);
+  const fs::path folder =
+      steps.folder.empty() ? fs::path() : os::real_path(place.root / steps.folder);
+  if (!steps.configure.empty() && !place.is_configured) run_step(steps.configure);
+  if (has_substring(steps.build, "BENCHED_TARGETS"))
+    variables["BENCHED_TARGETS"] = targets_in(folder, config);
+  run_step(steps.build);
 }
 
 }  // namespace benched

@@ -12,38 +12,10 @@
 #include "benched/os/git_program.h"
 #include "benched/project/cmake_tree.h"
 #include "benched/project/sources.h"
-#include "source_copy.h"
+#include "stale_products.h"
 
 namespace benched {
 namespace {
-
-/// Whether it has steps whose inputs the compiler does not list, and its author may have forgotten.
-bool has_custom_steps(const fs::path& file) {
-  if (!is_code(file) || is_compiled(file)) return false;
-  const std::string text = to_lower(os::read_or_empty(file));
-  return has_substring(text, "add_custom_command") || has_substring(text, "externalproject_add") ||
-         (file.filename() == "meson.build" && has_substring(text, "custom_target"));
-}
-
-/// Only CMake and Meson are sure to follow headers, and only an edit of compiled files is sure to
-/// leave nothing stale behind. All else that the last build made goes.
-void remove_stale_products(const SourceCopy& copy, const std::string& title) {
-  const bool is_safe =
-      copy.has_only_compiled_edits() && std::ranges::none_of(copy.sources(), has_custom_steps);
-  std::vector<fs::path> kept;
-  for (const fs::path& file : is_safe ? copy.products() : std::vector<fs::path>()) {
-    if (file.filename() == "CMakeCache.txt") kept.push_back(file.parent_path());
-    if (file.parent_path().filename() == "meson-private")
-      kept.push_back(file.parent_path().parent_path());
-  }
-  log_debug("cache: {} is built {}", title, kept.empty() ? "from nothing" : "incrementally");
-  // A cached setting may have been read from a header.
-  copy.remove_products([&](const fs::path& file) {
-    return file.filename() == "CMakeCache.txt" ||
-           std::ranges::none_of(kept,
-                                [&](const fs::path& tree) { return os::is_within(file, tree); });
-  });
-}
 
 std::multimap<std::string, fs::path> runnable_products(const SourceCopy& copy) {
   std::multimap<std::string, fs::path> products;
@@ -137,9 +109,8 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
       fmt::format("{} ({})", slot, commit ? short_hash(*commit) : "the working tree");
 
   BuiltCheckout built{trees_, common_, os::real_path(home / "source")};
-  SourceCopy copy(built.folder, home / "files");
-  check_out(copy, commit);
-  built.source_digest = copy.finish();
+  const SourceCopy copy = copy_sources(built, commit);
+  built.source_digest = copy.digest();
   const bool is_built = os::try_read_file(home / "built") == built.source_digest;
   log_debug("cache: {} has {} of the sources {}", home.string(), is_built ? "a build" : "no build",
             short_hash(built.source_digest));
@@ -147,15 +118,16 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
     os::write_file(home / "recipe", recipe);
     sink_->note(fmt::format("{} is already built", title));
   } else {
-    fs::remove(home / "built");
+    // A build that failed may have failed to configure.
+    const bool was_whole = fs::remove(home / "built");
     const fs::path project = built.copy_of(config_->root);
     if (!os::is_folder(project)) throw input_error("{} does not have this project's folder", title);
-    remove_stale_products(copy, title);
+    const bool is_configured = remove_stale_products(copy, title) && was_whole;
     os::write_file(home / "recipe", recipe);
-    build_project(
-        *config_,
-        {project, built.copy_of(config_->folder_of(config_->subject)), home / "build.log", title},
-        *launcher_, *sink_);
+    build_project(*config_,
+                  {project, built.copy_of(config_->folder_of(config_->subject)), home / "build.log",
+                   title, is_configured},
+                  *launcher_, *sink_);
     os::write_file(home / "built", built.source_digest);
   }
   built.benchmark_paths = benchmark_paths(built, *config_);
@@ -163,18 +135,25 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
   return built;
 }
 
-void BuildCache::check_out(SourceCopy& copy, const std::optional<std::string>& commit) {
+SourceCopy BuildCache::copy_sources(const BuiltCheckout& built,
+                                    const std::optional<std::string>& commit) {
   Mirrors submodules(folder_ / "submodules", *launcher_, *sink_);
+  std::vector<SourceTree> trees;
   for (const os::Repository& repository : repositories_) {
-    const fs::path tree = repository.working_tree();
-    const auto is_wanted = [&](const fs::path& path) {
-      return tree_with(tree / path) == tree && !config_->is_own_file(tree / path);
-    };
-    copy.add({repository, &repository == repositories_.data() ? commit : std::nullopt,
-              tree.lexically_relative(common_), is_wanted,
-              std::bind_front(&BuildCache::is_source, this)},
-             submodules);
+    trees.push_back(
+        {.repository = repository,
+         .commit = trees.empty() ? commit : std::nullopt,
+         .wants_submodule = [&](const fs::path& path) { return !contains(trees_, path); },
+         .wants_untracked = std::bind_front(&BuildCache::is_source, this)});
   }
+  // One that lies within another comes after it.
+  std::ranges::sort(trees, {},
+                    [](const SourceTree& tree) { return tree.repository.working_tree(); });
+  CheckedOut checked_out;
+  for (const SourceTree& tree : trees)
+    check_out(tree, built.copy_of(tree.repository.working_tree()), submodules, checked_out);
+  return {built.folder, std::move(checked_out), built.folder.parent_path() / "files",
+          [&](const fs::path& file) { return !config_->is_own_file(built.original_of(file)); }};
 }
 
 fs::path BuildCache::tree_with(const fs::path& path) const {

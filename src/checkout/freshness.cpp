@@ -145,7 +145,7 @@ class Refresher {
     run_build({{.arguments = words, .variables = os::variables_without_git()},
                log,
                fmt::format("the build of {} failed: it", os::display_path(program.file))},
-              launcher_);
+              launcher_, show_build(log, os::display_path(program.file), *sink_));
   }
 
   /// With no build to ask, only what surely matters counts: code, against a compiled program.

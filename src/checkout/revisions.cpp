@@ -67,7 +67,7 @@ std::optional<std::string> Revisions::merge_base(const std::string& one, const s
 
 void Revisions::fetch_from_origin(Strings arguments) {
   arguments.insert(arguments.begin(), {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"});
-  os::run_git(*launcher_, folder_, arguments);
+  os::Git(*launcher_, folder_).run(arguments);
   repository_.reset();
 }
 

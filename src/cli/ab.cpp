@@ -39,7 +39,7 @@ class AbCommand final : public Command {
   }
 
   std::vector<Error> run(Console& console) override {
-    report_.check();
+    report_.check({base_, head_});
     const AbRequest request = make_request();
     Config config = report_.common.config();
     identity_.apply(config);

@@ -1,5 +1,7 @@
 #include "benched/cli/cli.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <csignal>
@@ -33,6 +35,19 @@ std::vector<Error> dispatch(const Strings& arguments, Console& console) {
   }
 }
 
+/// Freeing a large JSON value takes memory itself, where no exception may pass.
+[[noreturn]] void end_after_exception() {
+  try {
+    if (const auto cause = std::current_exception()) std::rethrow_exception(cause);
+  } catch (const std::bad_alloc&) {
+    os::write_all(STDERR_FILENO, "error: there is not enough memory\n");
+    std::_Exit(exit_code(ErrorKind::system));
+  } catch (const std::exception& error) {
+    os::write_all(STDERR_FILENO, error.what());
+  }
+  std::abort();
+}
+
 CommandSection section(const char* title,
                        std::initializer_list<std::unique_ptr<Command> (*)()> makers) {
   CommandSection result{title};
@@ -63,6 +78,7 @@ int run(const Strings& arguments, std::ostream& out, std::ostream& err) {
   if (is_noise_probe(arguments)) return run_noise_probe(arguments, out);
   // A closed pipe must cost neither a run that is not stored yet nor a gate's exit code.
   std::signal(SIGPIPE, SIG_IGN);
+  std::set_terminate(end_after_exception);
   Console console(out, err);
   const std::vector<Error> failures = dispatch({arguments.begin() + 1, arguments.end()}, console);
   for (const Error& failure : failures) console.error(failure.what());

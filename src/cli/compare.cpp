@@ -30,7 +30,7 @@ class CompareCommand final : public Command {
   std::vector<Error> run(Console& console) override {
     if (baseline_ && head_) throw input_error("--baseline compares within one run; name only one");
     if (batch_ && (baseline_ ? base_ : head_)) throw input_error("--batch names head already");
-    report_.check();
+    report_.check({base_, head_});
     const CompareRequest request{
         .base = base_.value_or("previous"),
         .head = (baseline_ ? base_ : head_).value_or(batch_ ? "batch=" + *batch_ : "latest"),

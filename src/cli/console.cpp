@@ -14,12 +14,14 @@
 #include "benched/base/units.h"
 #include "benched/os/files.h"
 #include "benched/os/secrets.h"
+#include "benched/render/ci_log.h"
 
 namespace benched::cli {
 namespace {
 
 constexpr std::string_view erase_line = "\r\x1b[K";
 constexpr double detail_log_seconds = 30;
+constexpr double frequent_log_seconds = 5;
 
 std::string time_left(const Progress& progress) {
   if (!progress.seconds_left) return {};
@@ -51,11 +53,20 @@ void Console::set_verbosity(Verbosity verbosity) {
   draws_bar_ = false;
   log_channel() = [this, variables = os::inherited_variables()](const std::string& message) {
     log_->debug(styled("debug:", Style::dim, err_terminal_) + " " +
-                printable(os::mask_secrets(message, variables)));
+                safe(printable(os::mask_secrets(message, variables))));
   };
 }
 
-void Console::print(const std::string& text) {
+void Console::print(const std::string& text) { write(without_ci_commands(text)); }
+
+void Console::print_csv(const std::string& text) {
+  std::error_code unknown;
+  const bool is_in_job = os::variable("CI") || os::variable("GITHUB_ACTIONS") ||
+                         os::variable("TF_BUILD") || os::variable("TEAMCITY_VERSION");
+  is_in_job && !fs::is_regular_file("/dev/stdout", unknown) ? print(text) : write(text);
+}
+
+void Console::write(const std::string& text) {
   clear_bar();
   if (!*out_) return;
   *out_ << text << std::flush;
@@ -92,17 +103,22 @@ void Console::progress(const Progress& progress) {
     draw_bar(progress);
     return;
   }
+  if (progress.is_frequent && since_logged_.seconds() < frequent_log_seconds) return;
   const std::string step =
-      fmt::format("[{}/{}] {}", progress.done + 1, progress.total, printable(progress.current));
+      (progress.total == 0
+           ? ""
+           : fmt::format("[{}/{}] ", std::min(progress.done + 1, progress.total), progress.total)) +
+      printable(progress.current);
   const bool is_overdue = !progress.detail.empty() && since_logged_.seconds() > detail_log_seconds;
   if (step == std::exchange(shown_progress_, step) && !is_overdue) return;
   since_logged_ = {};
   const std::string left = join_known({time_left(progress), progress.detail}, ", ");
-  log_->info(step + (left.empty() ? "" : " (" + left + ")"));
+  log_->info(safe(step + (left.empty() ? "" : " (" + left + ")")));
 }
 
 std::optional<std::string> Console::lay_out(const std::string& prefix, Style style,
-                                            const std::string& message) {
+                                            const std::string& unmasked) {
+  const std::string message = secrets_.mask(unmasked);
   if (!said_.insert(message).second) return std::nullopt;
   clear_bar();
   const std::size_t first_line = std::min(message.find('\n'), message.size());
@@ -110,7 +126,11 @@ std::optional<std::string> Console::lay_out(const std::string& prefix, Style sty
                                err_terminal_.interactive ? err_terminal_ : os::Terminal{});
   text = styled(prefix, style, err_terminal_) + text.substr(2 + prefix.size());
   text.pop_back();
-  return text + indented(message.substr(first_line), 2);
+  return without_ci_commands(text + indented(message.substr(first_line), 2));
+}
+
+std::string Console::safe(const std::string& text) const {
+  return without_ci_commands(secrets_.mask(text));
 }
 
 void Console::draw_bar(const Progress& progress) {
@@ -121,11 +141,13 @@ void Console::draw_bar(const Progress& progress) {
   for (std::size_t cell = 0; cell < cells; ++cell) {
     line += cell * progress.total < progress.done * cells ? "█" : "░";
   }
-  line += fmt::format(" {}/{} {} ", progress.done, progress.total, time_left(progress));
+  line += progress.total == 0
+              ? " "
+              : fmt::format(" {}/{} {} ", progress.done, progress.total, time_left(progress));
   const std::string detail = progress.detail.empty() ? "" : ": " + progress.detail;
-  line +=
-      shorten(printable(progress.current), room - std::min(room, display_width(line + detail))) +
-      detail;
+  line += shorten(printable(secrets_.mask(progress.current)),
+                  room - std::min(room, display_width(line + detail))) +
+          detail;
   line = shorten(line, room);
   if (line == std::exchange(shown_progress_, line)) return;
   *err_ << std::string(erase_line) + line << std::flush;

@@ -7,6 +7,7 @@
 
 #include "benched/base/sink.h"
 #include "benched/base/time.h"
+#include "benched/os/secrets.h"
 #include "benched/render/table.h"
 
 namespace spdlog {
@@ -30,6 +31,8 @@ class Console final : public Sink {
 
   /// Text that a renderer has escaped. Throws when it cannot be written, unless nobody is reading.
   void print(const std::string& text);
+  /// It has no way to escape, so it is left exactly as it is unless it may go to a job's log.
+  void print_csv(const std::string& text);
   [[nodiscard]] static bool can_ask();
   /// Waits for a line from the terminal. Throws at its end.
   std::string ask(const std::string& question);
@@ -41,7 +44,9 @@ class Console final : public Sink {
  private:
   /// Nothing for a message that has been said.
   std::optional<std::string> lay_out(const std::string& prefix, Style style,
-                                     const std::string& message);
+                                     const std::string& unmasked);
+  [[nodiscard]] std::string safe(const std::string& text) const;
+  void write(const std::string& text);
   void draw_bar(const Progress& progress);
   void clear_bar();
 
@@ -50,6 +55,7 @@ class Console final : public Sink {
   os::Terminal out_terminal_;
   os::Terminal err_terminal_;
   std::shared_ptr<spdlog::logger> log_;
+  os::Secrets secrets_{os::inherited_variables()};
   std::set<std::string> said_;
   /// Log lines would break a bar up.
   bool draws_bar_;

@@ -28,7 +28,10 @@ class ExportCommand final : public Command {
                                     .value_or(by_extension.value_or(ExportFormat::csv));
     return export_runs(
         common_.config(), {format, run_, filters_.filter(), output},
-        [&](const std::string& text) { console.print(text); }, console);
+        [&](const std::string& text) {
+          format == ExportFormat::csv ? console.print_csv(text) : console.print(text);
+        },
+        console);
   }
 
  private:

@@ -1,9 +1,11 @@
 #include "gate_options.h"
 
+#include "benched/os/output_file.h"
 #include "benched/render/comparison_text.h"
 #include "benched/render/json_text.h"
 #include "benched/render/junit.h"
 #include "benched/render/markdown.h"
+#include "benched/store/output_guard.h"
 
 namespace benched::cli {
 namespace {
@@ -82,14 +84,18 @@ ComparisonFormat ReportOptions::format() const {
       .value_or(format_by_extension(output.value_or("")));
 }
 
-void ReportOptions::check() const {
+void ReportOptions::check(const std::vector<Text>& sides) {
+  if (output == "-") output.reset();
   if (format() == ComparisonFormat::junit && !has_junit)
     throw input_error("--format: this command has no junit; use terminal, json or markdown");
   if (!output) return;
   if (os::is_folder(*output)) throw input_error("--output: {} is a folder; name a file", *output);
+  Strings inputs;
+  for (const Text& side : sides) inputs.push_back(side.value_or(""));
+  OutputGuard(common.config(), inputs).check(*output);
   os::create_folders(fs::absolute(*output).parent_path());
   // After an early error, a CI job must not publish the report of the one before.
-  if (fs::is_regular_file(fs::symlink_status(*output))) os::write_file(*output, "");
+  if (fs::is_regular_file(fs::symlink_status(*output))) os::write_output(*output, "");
 }
 
 std::vector<Error> ReportOptions::deliver(const Comparison& comparison, Console& console) const {
@@ -106,7 +112,7 @@ std::vector<Error> ReportOptions::deliver(const Render& render, const GateOutcom
   console.print(render(printed, console.terminal()));
   if (printed != ComparisonFormat::terminal && gate.is_gate) console.note(gate.summary());
   try {
-    if (output) os::write_file(*output, render(chosen, {}));
+    if (output) os::write_output(*output, render(chosen, {}));
   } catch (const Error& error) {
     failures.push_back(error);
   }

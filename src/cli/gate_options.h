@@ -30,8 +30,8 @@ struct ReportOptions {
 
   OptionGroup group();
   /// Throws for a format or an --output that cannot work, so that this is known before the time is
-  /// spent.
-  void check() const;
+  /// spent. The output must not be one of `sides`.
+  void check(const std::vector<Text>& sides = {});
   [[nodiscard]] ComparisonFormat format() const;
   /// Prints and writes the comparison. Returns all that makes it fail.
   std::vector<Error> deliver(const Comparison& comparison, Console& console) const;

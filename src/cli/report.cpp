@@ -29,7 +29,9 @@ class ReportCommand final : public Command {
     request.selectors = selectors_;
     request.input = input_;
     const Config config = common_.config();
-    const ReportOutput output(formats_, output_, config.own_folder() / "report");
+    Strings inputs = selectors_;
+    inputs.push_back(input_.value_or(""));
+    const ReportOutput output(formats_, output_, config.own_folder() / "report", {config, inputs});
     BuiltReport built = build_report(config, request, console);
     const WrittenReport written = output.write(built.report, console.terminal(), console);
     console.print(written.printed);

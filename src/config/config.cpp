@@ -82,6 +82,14 @@ bool Config::is_own_file(const fs::path& path) const {
                              });
 }
 
+os::Secrets Config::secrets() const {
+  os::Secrets all(os::inherited_variables());
+  all.add(env);
+  for (const ExecutableConfig& executable : executables) all.add(executable.env);
+  for (const CommandConfig& command : wanted_commands()) all.add(command.env);
+  return all;
+}
+
 std::string Config::place_of(const std::string& key) const {
   return fmt::format("{}: {}", os::display_path(file), key);
 }

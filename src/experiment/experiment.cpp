@@ -1,5 +1,6 @@
 #include "benched/experiment/experiment.h"
 
+#include "benched/checkout/git_checkout.h"
 #include "benched/experiment/assets.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/measure/benchmark_hooks.h"
@@ -49,7 +50,7 @@ class ExperimentRunner {
         sink_(&sink),
         mirrors_(config.cache_dir / "mirrors", helper_, sink),
         commits_(resolve_sources(plan, mirrors_, Fetch::yes, sink)),
-        record_(plan, commits_),
+        record_(config, plan, commits_),
         launcher_(config, sink),
         plugins_(config, sink) {}
 
@@ -70,7 +71,8 @@ class ExperimentRunner {
       result.failures.emplace_back(ErrorKind::system, error.what());
     }
     for (const Error& failure : result.failures)
-      result.summary.failure = join_known({result.summary.failure, failure.what()}, "\n");
+      result.summary.failure =
+          join_known({result.summary.failure, record_.masked(failure.what())}, "\n");
     if (!result.failures.empty()) record_.add_failure(result.summary.failure);
     if (has_html_support())
       os::write_file(plan_->output / "comparison.html", render_experiment_page(result.summary));
@@ -85,8 +87,12 @@ class ExperimentRunner {
     for (index_ = 0; index_ < plan_->runs.size(); ++index_) {
       const RunPlan& run = plan_->runs[index_];
       os::create_folders(run.folder);
-      for (const auto& [name, source] : run.sources)
-        mirrors_.check_out(source.repository, commits_[index_].at(name).hash, run.checkout(name));
+      for (const auto& [name, source] : run.sources) {
+        const std::string& commit = commits_[index_].at(name).hash;
+        CheckedOut files;
+        check_out({mirrors_.with_commit(source.repository, commit), commit, source.repository},
+                  run.checkout(name), mirrors_, files);
+      }
     }
     check_runs(*config_, *plan_, Stage::checked_out);
     record_.snapshot_config();

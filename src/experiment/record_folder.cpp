@@ -12,6 +12,7 @@
 #include "benched/model/json_values.h"
 #include "benched/model/spellings.h"
 #include "benched/store/document.h"
+#include "benched/store/masking.h"
 
 namespace benched {
 namespace {
@@ -53,12 +54,16 @@ Json run_json(const RunPlan& run, const std::map<std::string, os::Commit>& commi
 
 }  // namespace
 
-RecordFolder::RecordFolder(const ExperimentPlan& plan, const Commits& commits)
-    : plan_(&plan), commits_(&commits), runs_(plan.runs) {
+RecordFolder::RecordFolder(const Config& config, const ExperimentPlan& plan, const Commits& commits)
+    : plan_(&plan), commits_(&commits), runs_(plan.runs), secrets_(config.secrets()) {
+  for (const auto& [name, value] : plan.inputs) {
+    if (const auto* text = std::get_if<std::string>(&value)) secrets_.add({{name, *text}});
+  }
+  for (const RunPlan& run : runs_) learn_secrets(run);
   os::create_folders(plan.output.parent_path());
   if (!fs::create_directory(plan.output)) refuse_existing(plan.output);
-  fs::copy_file(plan.file.path, plan.output / "experiment.toml");
-  if (!plan.profile.empty()) fs::copy_file(plan.profile, plan.output / "profile.toml");
+  write("experiment.toml", os::read_file(plan.file.path));
+  if (!plan.profile.empty()) write("profile.toml", os::read_file(plan.profile));
   write_plan();
 }
 
@@ -77,7 +82,7 @@ void RecordFolder::snapshot_config() {
         const Snapshot& snapshot = snapshots_[file] = {
             hash, fmt::format("config/{}-{}", hash.substr(0, 12), file.filename().string())};
         os::create_folders(plan_->output / "config");
-        os::write_file(plan_->output / snapshot.copy, content);
+        write(snapshot.copy, content);
       }
     }
   }
@@ -99,18 +104,30 @@ fs::path RecordFolder::folder_of(std::size_t run) const {
   return folder;
 }
 
-void RecordFolder::add_run(std::size_t index, const Run& run) const {
+std::string RecordFolder::masked(const std::string& text) const {
+  return os::without_password(secrets_.mask(text));
+}
+
+void RecordFolder::learn_secrets(const RunPlan& run) {
+  secrets_.add(run.measured.env);
+  if (run.warmup) secrets_.add(run.warmup->env);
+}
+
+void RecordFolder::write(const fs::path& name, const std::string& text) const {
+  os::replace_file(plan_->output / name, masked(text));
+}
+
+void RecordFolder::add_run(std::size_t index, Run& run) const {
+  mask_secrets(run, secrets_);
   os::replace_file(folder_of(index) / run_name, document_text(run));
 }
 
 void RecordFolder::amend_plan(std::size_t index, const RunPlan& run) {
-  runs_.at(index) = run;
+  learn_secrets(runs_.at(index) = run);
   write_plan();
 }
 
-void RecordFolder::add_failure(const std::string& text) const {
-  os::write_file(plan_->output / failure_name, text + "\n");
-}
+void RecordFolder::add_failure(const std::string& text) const { write(failure_name, text + "\n"); }
 
 void RecordFolder::write_plan() const {
   Json json{{"schema_version", 1},           {"benched_version", program_version()},
@@ -131,6 +148,10 @@ void RecordFolder::write_plan() const {
         {{"path", file.string()}, {"sha256", snapshot.sha256}, {"copy", snapshot.copy}});
   for (std::size_t i = 0; i < plan_->runs.size(); ++i)
     json["runs"].push_back(run_json(runs_[i], commits_->at(i)));
+  const Json flat = json.flatten();
+  for (const auto& [place, value] : flat.items()) {
+    if (value.is_string()) json[Json::json_pointer(place)] = masked(value.get<std::string>());
+  }
   os::replace_file(plan_->output / plan_name, printed(json));
 }
 

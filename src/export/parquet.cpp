@@ -2,6 +2,7 @@
 
 #include "benched/base/error.h"
 #include "benched/measure/target.h"
+#include "benched/os/output_file.h"
 #include "benched/os/process.h"
 
 namespace benched {
@@ -42,10 +43,7 @@ void ParquetWriter::write(const std::vector<ExportColumn>& columns, const fs::pa
   const os::Outcome outcome = os::Launcher().run(process);
   if (!outcome.succeeded())
     throw system_error("duckdb failed: it {}", describe_failure(outcome, process));
-  std::error_code error;
-  fs::copy_file(scratch_.path() / "rows.parquet", output, fs::copy_options::overwrite_existing,
-                error);
-  if (error) throw system_error("cannot write {}: {}", output.string(), error.message());
+  os::write_output(output, os::read_file(scratch_.path() / "rows.parquet"));
 }
 
 }  // namespace benched

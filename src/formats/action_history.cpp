@@ -1,4 +1,5 @@
-// github-action-benchmark's data.js: every run of every suite, each with its commit.
+// github-action-benchmark's data.js, which has every run of every suite with its commit, and the
+// custom JSON that the action takes for one run.
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -10,14 +11,6 @@
 
 namespace benched {
 namespace {
-
-double value_of(const Field& bench) {
-  const Field value = bench["value"];
-  // Hand-made results often have their numbers in quotes.
-  if (!value.json().is_string() || value.is_non_finite()) return value.number();
-  if (const auto number = parse_number(trim(value.text()))) return *number;
-  throw value.is_not("a number");
-}
 
 /// The number after `label` in the free text that the action keeps beside a value.
 std::optional<double> extra_number(const Field& bench, const std::string& label) {
@@ -35,7 +28,7 @@ std::vector<Measurement> read_google_rows(const Field& benches, const std::strin
     const std::string name = bench["name"].required_text();
     if (name.ends_with("_BigO") || name.ends_with("_RMS")) continue;
     Record row{{"name", name},
-               {"real_time", value_of(bench)},
+               {"real_time", bench["value"].number()},
                {"time_unit", split(bench["unit"].text(), '/').front()}};
     for (const auto& [label, key] : {std::pair("cpu: ", "cpu_time"),
                                      {"iterations: ", "iterations"},
@@ -92,9 +85,12 @@ std::pair<std::string, Measure> read_value(double value, const std::string& unit
     return {time_measure,
             with_lone_value({"s", wants_longer ? Better::higher : Better::lower}, *seconds)};
   }
-  const Better better = wants_more ? Better::higher : Better::lower;
   const Quantity one =
       parse_quantity("1 " + (to_lower(unit) == "bytes" ? "B" : unit)).value_or(Quantity{});
+  // Without a tool, only the unit can tell.
+  const bool is_known = !tool.empty() || is_rate || one.unit == "B";
+  const auto better =
+      is_known ? std::optional(wants_more ? Better::higher : Better::lower) : std::nullopt;
   if (one.unit == "B") return {"size", with_lone_value({"B", better}, value * one.value)};
   if (one.unit == "B/s")
     return {"bytes_per_second", with_lone_value({"B/s", better}, value * one.value)};
@@ -117,10 +113,10 @@ std::vector<Measurement> read_other_rows(const Field& benches, const std::string
           tool == "pytest" ? pytest_measurement(name, Field(null), Field(null))
                            : measurement_named(name));
       added.group = suite;
-      if (tool != "pytest") added.id = fmt::format("{}::{}", suite, name);
+      if (tool != "pytest" && !suite.empty()) added.id = fmt::format("{}::{}", suite, name);
     }
     auto& measures = measurements.back().measures;
-    measures.insert(read_value(value_of(bench), unit, tool));
+    measures.insert(read_value(bench["value"].number(), unit, tool));
     // Older releases keep them only in the unit: "ns/op\t 48 B/op".
     for (const std::string& column : columns) {
       const Strings words = split(trim(column), ' ');
@@ -153,6 +149,16 @@ Run read_entry(const Field& entry, const std::string& suite, const std::string& 
 }
 
 }  // namespace
+
+bool is_action_entries(const Field& document) {
+  const Field first = document.at(0);
+  return first["name"].json().is_string() && first["unit"].json().is_string() &&
+         first["value"].is_set();
+}
+
+std::vector<Measurement> read_action_entries(const Field& document) {
+  return read_other_rows(document, "", "");
+}
 
 std::vector<Run> read_action_history(const Field& document, Sink& sink) {
   const std::string repository = os::without_credentials(document["repoUrl"].text());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "benched/base/unicode.h"
 
@@ -72,6 +73,15 @@ bool spells(const std::string& part, const std::string& key, const Value& value)
 
 }  // namespace
 
+std::string UniqueNames::next(const std::string& name) {
+  const auto [entry, is_new] = taken_.emplace(name, 1);
+  if (is_new) return name;
+  for (int& number = entry->second;;) {
+    std::string candidate = fmt::format("{}#{}", name, ++number);
+    if (taken_.emplace(candidate, 1).second) return candidate;
+  }
+}
+
 std::string spell_parameters(const Parameters& parameters) {
   std::string text;
   for (const auto& [key, value] : parameters) {
@@ -103,11 +113,10 @@ BenchmarkName parse_benchmark_name(const std::string& name, std::optional<std::i
   BenchmarkName parsed{.modifiers = take_modifiers(parts, threads)};
   const bool threaded =
       !parsed.modifiers.empty() && parsed.modifiers.back().starts_with("threads:");
+  UniqueNames keys;
+  if (threaded) keys.next("threads");
   const auto add = [&](const std::string& key, Value value) {
-    const std::string free = with_free_suffix(key, [&](const std::string& candidate) {
-      return (threaded && candidate == "threads") ||
-             std::ranges::count(parsed.parameters, candidate, &Parameters::value_type::first) > 0;
-    });
+    const std::string free = keys.next(key);
     if (free != key) parsed.repeated.push_back(key);
     parsed.parameters.emplace_back(free, std::move(value));
   };
@@ -143,16 +152,14 @@ BenchmarkName parse_benchmark_name(const std::string& name, std::optional<std::i
 
 Measurement MeasurementNamer::next(const std::string& name, std::optional<std::int64_t> threads) {
   Measurement measurement{.name = valid_utf8(name), .group = valid_utf8(group_)};
-  const std::string local_id = with_free_suffix(
-      measurement.name, [&](const std::string& candidate) { return taken_.contains(candidate); });
-  taken_.insert(local_id);
+  const std::string local_id = ids_.next(measurement.name);
   measurement.id = measurement.group + "::" + local_id;
-  if (local_id != measurement.name) {
+  if (local_id == measurement.name + "#2") {
     sink_->warn(fmt::format("duplicate benchmark name: a repeat is kept as {}; give each its own",
                             measurement.id));
   }
   BenchmarkName parsed = parse_benchmark_name(measurement.name, threads);
-  for (const std::string& key : parsed.repeated) {
+  for (const std::string& key : std::set(parsed.repeated.begin(), parsed.repeated.end())) {
     sink_->warn(fmt::format("{} has two parameters named '{}'; the repeat is kept as '{}#2'",
                             parsed.family, key, key));
   }

@@ -26,8 +26,21 @@ struct Row {
   Record rest;
 };
 
+/// A script or a spreadsheet that rewrites the file may put them in quotes.
+void unquote_numbers(Record& record) {
+  constexpr std::array words{"name",  "run_name", "run_type",      "aggregate_name",
+                             "label", "big_o",    "error_message", "skip_message"};
+  for (auto& [key, value] : record) {
+    const auto* text = std::get_if<std::string>(&value);
+    if (const auto number =
+            text != nullptr && !contains(words, key) ? parse_number(trim(*text)) : std::nullopt)
+      value = *number;
+  }
+}
+
 Row identify(Record record) {
   Row row;
+  unquote_numbers(record);
   const std::string shown_name = take_text(record, "name");
   row.name = take_text(record, "run_name");
   if (row.name.empty()) row.name = shown_name;
@@ -151,6 +164,12 @@ std::vector<Measurement> read_rows(BenchmarkDocument document, const Executable&
     auto& rows = benchmarks[{row.family_index, row.instance_index, position}];
     rows.push_back(std::move(row));
   }
+
+  // With repetitions, the library also fits a lone benchmark, through points that all have one N.
+  std::map<std::string, std::size_t> members;
+  for (const auto& [key, rows] : benchmarks)
+    members[fits.empty() ? "" : family_key(rows.front())] += 1;
+  std::erase_if(fits, [&](const auto& fit) { return members[fit.first] < 2; });
 
   MeasurementNamer namer(executable.name, sink);
   std::vector<Measurement> measurements;

@@ -1,4 +1,5 @@
-// Bencher Metric Format: {benchmark: {measure: {value, lower_value?, upper_value?}}}
+// Bencher Metric Format: {benchmark: {measure: {value, lower_value?, upper_value?}}}. In version 1,
+// {benchmark: [{parameters?, measures}]}, and a measure may have other figures too, such as p99.
 #include "benched/formats/bmf.h"
 
 #include <algorithm>
@@ -89,23 +90,22 @@ Json write_measures(const Measurement& measurement, const MeasureCatalog& catalo
   return json;
 }
 
-}  // namespace
-
-bool is_bmf(const Field& document) {
-  if (!document.is_object()) return false;
-  return std::ranges::any_of(document.json(), [](const Json& benchmark) {
-    return benchmark.is_object() && std::ranges::any_of(benchmark, [](const Json& measure) {
-             return measure.contains("value") || measure.contains("lower_value");
-           });
-  });
+/// Bencher takes parameters as a set, so their order must not change the id.
+Measurement variant_of(const std::string& name, const Field& parameters) {
+  Parameters own;
+  for (const auto& [key, value] : parameters.members()) own.emplace_back(key, value.value());
+  std::ranges::sort(own, {}, &Parameters::value_type::first);
+  Measurement variant = measurement_named(name);
+  variant.name = variant.id += spell_parameters(own);
+  std::erase_if(variant.parameters,
+                [&](const auto& one) { return parameters[one.first].is_set(); });
+  std::ranges::move(own, std::back_inserter(variant.parameters));
+  return variant;
 }
 
-std::vector<Measurement> read_bmf(const Field& document) {
-  std::vector<Measurement> measurements;
-  std::map<std::string, std::size_t> positions;
-  Spellings benchmark_names;
-  Spellings measure_names;
-  for (auto [name, measures] : document.members()) {
+class BmfReader {
+ public:
+  void add(std::string name, const Field& parameters, const Field& measures, bool is_v1) {
     bool is_exempt = false;
     for (const std::string_view suffix : ignore_suffixes) {
       if (!name.ends_with(suffix)) continue;
@@ -113,24 +113,75 @@ std::vector<Measurement> read_bmf(const Field& document) {
       name.resize(name.size() - suffix.size());
     }
     check_length(name, "benchmark", longest_benchmark);
-    const auto [position, is_new] =
-        positions.emplace(benchmark_names.unify(name), positions.size());
-    if (is_new) measurements.push_back(measurement_named(name));
+    Measurement variant = variant_of(benchmark_names_.unify(name), parameters);
+    const auto [position, is_new] = positions_.emplace(variant.id, positions_.size());
+    if (is_new) measurements.push_back(std::move(variant));
     Measurement& measurement = measurements[position->second];
     measurement.exempt = measurement.exempt || is_exempt;
     for (const auto& [key, field] : measures.members()) {
       check_length(key, "measure", longest_measure);
       if (!field.is_object()) throw field.is_not("an object with a value");
-      const auto [stored, blank] = describe_measure(measure_names.unify(key));
-      const double per_unit = stored == time_measure ? nanoseconds_per_second : 1;
-      if (!measurement.measures.emplace(stored, read_measure(blank, field, per_unit)).second) {
+      for (auto& [stored, measure] : figures_of(measure_names_.unify(key), field, is_v1)) {
+        if (measurement.measures.emplace(stored, std::move(measure)).second) continue;
         throw input_error("'{}' has the measure '{}' twice, by its name or its slug{}",
                           measurement.id, key,
                           is_new ? "" : fmt::format("; '{}' is the same benchmark", name));
       }
     }
   }
-  return measurements;
+
+  std::vector<Measurement> measurements;
+
+ private:
+  static std::map<std::string, Measure> figures_of(const std::string& name, const Field& field,
+                                                   bool is_v1) {
+    const auto [stored, blank] = describe_measure(name);
+    const double per_unit = stored == time_measure ? nanoseconds_per_second : 1;
+    std::map<std::string, Measure> figures;
+    if (!is_v1 || field["value"].is_set()) figures[stored] = read_measure(blank, field, per_unit);
+    for (const auto& [figure, value] : field.members()) {
+      const bool is_usual =
+          figure == "value" ||
+          (figures.contains(stored) && (figure == "lower_value" || figure == "upper_value"));
+      if (is_v1 && !is_usual)
+        figures[fmt::format("{}_{}", stored, figure)] =
+            with_lone_value(blank, value.finite_number() / per_unit);
+    }
+    return figures;
+  }
+
+  std::map<std::string, std::size_t> positions_;
+  Spellings benchmark_names_;
+  Spellings measure_names_;
+};
+
+}  // namespace
+
+bool is_bmf(const Field& document) {
+  if (!document.is_object()) return false;
+  return std::ranges::any_of(document.json(), [](const Json& benchmark) {
+    return benchmark.is_structured() && std::ranges::any_of(benchmark, [&](const Json& item) {
+             return benchmark.is_array() ? item.contains("measures")
+                                         : item.contains("value") || item.contains("lower_value");
+           });
+  });
+}
+
+std::vector<Measurement> read_bmf(const Field& document) {
+  BmfReader reader;
+  const Json none;
+  for (const auto& [name, benchmark] : document.members()) {
+    if (!benchmark.is_list()) {
+      reader.add(name, Field(none), benchmark, false);
+      continue;
+    }
+    for (const Field& entry : benchmark.items()) {
+      if (!entry["measures"].is_object()) throw entry["measures"].is_not("an object");
+      if (!entry["measures"].json().empty())
+        reader.add(name, entry["parameters"], entry["measures"], true);
+    }
+  }
+  return std::move(reader.measurements);
 }
 
 std::string write_bmf(const Run& run, const MeasureCatalog& catalog, Sink& sink) {

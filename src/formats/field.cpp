@@ -45,8 +45,14 @@ std::string Field::required_text() const {
 }
 
 double Field::finite_number() const {
-  if (!json_->is_number()) throw is_not("a finite number");
-  return json_->get<double>();
+  if (const auto number = any_number()) return *number;
+  throw is_not("a finite number");
+}
+
+std::optional<double> Field::any_number() const {
+  if (json_->is_number()) return json_->get<double>();
+  return json_->is_string() ? parse_number(trim(json_->get_ref<const std::string&>()))
+                            : std::nullopt;
 }
 
 double Field::number() const { return !is_set() || is_non_finite() ? NAN : finite_number(); }
@@ -58,8 +64,9 @@ std::vector<double> Field::numbers() const {
 }
 
 std::optional<std::int64_t> Field::integer() const {
-  if (!json_->is_number() || std::abs(finite_number()) > 9e18) return std::nullopt;
-  return json_->get<std::int64_t>();
+  const auto number = any_number();
+  if (!number || std::abs(*number) > 9e18) return std::nullopt;
+  return json_->is_number() ? json_->get<std::int64_t>() : static_cast<std::int64_t>(*number);
 }
 
 std::optional<bool> Field::flag() const {

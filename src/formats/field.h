@@ -31,6 +31,8 @@ class Field {
   /// Empty for null.
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string required_text() const;
+  /// Nothing unless it is a number. For all of these, one in quotes is a number too.
+  [[nodiscard]] std::optional<double> any_number() const;
   [[nodiscard]] double finite_number() const;
   /// NaN for null, and for what is not finite.
   [[nodiscard]] double number() const;

@@ -2,7 +2,9 @@
 // reading.
 #include <algorithm>
 #include <set>
+#include <span>
 
+#include "benched/base/hash.h"
 #include "csv.h"
 #include "readers.h"
 
@@ -38,6 +40,42 @@ void check_names(const CsvRow& header) {
   }
 }
 
+/// A remark or a time stamp. What only a unit or a typing slip keeps from being a number is not.
+bool is_text(const std::string& cell) {
+  const std::size_t digit = cell.find_first_not_of("+-~<>$ .");
+  const bool starts_with_number =
+      digit != std::string::npos && cell[digit] >= '0' && cell[digit] <= '9';
+  const bool is_date_or_code = glob_match("[0-9]*[-/:.][0-9]*[-/:.][0-9]*", cell) ||
+                               glob_match("[0-9]*:[0-9][0-9]*", cell) ||
+                               (cell.size() >= 7 && is_hexadecimal(cell));
+  const bool is_non_finite =
+      contains(Strings{"nan", "-nan", "inf", "-inf", "infinity", "-infinity"}, to_lower(cell));
+  return !looks_numeric(cell) && !is_non_finite && (!starts_with_number || is_date_or_code);
+}
+
+/// Empties those in which every cell is text. A stray word among numbers stays an error.
+void drop_text_columns(const CsvRow& header, std::span<CsvRow> rows, Sink& sink) {
+  Strings names;
+  for (std::size_t i = 0; i < header.width(); ++i) {
+    const auto has_cell = [&](const CsvRow& row) {
+      return i < row.cells.size() && !row.cells[i].empty();
+    };
+    if (std::ranges::none_of(rows, has_cell) || std::ranges::any_of(rows, [&](const CsvRow& row) {
+          return has_cell(row) && !is_text(row.cells[i]);
+        }))
+      continue;
+    names.push_back("'" + header.cells[i] + "'");
+    for (CsvRow& row : rows) {
+      if (has_cell(row)) row.cells[i].clear();
+    }
+  }
+  if (names.empty()) return;
+  if (std::ranges::all_of(rows, [](const CsvRow& row) { return row.width() == 0; }))
+    throw input_error("no column has numbers");
+  sink.note(fmt::format("passing over the text in the column{} {}", names.size() > 1 ? "s" : "",
+                        join_some(names)));
+}
+
 void add_row(const CsvRow& header, const CsvRow& row, const CsvNumbers& numbers,
              Measurement& measurement) {
   if (row.width() > header.width() || row.cells.size() < header.width()) {
@@ -71,13 +109,14 @@ Measurement read_flat_json(const Field& document) {
   return summarized(measurement);
 }
 
-Measurement read_flat_csv(std::string_view text) {
+Measurement read_flat_csv(std::string_view text, Sink& sink) {
   const char separator = csv_separator(text);
   std::vector<CsvRow> rows = split_csv(text, separator);
   if (!rows.empty() && rows.front().cells.front().starts_with("sep=")) rows.erase(rows.begin());
   if (rows.empty()) return {};
   const auto header = find_header(rows);
   check_names(*header);
+  drop_text_columns(*header, std::span(rows).subspan(header - rows.begin() + 1), sink);
   Strings cells;
   for (auto row = header + 1; row != rows.end(); ++row) {
     cells.insert(cells.end(), row->cells.begin(), row->cells.end());

@@ -4,6 +4,7 @@
 #include "benched/base/units.h"
 #include "benched/base/version.h"
 #include "benchmark_rows.h"
+#include "csv.h"
 #include "readers.h"
 #include "record_fields.h"
 
@@ -20,6 +21,26 @@ std::string describe_caches(std::vector<Record>& caches) {
   return join(levels, ", ");
 }
 
+/// A vendored copy gives `git describe` of the project around it. What cannot be the library's
+/// becomes the least version that the context proves, such as 1.8.4+.
+std::string take_library_version(Record& context) {
+  std::string told = take_text(context, "library_version");
+  if (told.starts_with('v')) told.erase(0, 1);
+  if (told.empty()) return told;
+  const bool tells_aslr =
+      std::ranges::count(context, "aslr_enabled", &Record::value_type::first) > 0;
+  const bool is_possible = !version_before(told, 1, tells_aslr ? 9 : 8, tells_aslr ? 3 : 4) &&
+                           version_before(told, 2, 0, 0);
+  if (is_possible) return told;
+  return tells_aslr ? "1.9.3+" : "1.8.4+";
+}
+
+/// Counts up each time the library changed what a threaded benchmark reports.
+int threaded_reporting_era(const std::string& library_version) {
+  if (version_before(library_version, 1, 9, 0)) return 0;
+  return version_before(library_version, 1, 9, 5) ? 1 : 2;
+}
+
 BenchmarkOutput read_context(BenchmarkDocument& document) {
   Record& context = document.context;
   BenchmarkOutput output;
@@ -28,8 +49,7 @@ BenchmarkOutput read_context(BenchmarkDocument& document) {
   output.executable.path = take_text(context, "executable");
   output.executable.name =
       output.executable.path.substr(output.executable.path.find_last_of("/\\") + 1);
-  const std::string version = take_text(context, "library_version");
-  output.executable.library_version = version.substr(version.starts_with('v') ? 1 : 0);
+  output.executable.library_version = take_library_version(context);
   output.executable.library_build_type = take_text(context, "library_build_type");
   output.executable.isolation = Isolation::executable;
   output.machine.cores = take_integer(context, "num_cpus");
@@ -85,9 +105,31 @@ Run run_of_benchmark_document(BenchmarkDocument document, Sink& sink) {
   return run;
 }
 
-int threaded_reporting_era(const std::string& library_version) {
-  if (version_before(library_version, 1, 9, 0)) return 0;
-  return version_before(library_version, 1, 9, 5) ? 1 : 2;
+std::optional<Strings> read_structured_listing(const Strings& lines) {
+  Strings names;
+  const auto json = std::ranges::search(lines, Strings{"{", "  \"benchmarks\": ["}).begin();
+  if (json != lines.end()) {
+    const auto end = std::find(json, lines.end(), "}");
+    for (Record& row : parse_benchmark_document(join({json, end}, "\n") + "}").rows)
+      names.push_back(take_text(row, "name"));
+    return names;
+  }
+  const auto header = std::ranges::find(lines, "name");
+  if (lines.end() - header < 2 || !header[1].starts_with('"')) return std::nullopt;
+  const auto last = std::find_if(lines.rbegin(), lines.rend(),
+                                 [](const std::string& line) { return line.ends_with('"'); });
+  for (const CsvRow& row :
+       split_csv(join({header + 1, std::max(last.base(), header + 1)}, "\n"), ','))
+    names.push_back(row.cells.front());
+  return names;
+}
+
+bool count_threads_alike(const std::string& one, const std::string& other) {
+  const auto may_be_later = [](const std::string& least, const std::string& version) {
+    return least.ends_with('+') && threaded_reporting_era(least) <= threaded_reporting_era(version);
+  };
+  return threaded_reporting_era(one) == threaded_reporting_era(other) || may_be_later(one, other) ||
+         may_be_later(other, one);
 }
 
 }  // namespace benched

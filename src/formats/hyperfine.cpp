@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <ranges>
 #include <utility>
 
 #include "benched/formats/benchmark_name.h"
+#include "benched/formats/stored_names.h"
+#include "csv.h"
 #include "readers.h"
 
 namespace benched {
@@ -61,10 +64,8 @@ Measurement read_result(const Field& result, const std::string& family) {
   Measurement measurement{.id = command, .name = command, .family = family};
   for (const auto& [key, value] : result["parameters"].members()) {
     measurement.parameters.emplace_back(key, parse_value(value.text()));
-    // One that only --setup or --prepare uses still tells the results apart.
-    if (!has_substring(command, value.text()))
-      measurement.name = measurement.id += spell_parameters({measurement.parameters.back()});
   }
+  measurement.name = measurement.id += parameters_outside_command(measurement);
   const Measure& time = measurement.measures[time_measure] = read_time(result);
   measurement.repetitions = std::ssize(time.samples);
   measurement.iterations.assign(time.samples.size(), 1);
@@ -87,7 +88,54 @@ Measurement read_result(const Field& result, const std::string& family) {
   return measurement;
 }
 
+/// Empty where it is not hyperfine's.
+std::vector<CsvRow> hyperfine_table(std::string_view text) {
+  if (!has_substring(text.substr(0, 1000), "stddev")) return {};
+  std::vector<CsvRow> rows =
+      split_csv(text, csv_separator(text.substr(0, text.find('\n', text.find("stddev")))));
+  const auto is_header = [](const CsvRow& row) {
+    return std::ranges::all_of(std::array{"command", "mean", "stddev", "user", "system"},
+                               [&](const char* name) { return contains(row.cells, name); });
+  };
+  rows.erase(rows.begin(), std::ranges::find_if(rows, is_header));
+  return rows;
+}
+
 }  // namespace
+
+std::string parameters_outside_command(const Measurement& result) {
+  Parameters others = result.parameters;
+  std::erase_if(others, [&](const auto& one) {
+    return to_text(one.second).empty() || has_substring(result.family, "{" + one.first + "}");
+  });
+  return spell_parameters(others);
+}
+
+bool is_hyperfine_csv(std::string_view text) { return !hyperfine_table(text).empty(); }
+
+Run read_hyperfine_csv(std::string_view text) {
+  constexpr std::string_view parameter = "parameter_";
+  const std::vector<CsvRow> rows = hyperfine_table(text);
+  const Strings& names = rows.front().cells;
+  Json results = Json::array();
+  for (const CsvRow& row : rows | std::views::drop(1)) {
+    if (row.width() > rows.front().width() || row.cells.size() < rows.front().width())
+      throw input_error("line {} has {}, and the header has {}", row.line,
+                        count_of(row.cells.size(), "cell"), rows.front().width());
+    Json& result = results.emplace_back();
+    for (std::size_t i = 0; i < row.width(); ++i) {
+      if (names[i].starts_with(parameter)) {
+        result["parameters"][names[i].substr(parameter.size())] = row.cells[i];
+      } else if (!row.cells[i].empty()) {
+        // Seconds are never grouped in thousands, so a comma is a spreadsheet's decimal mark.
+        result[names[i]] =
+            names[i] == "command" ? row.cells[i] : replace_all(row.cells[i], ",", ".");
+      }
+    }
+  }
+  const Json document{{"results", results}};
+  return read_hyperfine(Field(document));
+}
 
 Run read_hyperfine(const Field& document) {
   const std::vector<Field> results = document["results"].items();

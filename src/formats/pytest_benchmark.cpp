@@ -83,7 +83,7 @@ Run read_pytest_benchmark(const Field& document) {
     Measurement measurement = pytest_measurement(node.required_text(), row["group"], row["params"]);
     add_pytest_time(measurement, row["stats"], row["stats"]["data"]);
     for (const auto& [name, value] : row["extra_info"].members()) {
-      if (!value.json().is_number()) continue;
+      if (!value.any_number()) continue;
       measurement.measures[is_reserved_name(name) ? name + "#2" : name] =
           with_lone_value({}, value.number());
     }

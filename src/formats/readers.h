@@ -21,13 +21,18 @@ Run read_asv(const Field& document, const Field& suite, const ReadOptions& optio
 std::vector<Run> read_python_benched(const Field& document);
 /// The JSON that data.js assigns.
 std::vector<Run> read_action_history(const Field& document, Sink& sink);
+/// Its custom JSON: a list of names, units and values.
+std::vector<Measurement> read_action_entries(const Field& document);
+bool is_action_entries(const Field& document);
 Run read_hyperfine(const Field& document);
+Run read_hyperfine_csv(std::string_view text);
+bool is_hyperfine_csv(std::string_view text);
 Run read_catch2(std::string_view text);
 
 std::vector<Measurement> read_bmf(const Field& document);
 bool is_bmf(const Field& document);
 Measurement read_flat_json(const Field& document);
-Measurement read_flat_csv(std::string_view text);
+Measurement read_flat_csv(std::string_view text, Sink& sink);
 
 /// For a name that may or may not have parameters in Google Benchmark's manner.
 Measurement measurement_named(const std::string& name);

@@ -26,6 +26,10 @@ bool describes_asv_results(const Field& document) {
 std::optional<FileFormat> recognize_json(std::string_view text) {
   // Google Benchmark's may be cut short and repeat its keys, so this goes before any parsing.
   const Strings keys = outer_keys(text);
+  // In BMF, a benchmark may have any name.
+  const bool may_be_bmf = !contains(keys, "context") && !contains(keys, "machine_info") &&
+                          !contains(keys, "schema_version") && has_substring(text, "\"measures\"");
+  if (may_be_bmf && is_bmf(Field(parse_loose_json(text)))) return FileFormat::bmf;
   if (contains(keys, "benchmarks[")) {
     return contains(keys, "machine_info") ? FileFormat::pytest_benchmark
                                           : FileFormat::google_benchmark;
@@ -47,6 +51,7 @@ std::optional<FileFormat> recognize_json(std::string_view text) {
   if (contains(keys, "lastUpdate") && contains(keys, "entries")) {
     return FileFormat::github_action_benchmark;
   }
+  if (is_action_entries(document)) return FileFormat::github_action_benchmark;
   if (describes_asv_results(document)) return std::nullopt;
   return is_bmf(document) ? FileFormat::bmf : FileFormat::flat_json;
 }
@@ -70,6 +75,7 @@ std::optional<FileFormat> recognize(std::string_view text) {
   if (starts_like_json(text)) return recognize_json(text);
   if (has_substring(text, "\"benchmarks\": [")) return FileFormat::google_benchmark;
   if (is_google_benchmark_csv(text)) return FileFormat::google_benchmark_csv;
+  if (is_hyperfine_csv(text)) return FileFormat::hyperfine;
   refuse_text_before_json(text);
   return FileFormat::flat_csv;
 }
@@ -84,6 +90,8 @@ std::optional<FileFormat> choose_format(std::string_view text, std::optional<Fil
   if (wanted == FileFormat::flat_json && starts_like_json(text)) return found;
   if (found == FileFormat::google_benchmark_csv &&
       (wanted == FileFormat::google_benchmark || wanted == FileFormat::flat_csv))
+    return found;
+  if (found == FileFormat::hyperfine && wanted == FileFormat::flat_csv && !starts_like_json(text))
     return found;
   if (found == FileFormat::google_benchmark && wanted == FileFormat::pytest_benchmark &&
       has_substring(text, "\"stats\"")) {

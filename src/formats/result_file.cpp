@@ -39,12 +39,13 @@ Run flat_run(Measurement measurement, const std::string& name) {
 }
 
 void keep_names_apart(Run& run, Sink& sink) {
-  std::unordered_set<std::string> ids;
+  UniqueNames ids;
+  std::unordered_set<std::string> repeated;
   for (Measurement& measurement : run.measurements) {
-    const std::string id =
-        with_free_suffix(measurement.id, [&](const std::string& one) { return ids.contains(one); });
-    if (id != measurement.id) sink.warn("duplicate benchmark name: a repeat is kept as " + id);
-    ids.insert(measurement.id = id);
+    const std::string id = ids.next(measurement.id);
+    if (id != measurement.id && repeated.insert(measurement.id).second)
+      sink.warn("duplicate benchmark name: a repeat is kept as " + id);
+    measurement.id = id;
     for (const char* statistic : names_of(Statistic{})) {
       auto measure = measurement.measures.extract(statistic);
       if (!measure) continue;
@@ -136,7 +137,9 @@ std::vector<Run> ResultReader::read_text(const std::string& text, const fs::path
   if (format == FileFormat::google_benchmark) return {read_google_benchmark_json(text, *sink_)};
   if (format == FileFormat::google_benchmark_csv) return {read_google_benchmark_csv(text, *sink_)};
   if (format == FileFormat::catch2) return {read_catch2(text)};
-  if (format == FileFormat::flat_csv) return {flat_run(read_flat_csv(text), options_.flat_name)};
+  if (format == FileFormat::flat_csv)
+    return {flat_run(read_flat_csv(text, *sink_), options_.flat_name)};
+  if (format == FileFormat::hyperfine && !starts_like_json(text)) return {read_hyperfine_csv(text)};
   const Json json = parse_loose_json(without_assignment(text));
   const Field document(json);
   switch (format) {
@@ -147,6 +150,7 @@ std::vector<Run> ResultReader::read_text(const std::string& text, const fs::path
     case FileFormat::python_benched:
       return read_python_benched(document);
     case FileFormat::github_action_benchmark:
+      if (document.is_list()) return {Run{.measurements = read_action_entries(document)}};
       return read_action_history(document, *sink_);
     case FileFormat::hyperfine:
       return {read_hyperfine(document)};
@@ -179,11 +183,12 @@ Run read_single_run(std::string_view bytes, const fs::path& file, Sink& sink) {
   return std::move(runs.front());
 }
 
-std::vector<Measurement> read_reported_measures(std::string_view bytes) {
+std::vector<Measurement> read_reported_measures(std::string_view bytes, Sink& sink) {
   const std::string text = clean_text(bytes);
-  if (!starts_like_json(text)) return {read_flat_csv(text)};
+  if (!starts_like_json(text)) return {read_flat_csv(text, sink)};
   const Json json = parse_loose_json(text);
   const Field document(json);
+  if (is_action_entries(document)) return read_action_entries(document);
   return is_bmf(document) ? read_bmf(document) : std::vector{read_flat_json(document)};
 }
 

@@ -105,7 +105,11 @@ void blame(const JobResult& job, NamedBenchmarks& named) {
 void learn_from(const JobResult& job, Target& target) {
   target.note_ending(job.outcome);
   const Executable& told = job.output.executable;
-  if (!told.library_version.empty()) target.facts.library_version = told.library_version;
+  // What the build says comes first, since a vendored copy may report the project's own tag.
+  if (target.facts.library_version.empty() ||
+      (!told.library_version.ends_with('+') &&
+       told.library_version.starts_with(target.facts.library_version)))
+    target.facts.library_version = told.library_version;
   if (!told.library_build_type.empty()) target.facts.library_build_type = told.library_build_type;
 }
 

@@ -68,8 +68,13 @@ std::map<std::string, Complexity> run_for_fits(Executor& executor, const Target&
                                                : names.begin() + static_cast<std::ptrdiff_t>(count);
     Job job =
         target.harness->job(target, {{names.begin(), end}, min_time, executor.output_file()}, sink);
-    job.process.arguments.insert(job.process.arguments.end(),
-                                 {"--benchmark_repetitions=1", "--benchmark_min_warmup_time=0"});
+    Strings& arguments = job.process.arguments;
+    // It is not set to 0, since the library knows it only from 1.6.2.
+    std::erase_if(arguments, [](const std::string& one) {
+      return one.starts_with("--benchmark_min_warmup_time");
+    });
+    job.process.variables.erase("BENCHMARK_MIN_WARMUP_TIME");
+    arguments.emplace_back("--benchmark_repetitions=1");
     for (const Measurement& result : executor.run(job, Clock()).output.measurements) {
       if (result.complexity) fits[result.name] = *result.complexity;
     }

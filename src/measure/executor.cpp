@@ -2,6 +2,7 @@
 
 #include "benched/base/error.h"
 #include "benched/os/interrupt.h"
+#include "benched/os/secrets.h"
 
 namespace benched {
 
@@ -76,7 +77,7 @@ void Executor::write_log(bool has_failed) const {
   if (log.empty() || (transcript_.empty() && !os::exists(log))) return;
   try {
     os::create_folders(log.parent_path());
-    os::write_file(log, transcript_);
+    os::write_file(log, os::Secrets(job_.process.variables).mask(transcript_));
     if (has_failed && !transcript_.empty())
       sink_->warn(fmt::format("the output of {} is in {}", job_.title, log.string()));
   } catch (const Error& error) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "benched/base/error.h"
+#include "benched/formats/google_benchmark.h"
 #include "benched/project/recognize.h"
 
 namespace benched {
@@ -20,6 +21,7 @@ class Lister {
 
   Strings names() {
     Strings lines = list(target_->flags.filter);
+    if (auto names = read_structured_listing(lines)) return *names;
     const Strings irregular = lines.empty() ? Strings() : list("\n");
     if (irregular.empty()) return lines;
     const Strings noise = list("^$");
@@ -43,7 +45,8 @@ class Lister {
       throw input_error("{} answered with its usage text; check the values in: {}", shown_file(),
                         join(target_->flags.others, " "));
     }
-    target_->startup_seconds = outcome.wall_seconds;
+    target_->startup = outcome;
+    target_->startup.output.clear();
     return split_lines(outcome.output);
   }
 

@@ -9,8 +9,9 @@
 namespace benched {
 namespace {
 
-std::vector<Measurement> read_measures(const std::string& content, const std::string& place) {
-  return at_place(place, [&] { return read_reported_measures(content); });
+std::vector<Measurement> read_measures(const std::string& content, const std::string& place,
+                                       Sink& sink) {
+  return at_place(place, [&] { return read_reported_measures(content, sink); });
 }
 
 }  // namespace
@@ -113,7 +114,8 @@ std::vector<Measurement> ReportedResults::after_round(const fs::path& offered,
     sink.warn(fmt::format("several results files compete: reading {}, and ignoring {}", place,
                           join_some(others)));
   }
-  return read_measures(took_offer ? os::read_file(offered) : new_content(*chosen, sink), place);
+  return read_measures(took_offer ? os::read_file(offered) : new_content(*chosen, sink), place,
+                       sink);
 }
 
 }  // namespace benched

@@ -128,13 +128,13 @@ class Runner {
                                        output.provenance.context.end());
     if (output.cpu_scaling) warn_of_frequency_scaling(*sink_);
     if (!told_of_startup_ && target.facts.isolation == Isolation::benchmark &&
-        target.names.size() > 1 && target.startup_seconds > slow_startup_seconds &&
-        target.startup_seconds > job.outcome.wall_seconds / 2) {
+        target.names.size() > 1 && target.startup.wall_seconds > slow_startup_seconds &&
+        target.startup.wall_seconds > job.outcome.wall_seconds / 2) {
       told_of_startup_ = true;
       sink_->note(
           fmt::format("{} spends most of its time starting ({} a benchmark); "
                       "--isolation executable starts it once a round",
-                      target.facts.name, format_quantity(target.startup_seconds, "s")));
+                      target.facts.name, format_quantity(target.startup.wall_seconds, "s")));
     }
   }
 

@@ -9,6 +9,7 @@
 #include "benched/measure/google_benchmark.h"
 #include "benched/os/interrupt.h"
 #include "benched/project/discovery.h"
+#include "benched/query/aliases.h"
 
 namespace benched {
 namespace {
@@ -66,23 +67,27 @@ std::vector<CommandConfig> wanted_commands(const Config& config, const SuiteRequ
   return request.paths.empty() || names_command ? config.commands : std::vector<CommandConfig>();
 }
 
-/// Keeps the selected ones in `target.names`, and returns the ids of them all.
-Strings list_benchmarks(Target& target, const Selection& selection, os::Launcher& launcher,
-                        Sink& sink) {
+/// Keeps the selected ones in `target.names`, and returns the ids of them all, old and new.
+Strings list_benchmarks(Target& target, const Selection& selection, const Aliases& aliases,
+                        os::Launcher& launcher, Sink& sink) {
   Strings ids;
+  std::int64_t listed = 0;
   target.names = target.harness->list(target, launcher, sink);
   for (NamedBenchmarks& named : target.names) {
     for (std::optional<Measurement>& benchmark : named.benchmarks) {
       if (!benchmark) continue;
-      ids.push_back(benchmark->id);
-      if (!selection.includes(*benchmark) ||
-          any_glob_matches(target.facts.excluded_globs, *benchmark))
+      ++listed;
+      Measurement today = *benchmark;
+      aliases.apply(today);
+      ids.push_back(today.id);
+      for (const FormerName& former : today.former_names) ids.push_back(former.id);
+      if (!selection.includes(today) || any_glob_matches(target.facts.excluded_globs, today))
         benchmark.reset();
     }
   }
   const auto is_unwanted = [](const NamedBenchmarks& named) { return named.selected().empty(); };
   target.everything_selected = std::erase_if(target.names, is_unwanted) == 0;
-  target.facts.listed = std::ssize(ids);
+  target.facts.listed = listed;
   return ids;
 }
 
@@ -98,7 +103,7 @@ std::vector<Target> command_targets(const Config& config, const SuiteRequest& re
   if (hooks == nullptr) return planned;
   // Only a plan tells which are selected, and the plugins' changes then need another.
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    list_benchmarks(planned[i], request.selection, launcher, sink);
+    list_benchmarks(planned[i], request.selection, Aliases(config), launcher, sink);
     if (!planned[i].names.empty())
       hooks->begin(command_group, executable_name(commands[i]), commands[i].words, commands[i].env);
   }
@@ -127,12 +132,23 @@ std::vector<fs::path> search(const Config& config, const SuiteRequest& request, 
   return found;
 }
 
+/// Its benchmarks may then be selected under another executable's name.
+bool is_aliased(const std::string& group, const Config& config) {
+  return std::ranges::any_of(config.aliases.benchmarks, [&](const auto& alias) {
+    const auto is_in_it = [&](const std::string& name) {
+      return glob_match(name.substr(0, name.find("::")), group);
+    };
+    return is_in_it(alias.first) != is_in_it(alias.second);
+  });
+}
+
 std::vector<fs::path> wanted_executables(std::vector<fs::path> found, const auto& place_of,
                                          const Config& config, const Selection& selection,
                                          Toolchains& toolchains, Sink& sink) {
   std::erase_if(found, [&](const fs::path& file) {
     return is_excluded(place_of(file), config) ||
-           !selection.may_include_group(place_of(file).filename());
+           !(selection.may_include_group(place_of(file).filename()) ||
+             is_aliased(place_of(file).filename(), config));
   });
   return one_of_each_name(found, toolchains, sink);
 }
@@ -221,9 +237,10 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
   }
   std::ranges::move(commands, std::back_inserter(suite.targets));
   Strings listed_ids;
+  const Aliases aliases(config);
   for (Target& target : suite.targets) {
     try {
-      std::ranges::move(list_benchmarks(target, request.selection, launcher, sink),
+      std::ranges::move(list_benchmarks(target, request.selection, aliases, launcher, sink),
                         std::back_inserter(listed_ids));
     } catch (const Error& error) {
       if (os::interrupt_signal() != 0) return suite;
@@ -233,7 +250,9 @@ Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& 
   }
   if (request.role != SuiteRole::base) {
     if (suite.problems.empty()) require_selection(suite, request, listed_ids);
-    warn_of_idle_globs(request.selection, suite.benchmarks(), sink);
+    std::vector<Measurement> selected = suite.benchmarks();
+    for (Measurement& benchmark : selected) aliases.apply(benchmark);
+    warn_of_idle_globs(request.selection, selected, sink);
   }
 
   suite.left_out = left_out_of(suite, config, request);

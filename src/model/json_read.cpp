@@ -7,6 +7,7 @@
 #include "benched/base/error.h"
 #include "benched/base/limits.h"
 #include "benched/model/json.h"
+#include "integrity.h"
 #include "json_fields.h"
 
 // Reading a long history is mostly parsing, so stored runs go through simdjson.
@@ -124,15 +125,14 @@ Element parse(std::string_view text) {
     throw std::bad_alloc();
   Element json;
   if (parser.parse(text.data(), text.size()).get(json) == simdjson::SUCCESS) return json;
-  // The other parser says where the fault is, and takes what an editor may add, such as a BOM.
+  // That says where the fault is, and takes what an editor may add, such as a BOM.
   const auto error = parser.parse(dump_json(parse_json(text), Layout::one_line)).get(json);
   if (error == simdjson::SUCCESS) return json;
   throw input_error("it is not valid JSON: {}", simdjson::error_message(error));
 }
 
 template <class Document>
-Document decode_document(std::string_view text) {
-  const Element json = parse(text);
+Document decode_document(Element json) {
   // Checked first, since a newer document may differ in any other key.
   double version = 0;
   if (json["schema_version"].get(version) == simdjson::SUCCESS &&
@@ -147,10 +147,14 @@ Document decode_document(std::string_view text) {
 
 }  // namespace
 
-RunHeader parse_header(std::string_view text) { return decode_document<RunHeader>(text); }
+RunHeader parse_header(std::string_view text) { return decode_document<RunHeader>(parse(text)); }
 
-Run parse_run(std::string_view text) {
-  Run run = decode_document<Run>(text);
+std::string checksum_of(std::string_view document) { return content_checksum(parse(document)); }
+
+Run parse_run(std::string_view text, Trust trust) {
+  const Element json = parse(text);
+  Run run = decode_document<Run>(json);
+  if (trust == Trust::check) require_intact(json, run);
   std::unordered_set<std::string_view> ids(run.measurements.size());
   for (const Measurement& measurement : run.measurements) {
     if (!ids.insert(measurement.id).second) {

@@ -1,4 +1,7 @@
+#include <simdjson.h>
+
 #include <nlohmann/json.hpp>
+#include <unordered_map>
 
 #include "benched/base/error.h"
 #include "benched/base/limits.h"
@@ -21,10 +24,54 @@ void check_nesting(std::string_view text) {
   }
 }
 
+/// The other parser looks each key up among all earlier ones. Of a repeated key, the last counts.
+Json converted(simdjson::dom::element element) {
+  using simdjson::dom::element_type;
+  Json json;
+  switch (element.type()) {
+    case element_type::ARRAY:
+      json = Json::array();
+      for (const simdjson::dom::element item : simdjson::dom::array(element))
+        json.push_back(converted(item));
+      break;
+    case element_type::OBJECT: {
+      const simdjson::dom::object object(element);
+      auto& members = (json = Json::object()).get_ref<Json::object_t&>();
+      members.reserve(object.size());
+      std::unordered_map<std::string_view, std::ptrdiff_t> places;
+      for (const auto& [key, value] : object) {
+        const auto [place, is_new] = places.emplace(key, members.size());
+        if (is_new) members.emplace_back(std::string(key), Json());
+        members.begin()[place->second].second = converted(value);
+      }
+      break;
+    }
+    case element_type::INT64:
+      return std::int64_t(element);
+    case element_type::UINT64:
+      return std::uint64_t(element);
+    case element_type::DOUBLE:
+      return double(element);
+    case element_type::STRING:
+      return std::string_view(element);
+    case element_type::BOOL:
+      return bool(element);
+    default:
+      break;
+  }
+  return json;
+}
+
 }  // namespace
 
 Json parse_json(std::string_view text) {
   check_nesting(text);
+  simdjson::dom::parser parser;
+  simdjson::dom::element element;
+  const simdjson::error_code fault = parser.parse(text.data(), text.size()).get(element);
+  if (fault == simdjson::SUCCESS) return converted(element);
+  if (fault == simdjson::MEMALLOC) throw std::bad_alloc();
+  // This one says where the fault is, and takes a byte-order mark and integers of any size.
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {

@@ -50,7 +50,10 @@ Json encode(const Type& value) {
     return value ? encode(*value) : Json();
   } else if constexpr (Keyed<Type>) {
     Json object = Json::object();
-    for (const auto& [key, item] : value) object[key] = encode(item);
+    // Its keys are unique already, and looking each up would take quadratic time.
+    auto& members = object.get_ref<Json::object_t&>();
+    members.reserve(std::ranges::distance(value));
+    for (const auto& [key, item] : value) members.emplace_back(key, encode(item));
     return object;
   } else if constexpr (List<Type>) {
     Json array = Json::array();

@@ -55,8 +55,11 @@ std::vector<Parameters> combine(const std::vector<Parameters>& starts, const std
 
 Value parse_value(const std::string& text) {
   if (const auto integer = parse_integer(text)) return *integer;
-  if (const auto number = parse_number(text)) return *number;
-  return text;
+  const auto number = parse_number(text);
+  // 3.10 may be a version, and another one than 3.1.
+  const bool would_lose_zero = number && *number != std::trunc(*number) && text.ends_with('0') &&
+                               text.find_first_of("eE") == std::string::npos;
+  return number && !would_lose_zero ? Value(*number) : text;
 }
 
 std::string to_text(const Value& value) {

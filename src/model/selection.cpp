@@ -8,6 +8,13 @@
 #include "benched/model/spellings.h"
 
 namespace benched {
+namespace {
+
+bool by_any_name(const Measurement& measurement, const auto& fits) {
+  return fits(measurement) || std::ranges::any_of(measurement.former_names, fits);
+}
+
+}  // namespace
 
 bool Selection::takes_everything() const {
   return ids.empty() && globs.empty() && substrings.empty() && excluded_globs.empty() &&
@@ -15,15 +22,23 @@ bool Selection::takes_everything() const {
 }
 
 bool Selection::includes(const Measurement& measurement) const {
-  const auto in_id = [&](const std::string& part) { return has_substring(measurement.id, part); };
+  const auto in_id = [&](const std::string& part) {
+    return by_any_name(measurement,
+                       [&](const auto& named) { return has_substring(named.id, part); });
+  };
+  const auto is_wanted = [&](const auto& named) { return ids.empty() || contains(ids, named.id); };
+  const auto is_in_group = [&](const std::string& glob) {
+    return by_any_name(measurement,
+                       [&](const auto& named) { return glob_match(glob, named.group); });
+  };
   const auto has_parameter = [&](const std::string& key, const std::string& text) {
     const auto value = measurement.parameter(key);
     return value && value_matches(*value, text);
   };
-  return (ids.empty() || contains(ids, measurement.id)) &&
+  return by_any_name(measurement, is_wanted) &&
          (globs.empty() || any_glob_matches(globs, measurement)) &&
          none_or_any(substrings, in_id) && !any_glob_matches(excluded_globs, measurement) &&
-         may_include_group(measurement.group) && each_key_holds(parameters, has_parameter);
+         none_or_any(groups, is_in_group) && each_key_holds(parameters, has_parameter);
 }
 
 bool Selection::may_include_group(const std::string& group) const {
@@ -32,11 +47,12 @@ bool Selection::may_include_group(const std::string& group) const {
 }
 
 bool glob_matches_benchmark(const std::string& glob, const Measurement& measurement) {
-  return glob_match(glob, measurement.id) || glob_match(glob, measurement.name) ||
-         glob_match(glob, measurement.family) ||
-         glob_match(glob, measurement.group + "::" + measurement.family) ||
-         (measurement.group.empty() && glob.find_first_of("*?[") == std::string::npos &&
-          are_name_and_slug(glob, measurement.id));
+  return by_any_name(measurement, [&](const auto& named) {
+    return glob_match(glob, named.id) || glob_match(glob, named.name) ||
+           glob_match(glob, named.family) || glob_match(glob, named.group + "::" + named.family) ||
+           (named.group.empty() && glob.find_first_of("*?[") == std::string::npos &&
+            are_name_and_slug(glob, named.id));
+  });
 }
 
 bool any_glob_matches(const Strings& globs, const Measurement& measurement) {

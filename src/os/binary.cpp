@@ -29,17 +29,35 @@ std::string_view string_at(Elf* elf, std::size_t table, std::size_t offset) {
 }
 
 /// The dynamic table is searched for imports, the full one for definitions.
-Binary::Symbols symbols_in(Elf* elf, GElf_Word table) {
-  Binary::Symbols names;
+template <class Visit>
+void for_each_symbol(Elf* elf, GElf_Word table, Visit visit) {
   for_each_section(elf, of_type(table), [&](const GElf_Shdr& header, Elf_Data* data) {
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-      if ((symbol.st_shndx == SHN_UNDEF) == (table == SHT_DYNSYM)) {
-        names.push_back(string_at(elf, header.sh_link, symbol.st_name));
-      }
+      if ((symbol.st_shndx == SHN_UNDEF) == (table == SHT_DYNSYM))
+        visit(string_at(elf, header.sh_link, symbol.st_name), symbol);
     }
   });
+}
+
+Binary::Symbols symbols_in(Elf* elf, GElf_Word table) {
+  Binary::Symbols names;
+  for_each_symbol(elf, table,
+                  [&](std::string_view name, const GElf_Sym&) { names.push_back(name); });
   return names;
+}
+
+/// Its content and its address.
+std::pair<std::string_view, std::uint64_t> section_named(Elf* elf, std::string_view name) {
+  std::size_t names = 0;
+  elf_getshdrstrndx(elf, &names);
+  std::pair<std::string_view, std::uint64_t> found;
+  for_each_section(
+      elf, [&](const GElf_Shdr& header) { return string_at(elf, names, header.sh_name) == name; },
+      [&](const GElf_Shdr& header, Elf_Data* data) {
+        found = {{static_cast<const char*>(data->d_buf), data->d_size}, header.sh_addr};
+      });
+  return found;
 }
 
 template <class Visit>
@@ -82,15 +100,24 @@ Strings Binary::needed_libraries() const {
 }
 
 std::string_view Binary::section(std::string_view name) const {
-  std::size_t names = 0;
-  elf_getshdrstrndx(elf_, &names);
-  std::string_view content;
-  for_each_section(
-      elf_, [&](const GElf_Shdr& header) { return string_at(elf_, names, header.sh_name) == name; },
-      [&](const GElf_Shdr&, Elf_Data* data) {
-        content = {static_cast<const char*>(data->d_buf), data->d_size};
-      });
-  return content;
+  return section_named(elf_, name).first;
+}
+
+std::uint64_t Binary::address_of_section(std::string_view name) const {
+  return section_named(elf_, name).second;
+}
+
+std::vector<std::uint64_t> Binary::addresses_of(std::string_view start) const {
+  std::vector<std::uint64_t> addresses;
+  for_each_symbol(elf_, SHT_SYMTAB, [&](std::string_view name, const GElf_Sym& symbol) {
+    if (name.starts_with(start)) addresses.push_back(symbol.st_value);
+  });
+  return addresses;
+}
+
+bool Binary::is_x86_64() const {
+  GElf_Ehdr header;
+  return gelf_getehdr(elf_, &header) != nullptr && header.e_machine == EM_X86_64;
 }
 
 std::string Binary::producer() const {

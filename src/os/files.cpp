@@ -110,6 +110,14 @@ std::optional<std::string> try_read_file(const fs::path& path) {
 
 std::string read_or_empty(const fs::path& path) { return try_read_file(path).value_or(""); }
 
+std::string read_end(const fs::path& path, std::size_t size) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text(size, '\0');
+  const off_t start = std::max<off_t>(lseek(file.get(), 0, SEEK_END) - std::ssize(text), 0);
+  text.resize(std::max<ssize_t>(pread(file.get(), text.data(), size, start), 0));
+  return text;
+}
+
 void write_file(const fs::path& path, std::string_view content) {
   write_with(O_TRUNC, path, content);
 }

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <unordered_set>
 
-#include "git_handles.h"
+#include "git_access.h"
 
 namespace benched::os {
 namespace {
@@ -18,13 +18,10 @@ Ancestry ancestry_of(const Repository& repository, const Strings& tips, Timestam
   Ancestry found;
   std::priority_queue<std::pair<Timestamp, std::string>> open;
   const auto reach = [&](const std::string& hash) {
-    const auto commit = found.contains(hash) ? nullptr : lookup_commit(repository.handle(), hash);
-    if (!commit) return;
-    Ancestor& ancestor =
-        found[hash] = {Timestamp(std::chrono::seconds(git_commit_time(commit.get())))};
-    for (unsigned i = 0; i < git_commit_parentcount(commit.get()); ++i)
-      ancestor.parents.emplace_back(git_oid_tostr_s(git_commit_parent_id(commit.get(), i)));
-    open.emplace(ancestor.date, hash);
+    auto ancestor = found.contains(hash) ? std::nullopt : repository.access()->ancestor(hash);
+    if (!ancestor) return;
+    open.emplace(ancestor->date, hash);
+    found[hash] = std::move(*ancestor);
   };
   for (const std::string& tip : tips) reach(tip);
   for (int too_old = 0; !open.empty() && too_old < most_misdated;) {
@@ -82,8 +79,7 @@ Strings trailers_of(const Repository& repository, const std::string& commit,
                     const std::string& key) {
   // On any line, since a squash merge puts each commit's trailers in the middle of its message.
   Strings values;
-  for (const std::string& whole : split_lines(
-           text_or_empty(git_commit_message(lookup_commit(repository.handle(), commit).get())))) {
+  for (const std::string& whole : split_lines(repository.access()->message(commit))) {
     const std::string line = trim(whole);
     if (to_lower(line).starts_with(to_lower(key) + ":"))
       values.push_back(trim(line.substr(key.size() + 1)));
@@ -103,12 +99,6 @@ std::string shallow_advice(const Repository& repository) {
   return repository.is_shallow() ? "; this clone is shallow, so run `git fetch --unshallow`" : "";
 }
 
-Strings tag_names(const Repository& repository) {
-  git_strarray list{};
-  git_tag_list(&list, repository.handle());
-  Strings names(list.strings, list.strings + list.count);
-  git_strarray_dispose(&list);
-  return names;
-}
+Strings tag_names(const Repository& repository) { return repository.access()->tag_names(); }
 
 }  // namespace benched::os

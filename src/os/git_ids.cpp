@@ -1,7 +1,8 @@
 #include "benched/os/git_ids.h"
 
-#include "benched/base/error.h"
-#include "git_handles.h"
+#include <unistd.h>
+
+#include "git_access.h"
 
 namespace benched::os {
 namespace {
@@ -18,37 +19,12 @@ std::string id_of_submodule(const fs::path& folder) {
   return sha256(all);
 }
 
-/// Empty for a file that has gone.
-std::string id_on_disk(const Repository& repository, const fs::path& file,
-                       const std::string& name) {
-  git_oid id;
-  if (fs::is_symlink(file)) {
-    const std::string target = fs::read_symlink(file);
-    git_odb_hash(&id, target.data(), target.size(), GIT_OBJECT_BLOB);
-  } else if (os::is_folder(file)) {
-    return os::exists(file / ".git") ? id_of_submodule(file) : "";
-  } else if (git_repository_hashfile(&id, repository.handle(), file.c_str(), GIT_OBJECT_BLOB,
-                                     name.c_str()) != 0) {
-    return {};
-  }
-  return git_oid_tostr_s(&id);
-}
-
 }  // namespace
 
 FileIds file_ids_of_commit(const Repository& repository, const std::string& hash) {
-  const auto commit = lookup_commit(repository.handle(), hash);
-  const auto tree = commit ? acquire(git_commit_tree, git_tree_free, commit.get()) : nullptr;
-  const auto add = [](const char* folder, const git_tree_entry* entry, void* all) {
-    if (git_tree_entry_type(entry) != GIT_OBJECT_TREE) {
-      (*static_cast<FileIds*>(all))[std::string(folder) + git_tree_entry_name(entry)] =
-          git_oid_tostr_s(git_tree_entry_id(entry));
-    }
-    return 0;
-  };
   FileIds ids;
-  if (!tree || git_tree_walk(tree.get(), GIT_TREEWALK_PRE, add, &ids) != 0)
-    throw input_error("cannot read the files of commit {}: {}", hash, last_git_error());
+  for (auto& [path, entry] : repository.access()->tree_of(hash, true))
+    ids.emplace_hint(ids.end(), path, std::move(entry.hash));
   return ids;
 }
 
@@ -56,12 +32,24 @@ FileIds file_ids_of_working_tree(const Repository& repository,
                                  const std::function<bool(const fs::path&)>& wants_untracked) {
   const auto head = repository.find_commit("HEAD");
   FileIds ids = head ? file_ids_of_commit(repository, head->hash) : FileIds();
-  const fs::path top = repository.working_tree();
-  for (const ChangedFile& file : repository.changed_files()) {
-    if (file.is_untracked && !wants_untracked(file.path)) continue;
-    const std::string name = file.path.lexically_relative(top);
-    if ((ids[name] = id_on_disk(repository, file.path, name)).empty()) ids.erase(name);
+  const auto access = access_to_files(repository);
+  Strings regular;
+  for (const auto& [file, is_untracked] : access->changed_files()) {
+    if (is_untracked && !wants_untracked(file)) continue;
+    const std::string name = file.lexically_relative(repository.working_tree());
+    std::error_code gone;
+    std::string id;
+    if (fs::is_symlink(file, gone)) {
+      id = access->hash_text(fs::read_symlink(file));
+    } else if (os::exists(file / ".git")) {
+      id = id_of_submodule(file);
+    } else if (fs::is_regular_file(file, gone) && ::access(file.c_str(), R_OK) == 0) {
+      regular.push_back(name);
+    }
+    if ((ids[name] = id).empty()) ids.erase(name);
   }
+  const Strings hashes = access->hash_files(regular);
+  for (std::size_t i = 0; i < regular.size(); ++i) ids[regular[i]] = hashes.at(i);
   return ids;
 }
 

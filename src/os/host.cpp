@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdlib>
 
 #include "benched/base/text.h"
@@ -112,6 +113,12 @@ std::vector<int> allowed_cpus() {
     if (CPU_ISSET(cpu, &allowed)) cpus.push_back(cpu);
   }
   return cpus;
+}
+
+std::size_t usable_cpus(const fs::path& root) {
+  const auto allowed = static_cast<double>(allowed_cpus().size());
+  return static_cast<std::size_t>(
+      std::min(allowed, std::ceil(container_limits(root).cpus.value_or(allowed))));
 }
 
 double load_average() {

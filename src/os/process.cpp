@@ -20,7 +20,6 @@
 namespace benched::os {
 namespace {
 
-constexpr std::size_t output_limit = std::size_t{64} << 20;
 constexpr int heartbeat_milliseconds = 100;
 
 struct Ends {
@@ -48,10 +47,9 @@ void complete(Outcome& outcome, const Report& report, std::optional<Ending> stop
   const bool exited = WIFEXITED(report.wait_status);
   outcome.code = exited ? WEXITSTATUS(report.wait_status) : WTERMSIG(report.wait_status);
   outcome.ending = exited ? Ending::exited : stopped.value_or(Ending::signalled);
-  // A CI runner that cancels a job signals the benchmark too, which is no fault of the benchmark.
-  if (interrupt_signal() != 0 && !outcome.succeeded()) outcome.ending = Ending::interrupted;
   outcome.wall_seconds = report.wall_seconds;
   outcome.cpu_seconds = report.cpu_seconds;
+  outcome.own_seconds = report.own_seconds;
   outcome.main_thread_seconds = report.main_thread_seconds;
   outcome.waits = report.waits;
   outcome.peak_memory_bytes = report.peak_memory_bytes;
@@ -125,7 +123,7 @@ Launcher::~Launcher() {
 }
 
 Outcome Launcher::run(const Process& process, const Heartbeat& heartbeat) {
-  if (interrupt_signal() != 0) return {.ending = Ending::interrupted};
+  if (interrupt_signal() != 0 && process.is_interruptible) return {.ending = Ending::interrupted};
   start(process);
   return wait(heartbeat);
 }
@@ -134,6 +132,8 @@ void Launcher::start(const Process& process) {
   if (log_channel()) log_start(process);
   timeout_seconds_ = process.timeout_seconds;
   wanted_output_ = process.output;
+  is_interruptible_ = process.is_interruptible;
+  secrets_ = Secrets(process.variables);
   send(encode_start(process));
 }
 
@@ -157,7 +157,7 @@ Outcome Launcher::wait(const Heartbeat& heartbeat) {
     if (timeout_seconds_ && since_progress.seconds() > *timeout_seconds_) {
       stopped = Ending::timed_out;
     }
-    if (interrupt_signal() != 0) stopped = Ending::interrupted;
+    if (interrupt_signal() != 0 && is_interruptible_) stopped = Ending::interrupted;
     if (stopped) send(encode_stop());
   }
   Report report;
@@ -165,6 +165,12 @@ Outcome Launcher::wait(const Heartbeat& heartbeat) {
   while (collect(outcome)) {
   }
   complete(outcome, report, stopped);
+  // Before it is cut short, which could leave a part of one.
+  std::string& tail = outcome.error_tail = secrets_.mask(std::move(outcome.error_tail));
+  if (tail.size() > error_tail_limit) tail.erase(0, tail.size() - error_tail_limit);
+  // A CI runner that cancels a job signals the benchmark too, which is no fault of the benchmark.
+  if (interrupt_signal() != 0 && is_interruptible_ && !outcome.succeeded())
+    outcome.ending = Ending::interrupted;
   return outcome;
 }
 
@@ -181,7 +187,7 @@ bool Launcher::collect(Outcome& outcome) {
       outcome.output.append(buffer.data(), complained);
     }
     std::string& tail = outcome.error_tail.append(buffer.data(), complained);
-    if (tail.size() > error_tail_limit) tail.erase(0, tail.size() - error_tail_limit);
+    if (tail.size() > 2 * error_tail_limit) tail.erase(0, tail.size() - 2 * error_tail_limit);
   }
   return printed > 0 || complained > 0;
 }

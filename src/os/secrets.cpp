@@ -8,7 +8,7 @@
 namespace benched::os {
 namespace {
 
-constexpr const char* mask = "***";
+constexpr const char* mask_text = "***";
 
 /// Shorter values, such as 1 or true, are switches, and would mask half of every line.
 constexpr std::size_t shortest_secret = 5;
@@ -54,7 +54,7 @@ std::string mask_named_values(std::string text) {
     const bool is_part_of_path = first != text.begin() && first[-1] == '/';
     if (const std::size_t start = start_of_secret(text, name, next);
         start < text.size() && !is_part_of_path) {
-      text.replace(start, end_of_secret(text, name, start) - start, mask);
+      text.replace(start, end_of_secret(text, name, start) - start, mask_text);
       next = static_cast<std::ptrdiff_t>(start);
     }
     first = std::find_if(text.begin() + next, text.end(), is_name_letter);
@@ -73,12 +73,70 @@ std::string mask_addresses(const std::string& text) {
 std::string mask_values(std::string text, const Variables& variables) {
   for (const auto& [name, value] : variables) {
     if (value.size() >= shortest_secret && is_secret_name(name))
-      text = replace_all(text, value, mask);
+      text = replace_all(text, value, mask_text);
   }
   return text;
 }
 
+/// GITHUB_TOKEN and PGPASSWORD are. KEYBOARD, KEY_SIZE and TOKEN_FILE are not.
+bool holds_secret(const std::string& name, const std::string& value) {
+  const Strings words = split(to_upper(name), '_');
+  const auto is_telling = [](const std::string& word) {
+    return std::ranges::any_of(std::array{"TOKEN", "KEY", "KEYS", "SECRET", "SECRETS", "PASSWORD",
+                                          "PASSWD", "PASSPHRASE", "CREDENTIALS"},
+                               [&](const char* ending) { return word.ends_with(ending); });
+  };
+  const bool tells_of_it = contains(
+      Strings{"FILE", "PATH", "DIR", "SIZE", "LENGTH", "COUNT", "TYPE", "NAME"}, words.back());
+  const bool is_setting =
+      contains(Strings{"false", "enabled", "disabled", "default"}, to_lower(value)) ||
+      (parse_number(value) && value.size() < 8);
+  return std::ranges::any_of(words, is_telling) && !tells_of_it && !is_setting &&
+         value.size() >= shortest_secret;
+}
+
 }  // namespace
+
+void Secrets::add(const Variables& variables) {
+  constexpr std::size_t shortest_line = 16;
+  for (const auto& [name, value] : variables) {
+    if (!holds_secret(name, trim(value))) continue;
+    values_.push_back(trim(value));
+    // A private key may be shown a line at a time.
+    for (const std::string& line : split_lines(value)) {
+      if (trim(line).size() >= shortest_line && !contains(values_, trim(line)))
+        values_.push_back(trim(line));
+    }
+  }
+  std::ranges::sort(values_, std::greater(), &std::string::size);
+}
+
+std::string Secrets::mask(std::string text) const {
+  for (const std::string& value : values_) {
+    if (has_substring(text, value)) text = replace_all(text, value, mask_text);
+  }
+  return text;
+}
+
+std::string without_password(std::string text) {
+  for (std::size_t at = 0; (at = text.find("://", at)) != std::string::npos;) {
+    const bool is_http = std::string_view(text).substr(0, at).ends_with("http") ||
+                         std::string_view(text).substr(0, at).ends_with("https");
+    at += 3;
+    const std::string_view address =
+        std::string_view(text).substr(at, text.find_first_of(" \t\n'\"", at) - at);
+    // The last @, because people put passwords with a bare @ or / into addresses.
+    const std::size_t end = address.rfind('@');
+    const std::size_t colon = address.find(':');
+    const std::size_t slash = address.find('/');
+    const bool has_password =
+        colon < end && colon < slash &&
+        (end < slash || !parse_integer(address.substr(colon + 1, slash - colon - 1)));
+    if (end == std::string::npos || (!has_password && (!is_http || slash < end))) continue;
+    is_http ? text.erase(at, end + 1) : text.erase(at + colon, end - colon);
+  }
+  return text;
+}
 
 std::string mask_secrets(const std::string& text, const Variables& variables) {
   return mask_named_values(mask_addresses(mask_values(text, variables)));
@@ -97,7 +155,7 @@ std::string masked_command(const Strings& words, const Variables& variables) {
         start_of_secret(previous + " " + word, previous, previous.size()) != std::string::npos &&
         !has_substring(previous, "=");
     if (is_announced || has_own_value) {
-      shown.push_back((is_announced ? "" : word.substr(0, equals + 1)) + mask);
+      shown.push_back((is_announced ? "" : word.substr(0, equals + 1)) + mask_text);
     } else {
       shown.push_back(mask_secrets(word, variables));
     }

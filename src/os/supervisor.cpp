@@ -13,6 +13,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <ctime>
 #include <fstream>
 
 #include "descendants.h"
@@ -112,6 +113,14 @@ double main_thread_seconds(pid_t process) {
   return parse_number(split(figures, ' ').front()).value_or(0) / 1e9;
 }
 
+/// Without its children's, which `wait4` adds.
+double own_seconds(pid_t process) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
 double seconds_in(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
@@ -139,11 +148,13 @@ Report run(Request& request, int child_signals) {
     }
   }
   const double wall_seconds = stopwatch.seconds();
+  const double own = own_seconds(child);
   const double main_thread = main_thread_seconds(child);
   wait4(child, &status, 0, &usage);
-  const Report report{status,       usage.ru_maxrss * 1024,
-                      wall_seconds, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
-                      main_thread,  usage.ru_nvcsw};
+  const Report report{status,        usage.ru_maxrss * 1024,
+                      wall_seconds,  seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
+                      own,           main_thread,
+                      usage.ru_nvcsw};
   if (status != 0 || request.header.keeps_descendants == 0) end_descendants();
   return report;
 }

@@ -87,6 +87,7 @@ class Bisector {
     } else {
       sink_->warn(fmt::format("skipping {}, which {}", name, finding.obstacle));
       result_.skipped.push_back(commit);
+      result_.skip_reasons[commit.hash] = finding.obstacle;
     }
     return finding;
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "benched/base/log.h"
+#include "benched/analysis/row_text.h"
 #include "benched/os/interrupt.h"
 #include "benched/query/run_reader.h"
 
@@ -21,6 +21,8 @@ constexpr double most_of_it = 0.75;
 
 double change_in(const Row& row) { return row.head.value_or(0) - row.base.value_or(0); }
 
+fs::path skipped_logs(const Config& config) { return config.project_cache() / "skipped"; }
+
 void stop_if_interrupted() {
   if (os::interrupt_signal() != 0) throw system_error("the bisection was interrupted");
 }
@@ -34,6 +36,7 @@ CommitTester::CommitTester(const Config& config, AbRequest request, Sink& sink)
       cache_(config, launcher_, sink) {
   request_.budget_seconds = request_.budget_seconds.value_or(usual_budget_seconds);
   request_.gate.thresholds_only = true;
+  fs::remove_all(skipped_logs(config));
 }
 
 void CommitTester::build(const os::Commit& base, const os::Commit& head) {
@@ -99,19 +102,23 @@ std::optional<Row> CommitTester::measure(double share, double budget_factor) {
   Run head;
   const Comparison comparison = compare(request, head);
   const auto row = std::ranges::find(comparison.rows, regression_.id, &Row::id);
-  if (row == comparison.rows.end() || !row->base || !row->head) return std::nullopt;
-  return *row;
+  if (row != comparison.rows.end() && row->base && row->head) return *row;
+  absence_ =
+      head.header.status == RunStatus::success ? "it is absent or skipped" : failure_summary(head);
+  return std::nullopt;
 }
 
 CommitTester::Finding CommitTester::classify(const os::Commit& base, const os::Commit& head) {
-  std::string obstacle = "does not build";
+  std::string obstacle;
+  bool is_built = false;
   try {
     build(base, head);
-    obstacle = "cannot be measured";
+    is_built = true;
     for (const double budget_factor : {1.0, longer}) {
       const std::optional<Row> row = measure(half, budget_factor);
-      if (!row) break;
-      obstacle = "stays undecided";
+      if (!row)
+        return {.obstacle = fmt::format("has no result for {}: {}", regression_.id, absence_)};
+      obstacle = "stays undecided at " + effect_text(*row);
       const auto share_of = [&](double ratio) {
         return (ratio - 1) / (regression_.ratio.value_or(0) - 1);
       };
@@ -126,11 +133,30 @@ CommitTester::Finding CommitTester::classify(const os::Commit& base, const os::C
       if (share <= half && high < most_of_it) return {Answer::good, share < little, "", row};
     }
   } catch (const Error& error) {
-    log_debug("{} {}: {}", head.title(), obstacle, error.what());
     stop_if_interrupted();
     if (plugins_.failure()) throw;
+    obstacle = explain_failure(head, error, is_built);
   }
   return {.obstacle = obstacle};
+}
+
+std::string CommitTester::explain_failure(const os::Commit& commit, const Error& error,
+                                          bool is_built) const {
+  const Strings lines = split_lines(error.what());
+  if (is_built || error.kind() != ErrorKind::system) return "cannot be measured: " + lines.front();
+  // The next commit's build would replace its log.
+  const fs::path log = skipped_logs(*config_) / (short_hash(commit.hash) + ".log");
+  const std::string output = has_substring(error.what(), "build.log")
+                                 ? os::read_or_empty(config_->project_cache() / "head/build.log")
+                                 : "";
+  os::create_folders(log.parent_path());
+  os::write_file(log, output.empty() ? error.what() : output);
+  const Strings said = split_lines(output);
+  const auto first_error = std::ranges::find_if(said, [](const std::string& line) {
+    return has_substring(line, "error:") || has_substring(line, "CMake Error");
+  });
+  return fmt::format("does not build: {}; the log is {}",
+                     first_error != said.end() ? trim(*first_error) : lines.front(), log.string());
 }
 
 std::optional<Row> CommitTester::confirm(const os::Commit& base, const os::Commit& head) {

@@ -22,7 +22,7 @@ class CommitTester {
     Answer answer = Answer::unknown;
     /// Whether it is close to none or to all of the regression.
     bool is_clear = false;
-    /// Why it is unknown.
+    /// Why it is unknown, to follow "which".
     std::string obstacle;
     std::optional<Row> row;
   };
@@ -36,6 +36,9 @@ class CommitTester {
 
  private:
   void build(const os::Commit& base, const os::Commit& head);
+  /// The cause in short, and where all of it is kept.
+  [[nodiscard]] std::string explain_failure(const os::Commit& commit, const Error& error,
+                                            bool is_built) const;
   Comparison compare(const AbRequest& request, Run& head);
   /// The followed benchmark, with that share of the regression as its threshold.
   std::optional<Row> measure(double share, double budget_factor);
@@ -48,6 +51,8 @@ class CommitTester {
   BuildCache cache_;
   Plugins plugins_{*config_, *sink_};
   Row regression_;
+  /// Why `measure` last gave nothing.
+  std::string absence_;
   std::size_t comparisons_ = 0;
 };
 

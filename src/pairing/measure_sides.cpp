@@ -18,7 +18,8 @@ namespace {
 
 double longest_startup(const Suite& suite) {
   double startup = 0;
-  for (const Target& target : suite.targets) startup = std::max(startup, target.startup_seconds);
+  for (const Target& target : suite.targets)
+    startup = std::max(startup, target.startup.wall_seconds);
   return startup;
 }
 
@@ -149,6 +150,11 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   const PairGate gate{make_policy(config, flags, nullptr), RunReader(config),
                       static_cast<std::size_t>(header.shard_count())};
   std::vector<MatchedBenchmark> matches = match_benchmarks(base.targets, head.targets, gate.reader);
+  if (std::vector<Measurement> old = base.benchmarks();
+      request.suite.selection.takes_everything() && !old.empty()) {
+    for (Measurement& benchmark : old) gate.reader.apply(benchmark);
+    gate.reader.aliases().warn_of_unused(sink, old);
+  }
   if (gate.shards > 1 && !matches.empty()) require_gated_pair(matches, gate);
   if (request.batch) keep_shard(matches, *request.batch, sink);
   PairRunner runner(min_times, sink);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "benched/base/log.h"
 #include "benched/measure/clock.h"
 #include "benched/measure/collector.h"
 #include "benched/measure/harness.h"
@@ -13,13 +14,19 @@ namespace benched {
 namespace {
 
 /// Threads that a benchmark starts by itself do not show in its name, but their work and waits do.
-bool kept_to_one_cpu(const os::Outcome& outcome) {
+/// `startup` tells which children it has anyway: after 1.9.5, the stock main runs a probe.
+bool kept_to_one_cpu(const os::Outcome& outcome, const os::Outcome& startup) {
   constexpr std::int64_t waits_of_a_plain_start = 8;
+  if (outcome.waits > waits_of_a_plain_start + std::min(startup.waits, waits_of_a_plain_start))
+    return false;
   // On a busy machine, several threads may well use no more than one CPU's time.
-  const bool had_helpers = outcome.main_thread_seconds > 0
-                               ? outcome.main_thread_seconds < 0.9 * outcome.cpu_seconds
-                               : outcome.cpu_seconds > outcome.wall_seconds;
-  return !had_helpers && outcome.waits <= waits_of_a_plain_start;
+  if (outcome.main_thread_seconds == 0) return outcome.cpu_seconds <= outcome.wall_seconds;
+  const auto in_children = [](const os::Outcome& one) { return one.cpu_seconds - one.own_seconds; };
+  // A wrapper script leaves all the work to a child, whose threads do not show.
+  const double probe = outcome.main_thread_seconds > 0.4 * outcome.cpu_seconds
+                           ? std::min(in_children(outcome), 2 * in_children(startup))
+                           : 0;
+  return outcome.main_thread_seconds >= 0.9 * (outcome.cpu_seconds - probe);
 }
 
 /// The path is copied onto the stack, and so shifts the alignment of all that follows.
@@ -94,6 +101,7 @@ bool PairRunner::run_pair(MatchedBenchmark& match, PairSchedule schedule, PairSt
     return false;
   }
 
+  bool used_one_cpu = true;
   const Pairing label{schedule, {match.next_index++}, {stage}};
   for (std::size_t turn = 0; turn < order.size(); ++turn) {
     const auto [target, named] = match.sides.at(order[turn]);
@@ -101,12 +109,14 @@ bool PairRunner::run_pair(MatchedBenchmark& match, PairSchedule schedule, PairSt
     if (!collect(*named, results_for(result, *named), label) || !result.outcome.succeeded())
       blame(result, *named);
     learn_from(result, *target);
+    used_one_cpu = used_one_cpu && kept_to_one_cpu(result.outcome, target->startup);
     saw_dry_run_ = saw_dry_run_ || result.output.dry_run;
   }
   if (match.next_index == 1 && match.is_ok()) {
     const auto [target, named] = match.newest();
-    match.is_single_threaded = target->harness->may_share_core(named->raw_name) &&
-                               std::ranges::all_of(results, kept_to_one_cpu, &JobResult::outcome);
+    match.is_single_threaded = target->harness->may_share_core(named->raw_name) && used_one_cpu;
+    log_debug("{} is {}pinned to a CPU", target->title_of(*named),
+              match.is_single_threaded ? "" : "not ");
   }
   return true;
 }

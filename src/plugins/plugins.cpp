@@ -52,7 +52,7 @@ Run checked_replacement(const Run& run, Json document) {
     if (samples != std::string::npos && place.starts_with("/measurements/"))
       document[Json::json_pointer(place.substr(0, samples))].emplace("stats", Json::object());
   }
-  Run replacement = parse_run(dump_json(document, Layout::one_line));
+  Run replacement = parse_run(dump_json(document, Layout::one_line), Trust::as_it_is);
   const Json understood = to_json(replacement);
   for (const auto& [place, value] : given.items()) {
     const bool is_blank = value.is_null() || value == false || value == nlohmann::json("");

@@ -39,6 +39,10 @@ std::string target_of(const fs::path& object) {
   return folder != object.end() && object.extension() == ".o" ? folder->stem() : "";
 }
 
+bool is_library(const fs::path& file) {
+  return file.extension() == ".a" || has_substring(file.filename().native() + ".", ".so.");
+}
+
 /// C++ objects stand for a target before those of C, or of a precompiled header.
 Strings telling_first(Strings inputs) {
   std::ranges::stable_partition(inputs, [](const std::string& input) {
@@ -57,13 +61,16 @@ std::optional<fs::path> CMakeTree::folder_above(const fs::path& file) {
 }
 
 CMakeTree::CMakeTree(fs::path folder) : folder_(std::move(folder)) {
-  // "NAME:TYPE=VALUE"
+  // "//HELP", and then "NAME:TYPE=VALUE"
+  std::string help;
   for (const std::string& line : lines_of(folder_ / "CMakeCache.txt")) {
+    const bool is_given = std::exchange(help, line).starts_with("//No help, variable specified");
     const std::size_t equals = line.find('=');
     if (equals == std::string::npos || line.starts_with("//") || line.starts_with('#')) continue;
-    cache_[line.substr(0, line.find_first_of(":="))] = trim(line.substr(equals + 1));
+    const Strings key = split(line.substr(0, equals), ':');
+    cache_[key.front()] = {key.back(), trim(line.substr(equals + 1)), is_given};
   }
-  if (!cached("CMAKE_GENERATOR").starts_with("Ninja")) {
+  if (cached("CMAKE_GENERATOR").ends_with("Makefiles")) {
     for (const std::string& listed : lines_of(folder_ / "CMakeFiles/TargetDirectories.txt"))
       read_make_target(fs::path(listed).lexically_relative(cached("CMAKE_CACHEFILE_DIR")));
     return;
@@ -76,7 +83,34 @@ CMakeTree::CMakeTree(fs::path folder) : folder_(std::move(folder)) {
 
 std::string CMakeTree::cached(const std::string& name) const {
   const auto found = cache_.find(name);
-  return found != cache_.end() ? found->second : "";
+  return found != cache_.end() ? found->second.value : "";
+}
+
+std::vector<LinkedProgram> CMakeTree::programs() const {
+  std::vector<LinkedProgram> found;
+  for (const auto& [output, step] : steps_) {
+    if (!step.objects) continue;
+    LinkedProgram& program =
+        found.emplace_back(folder_ / output, output, (folder_ / output).parent_path());
+    // Meson has none, and Ninja takes a file for a target.
+    fs::path place = folder_;
+    for (const fs::path& part : *step.objects) {
+      if (part == "CMakeFiles") program.folder = place;
+      if (place.filename() == "CMakeFiles") program.target = part.stem();
+      place /= part;
+    }
+    add_libraries(step, program.libraries);
+  }
+  return found;
+}
+
+void CMakeTree::add_libraries(const Step& link, std::set<std::string>& libraries) const {
+  for (const std::string& word : link.libraries) {
+    const auto step = steps_.find(word);
+    if (!word.ends_with(".o") && libraries.insert(fs::path(word).filename()).second &&
+        step != steps_.end())
+      add_libraries(step->second, libraries);
+  }
 }
 
 std::string CMakeTree::compiler_fact(const std::string& name) const {
@@ -116,7 +150,7 @@ void CMakeTree::read_ninja_file(const fs::path& file) {
     if (line.starts_with("build ")) {
       step = nullptr;
       if (!has_substring(line, ": CXX_") && !has_substring(line, ": C_") &&
-          !has_substring(line, ": CMAKE_SYMLINK_LIBRARY"))
+          !has_substring(line, ": CMAKE_SYMLINK_LIBRARY") && !has_substring(line, ": cpp_LINKER"))
         continue;
       // build OUTPUT...: RULE INPUT... | LIBRARY... || ORDER...
       const Strings words = ninja_words(line);
@@ -125,9 +159,17 @@ void CMakeTree::read_ninja_file(const fs::path& file) {
       if (end - colon < 3) continue;
       step = &steps_[words[1]];
       step->inputs = telling_first({colon + 2, end});
+      if (has_substring(colon[1], "LINK")) step->libraries = step->inputs;
+      if (has_substring(colon[1], "_EXECUTABLE_") ||
+          (colon[1] == "cpp_LINKER" && !is_library(words[1])))
+        step->objects = "";
     } else if (const auto variable = assignment(line); variable && step != nullptr) {
       if (variable->first == "DEFINES" || variable->first == "FLAGS")
         step->variables[variable->first] = replace_all(variable->second, "$$", "$");
+      if (variable->first == "OBJECT_DIR" && step->objects)
+        step->objects = split_words(variable->second).at(0);
+      if (variable->first == "LINK_LIBRARIES" || variable->first == "LINK_ARGS")
+        std::ranges::move(split_words(variable->second), std::back_inserter(step->libraries));
     }
   }
 }
@@ -148,9 +190,12 @@ void CMakeTree::read_make_target(const fs::path& target) {
   const auto position = output - words.begin() + 1;
   // The link runs two levels above CMakeFiles/TARGET.dir.
   for (std::string& word : words) word = (target / "../.." / word).lexically_normal();
-  Step& step = steps_[words[position]];
+  const std::string made = words[position];
   words.erase(words.begin() + position);
-  step = {.inputs = telling_first(words), .target = target.stem()};
+  steps_[made] = {.inputs = telling_first(words),
+                  .target = target.stem(),
+                  .objects = is_library(made) ? std::nullopt : std::optional(target),
+                  .libraries = words};
 }
 
 Strings CMakeTree::flags_of(const std::string& object) const {

@@ -5,6 +5,7 @@
 
 #include "benched/base/error.h"
 #include "benched/model/fingerprint.h"
+#include "benched/project/build_targets.h"
 #include "benched/project/recognize.h"
 
 namespace benched {
@@ -21,9 +22,11 @@ bool is_passed_over(const std::string& folder) {
 void consider(const fs::path& file, Paths& found, Sink& sink) {
   const ProgramKind kind = recognize(file);
   if (kind == ProgramKind::benchmark) found.push_back(file);
-  if (kind == ProgramKind::tests_with_benchmarks) {
-    sink.note(fmt::format("passing over {}, which holds tests; name it to run it",
-                          os::display_path(file)));
+  if (kind == ProgramKind::tests_with_benchmarks || kind == ProgramKind::only_linked) {
+    sink.note(fmt::format("passing over {}, which {}; name it to run it", os::display_path(file),
+                          kind == ProgramKind::only_linked
+                              ? "links Google Benchmark and does not run it"
+                              : "holds tests"));
   }
 }
 
@@ -39,9 +42,33 @@ void search_folder(const fs::path& folder, Paths& found, Sink& sink) {
   if (error) sink.warn(fmt::format("cannot search {}: {}", folder.string(), error.message()));
 }
 
+/// It goes by where a target is declared, since a project may gather all executables in one folder.
+void search_own_project(const fs::path& top, Paths& found, Sink& sink) {
+  Paths all;
+  search_folder(top, all, sink);
+  Toolchains toolchains;
+  std::map<const CMakeTree*, std::vector<LinkedProgram>> programs{{nullptr, {}}};
+  const fs::path real_top = os::real_path(top);
+  for (const fs::path& file : all) {
+    const CMakeTree* tree = toolchains.tree_of(file);
+    if (!programs.contains(tree)) programs[tree] = tree->programs();
+    const auto program =
+        std::ranges::find(programs[tree], os::real_path(file), &LinkedProgram::file);
+    const fs::path folder =
+        program != programs[tree].end() ? program->folder : os::real_path(file.parent_path());
+    if (const auto other = foreign_folder(folder, real_top, tree)) {
+      sink.note(
+          fmt::format("passing over the benchmarks of {}, another project; name them to run them",
+                      os::display_path(*other)));
+    } else {
+      found.push_back(file);
+    }
+  }
+}
+
 void search_path(const fs::path& path, Paths& found, Sink& sink) {
   if (os::is_folder(path)) {
-    search_folder(path, found, sink);
+    search_own_project(path, found, sink);
   } else if (os::is_executable_file(path)) {
     found.push_back(path);
   } else if (os::exists(path)) {
@@ -56,7 +83,7 @@ void search_path(const fs::path& path, Paths& found, Sink& sink) {
           os::display_path(path));
     }
     for (const fs::path& match : matches) {
-      os::is_folder(match) ? search_folder(match, found, sink) : consider(match, found, sink);
+      os::is_folder(match) ? search_own_project(match, found, sink) : consider(match, found, sink);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "benched/os/binary.h"
+#include "benched/os/call_graph.h"
 
 namespace benched {
 namespace {
@@ -29,7 +30,7 @@ constexpr std::array test_case_symbols{"_Test8TestBodyEv",
 constexpr std::array test_framework_messages{"GTEST_SHARD_INDEX", "Catch2 v", "Catch v",
                                              "[doctest] "};
 
-bool runs_benchmarks(const os::Binary& binary) {
+bool has_library(const os::Binary& binary) {
   const auto imported = binary.imported_symbols();
   if (os::has_symbol(imported, run_function)) return true;
   const bool links_main = std::ranges::any_of(
@@ -40,6 +41,16 @@ bool runs_benchmarks(const os::Binary& binary) {
   const std::string_view text = binary.section(".rodata");
   const auto in_text = [&](std::string_view message) { return has_substring(text, message); };
   return std::ranges::all_of(library_messages, in_text) && !in_text(own_marker);
+}
+
+/// The header alone is enough to pull all of a static library in.
+bool never_runs_it(const os::Binary& binary) {
+  if (os::has_symbol(binary.imported_symbols(), run_function)) return false;
+  const auto graph = os::CallGraph::of(binary);
+  if (!graph) return false;
+  auto functions = binary.addresses_of(run_function);
+  if (functions.empty()) functions = graph->users_of_text(library_messages.front());
+  return !functions.empty() && !graph->is_used_from_afar(functions);
 }
 
 bool holds_tests(const os::Binary& binary) {
@@ -62,7 +73,8 @@ bool holds_tests(const os::Binary& binary) {
 
 ProgramKind recognize(const fs::path& file) {
   const auto binary = os::is_executable_file(file) ? os::Binary::open(file) : nullptr;
-  if (!binary || !runs_benchmarks(*binary)) return ProgramKind::other;
+  if (!binary || !has_library(*binary)) return ProgramKind::other;
+  if (never_runs_it(*binary)) return ProgramKind::only_linked;
   return holds_tests(*binary) ? ProgramKind::tests_with_benchmarks : ProgramKind::benchmark;
 }
 

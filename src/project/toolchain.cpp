@@ -4,6 +4,7 @@
 #include "benched/model/fingerprint.h"
 #include "benched/os/binary.h"
 #include "benched/os/libraries.h"
+#include "benched/project/cmake_listing.h"
 
 namespace benched {
 namespace {
@@ -88,7 +89,15 @@ std::string Toolchains::library_version(os::Launcher& launcher, const os::Proces
     if (name.starts_with(prefix)) return name.substr(prefix.size());
   }
   const CMakeTree* tree = tree_of(process.arguments.front());
-  if (tree == nullptr || tree->cached("benchmark_DIR").empty()) return {};
+  if (tree == nullptr) return {};
+  if (const fs::path sources = tree->cached("benchmark_SOURCE_DIR");
+      os::exists(sources / "include/benchmark/benchmark.h")) {
+    for (const Strings& call :
+         cmake_calls(os::read_or_empty(sources / "CMakeLists.txt"), "project")) {
+      if (call.size() > 2 && call[1] == "VERSION") return call[2];
+    }
+  }
+  if (tree->cached("benchmark_DIR").empty()) return {};
   return generated_setting(fs::path(tree->cached("benchmark_DIR")) / "benchmarkConfigVersion.cmake",
                            "PACKAGE_VERSION");
 }

@@ -1,8 +1,10 @@
 #include "benched/query/aliases.h"
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 
+#include "alias_rule.h"
 #include "benched/base/error.h"
 #include "benched/formats/benchmark_name.h"
 
@@ -27,96 +29,45 @@ std::string follow(const Renames& renames, const std::string& name) {
   return chain.back();
 }
 
-/// Where parameters, or the suffix of a repeat, may begin.
-constexpr std::string_view boundaries = "/<[#";
-
-bool is_under(const std::string& name, const std::string& stem) {
-  return name.starts_with(stem) && (name == stem || contains(boundaries, name[stem.size()]));
-}
-
-struct AliasMatch {
-  std::string key;
-  std::string target;
-  /// What follows the key in the id.
-  std::string rest;
-};
-
-/// The alias for the longest start of `name`.
-std::optional<AliasMatch> find_alias(const Renames& renames, const std::string& name) {
-  for (std::size_t end = name.size(); end != std::string::npos && end > 0;
-       end = name.find_last_of(boundaries, end - 1)) {
-    const auto found = renames.find(name.substr(0, end));
-    if (found != renames.end()) return AliasMatch{found->first, found->second, name.substr(end)};
+/// The one for the longest start of its name, and of those the one with the fewest wildcards.
+std::optional<std::pair<AliasRule, AliasMatch>> best_match(const std::vector<AliasRule>& rules,
+                                                           const Measurement& measurement) {
+  std::optional<std::pair<AliasRule, AliasMatch>> best;
+  const auto rank = [](const AliasRule& rule, const AliasMatch& match) {
+    return std::tuple(match.rest.size(), std::ranges::count(rule.key, '*'),
+                      !has_substring(rule.key, "::"));
+  };
+  for (const AliasRule& rule : rules) {
+    const auto match = rule.match(measurement);
+    if (match && (!best || rank(rule, *match) < rank(best->first, best->second)))
+      best.emplace(rule, *match);
   }
-  return std::nullopt;
-}
-
-bool is_pytest_name(const std::string& name) { return has_substring(name, ".py::"); }
-
-std::optional<AliasMatch> find_alias(const Renames& renames, const Measurement& measurement) {
-  auto match = find_alias(renames, measurement.id);
-  if (!match) match = find_alias(renames, measurement.group + "::" + measurement.name);
-  if (!match) match = find_alias(renames, measurement.local_id());
-  if (!match) match = find_alias(renames, measurement.name);
-  // A command line has its parameters in the middle.
-  const auto family = renames.find(measurement.family);
-  if (!match && family != renames.end()) {
-    match = AliasMatch{family->first, family->second, spell_parameters(measurement.parameters)};
-  }
-  if (!match) return std::nullopt;
-  const std::size_t scope = measurement.id.rfind("::" + measurement.name);
-  // A bare name stays in its executable or file.
-  if (!has_substring(match->key, "::") && !has_substring(match->target, "::") &&
-      scope != std::string::npos) {
-    match->target.insert(0, measurement.id, 0, scope + 2);
-  }
-  // BM_a = BM_a/fast must leave alone what is called so already.
-  if (is_under(measurement.id, match->target) && is_under(match->target, match->key)) {
-    return std::nullopt;
-  }
-  return match;
-}
-
-/// pytest writes parameters in brackets, and everything else as Google Benchmark does.
-std::string rest_for_target(const AliasMatch& match, const Measurement& measurement) {
-  if (match.rest.empty() || measurement.parameters.empty() ||
-      match.rest.starts_with('[') == is_pytest_name(match.target)) {
-    return match.rest;
-  }
-  if (!is_pytest_name(match.target)) return spell_parameters(measurement.parameters);
-  Strings values;
-  for (const auto& [key, value] : measurement.parameters) {
-    const bool* flag = std::get_if<bool>(&value);
-    values.push_back(flag == nullptr ? to_text(value) : Strings{"False", "True"}[*flag ? 1 : 0]);
-  }
-  return "[" + join(values, "-") + "]";
-}
-
-void move_to(const AliasMatch& match, Measurement& measurement) {
-  const std::string rest = rest_for_target(match, measurement);
-  const bool is_pytest = is_pytest_name(match.target);
-  const std::size_t scope = is_pytest ? match.target.rfind("::") : match.target.find("::");
-  const std::string stem = match.target.substr(scope == std::string::npos ? 0 : scope + 2);
-  if (measurement.executable.empty()) measurement.executable = measurement.group;
-  if (!is_pytest)
-    measurement.group = match.target.substr(0, scope == std::string::npos ? 0 : scope);
-  if (measurement.executable == measurement.group) measurement.executable.clear();
-  const bool is_repeat = !measurement.id.ends_with(measurement.name);
-  measurement.id = match.target + rest;
-  measurement.name = stem + rest.substr(0, is_repeat ? rest.rfind('#') : std::string::npos);
-  const BenchmarkName parsed = parse_benchmark_name(stem, std::nullopt);
-  measurement.family = parsed.family;
-  if (!parsed.parameters.empty() || measurement.parameters.empty()) {
-    measurement.parameters = parse_benchmark_name(measurement.name, std::nullopt).parameters;
-  }
+  return best;
 }
 
 }  // namespace
 
+struct Aliases::Rules {
+  std::vector<AliasRule> forward;
+  std::vector<AliasRule> backward;
+  /// Runs are read on several threads, and repeat the same few ids.
+  std::mutex mutex;
+  std::map<std::string, Measurement> renamed;
+  std::set<std::string> used_keys;
+};
+
 Aliases::Aliases(const Config& config)
-    : names_(config.aliases), place_(config.place_of("aliases")) {
+    : names_(config.aliases),
+      place_(config.place_of("aliases")),
+      rules_(std::make_shared<Rules>()) {
   at_place(place_ + ".benchmarks", [&] {
-    for (const auto& [from, to] : names_.benchmarks) follow(names_.benchmarks, from);
+    for (const auto& [from, to] : names_.benchmarks) {
+      follow(names_.benchmarks, from);
+      if (glob_match("*/\\**", to) && std::ranges::count(to, '*') > std::ranges::count(from, '*'))
+        throw input_error("'{}' has a * that '{}' lacks", to, from);
+      rules_->forward.push_back({from, to});
+      rules_->backward.push_back({to, from});
+    }
   });
   at_place(place_ + ".parameters", [&] {
     for (auto& [from, to] : names_.parameters) to = follow(config.aliases.parameters, from);
@@ -131,15 +82,71 @@ void Aliases::apply(Measurement& measurement) const {
 }
 
 void Aliases::rename_benchmark(Measurement& measurement) const {
+  if (names_.benchmarks.empty()) return;
+  const std::scoped_lock lock(rules_->mutex);
+  const std::string key =
+      join({measurement.id, measurement.group, measurement.family, measurement.executable}, "\n");
+  auto known = rules_->renamed.find(key);
+  if (known == rules_->renamed.end()) {
+    Measurement names{measurement.id, measurement.name, measurement.family, measurement.group,
+                      measurement.parameters};
+    names.executable = measurement.executable;
+    follow_rules(names);
+    add_former_names(names);
+    known = rules_->renamed.emplace(key, std::move(names)).first;
+  }
+  const Measurement& names = known->second;
+  measurement.former_names = names.former_names;
+  if (names.id == measurement.id) return;
+  std::tie(measurement.id, measurement.name, measurement.family, measurement.group,
+           measurement.parameters, measurement.executable) =
+      std::tie(names.id, names.name, names.family, names.group, names.parameters, names.executable);
+}
+
+void Aliases::follow_rules(Measurement& measurement) const {
   Strings used;
-  while (const auto match = find_alias(names_.benchmarks, measurement)) {
-    // A bare key also matches its own target in another group, which is no cycle.
-    if (match->target + match->rest == measurement.id) return;
-    const bool is_cycle = contains(used, match->key);
-    if (is_cycle && used.back() == match->key) return;
-    used.push_back(match->key);
+  while (const auto found = best_match(rules_->forward, measurement)) {
+    const std::string& key = found->first.key;
+    const bool is_cycle = contains(used, key);
+    if (is_cycle && used.back() == key) return;
+    used.push_back(key);
     if (is_cycle) throw cycle_through(used);
-    move_to(*match, measurement);
+    rules_->used_keys.insert(key);
+    move_to(found->second, measurement);
+  }
+}
+
+/// They go by the rules alone, so that a new run has the same ones as an old run.
+void Aliases::add_former_names(Measurement& measurement) const {
+  std::vector<Measurement> all{measurement};
+  std::set<const AliasRule*> used;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (const AliasRule& rule : rules_->backward) {
+      const auto match = used.contains(&rule) ? std::nullopt : rule.match(all[i]);
+      if (!match) continue;
+      used.insert(&rule);
+      Measurement former = all[i];
+      move_to(*match, former);
+      measurement.former_names.push_back({former.id, former.name, former.family, former.group});
+      all.push_back(std::move(former));
+    }
+  }
+}
+
+void Aliases::warn_of_unused(Sink& sink, const std::vector<Measurement>& base) const {
+  const std::scoped_lock lock(rules_->mutex);
+  for (const AliasRule& rule : rules_->forward) {
+    const auto has_new_name = [&](const Measurement& one) {
+      return AliasRule{rule.target, rule.key}.match(one).has_value();
+    };
+    // The start of a chain may be older than base.
+    const bool is_continued = names_.benchmarks.contains(rule.target) && !base.empty();
+    if (!rules_->used_keys.contains(rule.key) && !is_continued &&
+        std::ranges::none_of(base, has_new_name))
+      sink.warn(
+          fmt::format("{}.benchmarks: the alias of '{}' matches no benchmark; `benched export` "
+                      "shows the stored ids",
+                      place_, rule.key));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
 #include "benched/base/read_ahead.h"
+#include "benched/store/masking.h"
 
 namespace benched {
 namespace {
@@ -91,6 +92,7 @@ std::vector<RunHeader> History::newest_headers(std::size_t limit) {
     if (i % step == 0) prefetch(slice(wanted, i, step), part);
     try {
       RunHeader found = read_header(*store_, *wanted[i]);
+      mask_secrets(found, reader_->secrets());
       if (part == Store::Part::header ? filter_.accepts(found) : accepts(*wanted[i]))
         headers.push_back(std::move(found));
     } catch (const Error& error) {

@@ -3,6 +3,8 @@
 #include <unordered_map>
 
 #include "benched/base/error.h"
+#include "benched/formats/stored_names.h"
+#include "benched/store/masking.h"
 
 namespace benched {
 namespace {
@@ -23,7 +25,8 @@ MeasureCatalog catalog_of(const Config& config) {
   return catalog;
 }
 
-RunReader::RunReader(const Config& config) : aliases_(config), catalog_(catalog_of(config)) {
+RunReader::RunReader(const Config& config)
+    : aliases_(config), secrets_(config.secrets()), catalog_(catalog_of(config)) {
   // Where the config has a spelling, that is the one.
   for (const auto& [name, target] : config.aliases.benchmarks) benchmarks_.unify(name);
   for (const auto& [name, traits] : catalog_) measures_.unify(name);
@@ -34,6 +37,8 @@ bool RunReader::learns_from(const Run& run) {
 }
 
 Run RunReader::apply(Run run) {
+  update_names(run);
+  mask_secrets(run, secrets_);
   if (aliases_.is_empty() && catalog_.empty() && !learns_from(run)) return run;
   std::unordered_map<std::string, std::string> stored_ids;
   for (Measurement& measurement : run.measurements) {
@@ -50,6 +55,7 @@ Run RunReader::apply(Run run) {
 }
 
 void RunReader::apply(Measurement& measurement) const {
+  mask_secrets(measurement, secrets_);
   if (!aliases_.is_empty()) aliases_.apply(measurement);
   for (const auto& [name, traits] : catalog_) {
     const auto found = measurement.measures.find(name);

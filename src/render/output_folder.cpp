@@ -8,10 +8,11 @@
 
 namespace benched {
 
-OutputFolder::OutputFolder(fs::path folder, const std::string& format,
+OutputFolder::OutputFolder(fs::path folder, const std::string& format, const OutputGuard& guard,
                            std::function<bool(const std::string&)> is_own)
     : folder_(std::move(folder)),
       list_(folder_ / fmt::format(".benched-{}-files", format)),
+      guard_(&guard),
       is_own_(std::move(is_own)) {
   os::create_folders(folder_);
   for (const std::string& line : split_lines(os::read_or_empty(list_))) {
@@ -22,15 +23,16 @@ OutputFolder::OutputFolder(fs::path folder, const std::string& format,
 
 void OutputFolder::write(const std::string& path, const std::string& content) {
   const std::string& hash = written_[path] = sha256(content);
-  if (!listed_.contains(path)) {
-    const auto present = os::try_read_file(folder_ / path);
-    if (present && *present != content && !is_own_(*present)) {
-      throw input_error("{} is not a file that benched wrote; move it, or choose another --output",
-                        os::display_path(folder_ / path));
-    }
-    // At once, so that what an interruption leaves is known as benched's.
-    os::append_file(list_, fmt::format("{}  {}\n", hash, path));
+  guard_->check(folder_ / path);
+  const auto present = os::try_read_file(folder_ / path);
+  const auto listed = listed_.find(path);
+  const bool is_listed = present && listed != listed_.end() && listed->second == sha256(*present);
+  if (present && !is_listed && *present != content && !is_own_(*present)) {
+    throw input_error("{} is not a file that benched wrote; move it, or choose another --output",
+                      os::display_path(folder_ / path));
   }
+  // At once, so that what an interruption leaves is known as benched's.
+  if (listed == listed_.end()) os::append_file(list_, fmt::format("{}  {}\n", hash, path));
   os::create_folders((folder_ / path).parent_path());
   os::replace_file(folder_ / path, content);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "benched/base/error.h"
+#include "benched/os/output_file.h"
 #include "benched/plugins/reporter.h"
 #include "benched/render/html.h"
 #include "benched/render/output_folder.h"
@@ -63,11 +64,11 @@ void check_page(const fs::path& folder) {
 }
 
 void write_folder(const Report& report, ReportFormat format, const fs::path& place,
-                  std::vector<fs::path>& files, Sink& sink) {
+                  const OutputGuard& guard, std::vector<fs::path>& files, Sink& sink) {
   const bool is_page = format == ReportFormat::html;
   // check_page has seen to it that an index.html is benched's.
   const bool has_page = os::exists(place / "index.html");
-  OutputFolder folder(place, name_of(format), [&](const std::string& content) {
+  OutputFolder folder(place, name_of(format), guard, [&](const std::string& content) {
     return is_page ? has_page : has_substring(content, chart_mark);
   });
   const EmitFile emit = [&](const auto& path, const auto& content) {
@@ -81,6 +82,19 @@ void write_folder(const Report& report, ReportFormat format, const fs::path& pla
                                   os::display_path(place / "charts")));
 }
 
+bool is_report_json(const std::string& text) {
+  const std::string start = text.substr(0, 1000);
+  return has_substring(start, "\"schema_version\"") && has_substring(start, "\"title\"") &&
+         has_substring(start, "\"view\"");
+}
+
+/// By its heading and its summary line.
+bool is_report_markdown(const std::string& text) {
+  const Strings lines = split_lines(text.substr(0, 1000));
+  return lines.size() > 2 && lines[0].starts_with("# ") && lines[1].empty() &&
+         glob_match("[0-9]* benchmark*[0-9] run*", lines[2]);
+}
+
 std::string text_of(const Report& report, ReportFormat format, const os::Terminal& terminal) {
   if (format == ReportFormat::terminal) return render_report(report, terminal);
   return format == ReportFormat::json ? report_json(report) : render_report_markdown(report);
@@ -89,8 +103,10 @@ std::string text_of(const Report& report, ReportFormat format, const os::Termina
 }  // namespace
 
 ReportOutput::ReportOutput(const Strings& format_names, const std::optional<std::string>& output,
-                           const fs::path& usual_folder) {
+                           const fs::path& usual_folder, OutputGuard guard)
+    : guard_(std::move(guard)) {
   const fs::path given = output == "-" ? "" : output.value_or("");
+  names_file_ = format_of_file(given).has_value();
   const ReportFormat implied =
       given.empty() ? ReportFormat::terminal : format_of_file(given).value_or(ReportFormat::html);
   Strings printed;
@@ -104,6 +120,9 @@ ReportOutput::ReportOutput(const Strings& format_names, const std::optional<std:
     if (!given.empty() && format != ReportFormat::terminal) place = place_within(given, format);
     if (contains(places_, std::pair(format, place))) continue;
     if (format == ReportFormat::html) check_page(place);
+    if (output == "-" && is_folder_format(format))
+      throw input_error("--output -: {} is several files, so name a folder", name);
+    guard_.check(place);
     if (place.empty()) printed.push_back(name_of(format));
     places_.emplace_back(format, place);
   }
@@ -115,17 +134,28 @@ ReportOutput::ReportOutput(const Strings& format_names, const std::optional<std:
     throw input_error("--output needs a --format that is written to files, such as html");
 }
 
+void ReportOutput::write_text(ReportFormat format, const fs::path& place,
+                              const std::string& text) const {
+  if (names_file_) {
+    os::write_output(place, text);
+    return;
+  }
+  OutputFolder folder(place.parent_path(), name_of(format), guard_,
+                      format == ReportFormat::json ? is_report_json : is_report_markdown);
+  folder.write(place.filename(), text);
+  folder.finish();
+}
+
 WrittenReport ReportOutput::write(const Report& report, const os::Terminal& terminal,
                                   Sink& sink) const {
   WrittenReport written;
   for (const auto& [format, place] : places_) {
     if (is_folder_format(format)) {
-      write_folder(report, format, place, written.files, sink);
+      write_folder(report, format, place, guard_, written.files, sink);
     } else if (place.empty()) {
       written.printed = text_of(report, format, terminal);
     } else {
-      os::create_folders(fs::absolute(place).parent_path());
-      os::replace_file(place, text_of(report, format, terminal));
+      write_text(format, place, text_of(report, format, terminal));
       sink.note("wrote " + os::display_path(place));
       written.files.push_back(place);
     }

@@ -88,6 +88,10 @@ std::string render_bisection(const Bisection& bisection, const os::Terminal& ter
           0, Style::yellow);
     }
   }
+  for (const os::Commit& commit : bisection.skipped)
+    text += line(fmt::format("Skipped {}, which {}", short_hash(commit.hash),
+                             bisection.skip_reasons.at(commit.hash)),
+                 0, Style::yellow);
   return text +
          line(fmt::format("All of {} is {}. It took {}{}.", range, effect_text(bisection.overall),
                           count_of(bisection.comparisons, "comparison"),
@@ -108,7 +112,8 @@ std::string render_bisection_json(const Bisection& bisection) {
                   {"interval", row.interval ? Json{row.interval->low, row.interval->high} : Json()},
                   {"overall_ratio", or_null(bisection.overall.ratio)},
                   {"overall_verdict", name_of(bisection.overall.verdict)},
-                  {"skipped", hashes_of(bisection.skipped)}};
+                  {"skipped", hashes_of(bisection.skipped)},
+                  {"skip_reasons", bisection.skip_reasons}};
   return printed(json);
 }
 

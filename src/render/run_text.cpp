@@ -160,7 +160,7 @@ std::string run_caption(const RunHeader& header) {
 std::string render_context(const RunHeader& header, const os::Terminal& terminal) {
   std::string text;
   const auto line = [&](const std::string& title, const std::string& value, Style style = {}) {
-    if (value.empty()) return;
+    if (trim(value).empty()) return;
     constexpr std::size_t indent = 11;
     text += styled(title, Style::bold, terminal) +
             paragraph(value, indent, style, terminal).substr(title.size());

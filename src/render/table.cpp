@@ -126,7 +126,8 @@ std::string Table::render(const os::Terminal& terminal) const {
 }
 
 std::string list_item(const std::string& text, const os::Terminal& terminal) {
-  return paragraph(text, 4, Style::plain, terminal).replace(2, 1, "-");
+  std::string item = paragraph(text, 4, Style::plain, terminal);
+  return item.empty() ? item : item.replace(2, 1, "-");
 }
 
 }  // namespace benched

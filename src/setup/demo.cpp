@@ -10,8 +10,8 @@
 namespace benched {
 
 void write_demo(const fs::path& folder, Sink& sink) {
-  const ReportOutput output({"html"}, folder, folder);
   const Location place{.path = os::real_path(folder) / "results"};
+  const ReportOutput output({"html"}, folder, folder, {{.results = place}, {}});
   Store store(place.path, sink);
   std::map<std::string, Run> missing;
   for (Run& run : demo_history()) missing[run.header.run_id] = std::move(run);

@@ -20,6 +20,10 @@ struct Survey {
   bool is_built = false;
 };
 
+/// Text as the shell must be given it.
+std::string within_double_quotes(std::string text);
+std::string shell_word(const std::string& text);
+
 bool has_build_system(const fs::path& folder);
 
 Survey survey_project(const fs::path& root, Sink& sink);

@@ -79,7 +79,7 @@ std::string document_text(const Run& run) {
   text.pop_back();
   text.append(after_header).append(one_per_line(run.measurements));
   if (!run.timelines.empty()) text += ",\n\"timelines\":[" + one_per_line(run.timelines);
-  return text + "}\n";
+  return fmt::format("{},\n\"checksum\":\"{}\"}}\n", text, checksum_of(text + "}"));
 }
 
 std::optional<std::string> leading_header(std::string_view start) {

@@ -61,8 +61,10 @@ std::unique_ptr<Backend> folder_backend(const fs::path& folder) {
 
 void prepare_own_folder(const fs::path& folder) {
   // Where there is more than that, the user has deleted the file on purpose.
-  const Strings names = os::visible_names(folder);
-  if (!names.empty() && names != Strings{"experiments"}) return;
+  const auto is_no_result = [](const std::string& name) {
+    return name == "experiments" || name == "build";
+  };
+  if (!std::ranges::all_of(os::visible_names(folder), is_no_result)) return;
   os::create_folders(folder);
   // Otherwise `git add -A` would commit the history, and the next checkout would take it away.
   os::publish_file(folder / ".gitignore",

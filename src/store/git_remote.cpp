@@ -20,6 +20,13 @@ void pause_briefly() {
       std::chrono::milliseconds(std::uniform_int_distribution(20, 400)(source)));
 }
 
+/// The remote says so of its own hooks. After pre-push, git has no verdict on the reference at all.
+bool is_refused_by_hook(const os::Outcome& push) {
+  return has_substring(push.output, "hook declined") ||
+         (!has_substring(push.output, "!\t") &&
+          has_substring(push.error_tail, "failed to push some refs"));
+}
+
 class GitRemote final : public Remote {
  public:
   GitRemote(const Config& config, const std::string& branch)
@@ -87,9 +94,14 @@ class GitRemote final : public Remote {
       const std::string ours = os::tip_of(branch_.repository(), branch_.reference());
       if (ours == theirs) return fmt::format("{} has all that {} has", remote, branch_.name());
       const os::Outcome outcome =
-          git({"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--", remote,
-               ours + ":" + branch_.reference()});
+          git({"push", "--quiet", "--porcelain", "--no-follow-tags", "--recurse-submodules=no",
+               "--", remote, ours + ":" + branch_.reference()});
       if (outcome.succeeded()) return fmt::format("pushed {} to {}", branch_.name(), remote);
+      if (is_refused_by_hook(outcome)) {
+        throw system_error("a hook refused the push of {}, which stays in this clone:\n{}",
+                           branch_.name(),
+                           join_known({trim(outcome.output), outcome.complaint()}, "\n"));
+      }
       pause_briefly();
       const std::string before = std::exchange(theirs, fetch(remote));
       idle_failures = theirs == before ? idle_failures + 1 : 0;
@@ -109,7 +121,10 @@ class GitRemote final : public Remote {
 
   [[nodiscard]] os::Outcome git(const Strings& arguments) const {
     os::Launcher launcher;
-    return os::try_git(launcher, root_, arguments);
+    os::Git program(launcher, root_);
+    // Its words tell a refusal from a collision.
+    program.setting.variables["LANGUAGE"] = "en";
+    return program.attempt(arguments);
   }
 
   /// The remote's tip, with all its files. Empty when it has no such branch.
@@ -136,7 +151,7 @@ class GitRemote final : public Remote {
     if (!std::ranges::all_of(os::tree_of(branch_.repository(), tip), is_here)) {
       arguments.insert(arguments.begin() + 1, "--refetch");
       os::Launcher launcher;
-      os::run_git(launcher, root_, arguments);
+      os::Git(launcher, root_).run(arguments);
     }
     return tip;
   }

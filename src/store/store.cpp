@@ -6,6 +6,7 @@
 #include "benched/base/hash.h"
 #include "benched/base/log.h"
 #include "benched/model/json.h"
+#include "benched/store/masking.h"
 #include "catalog.h"
 
 namespace benched {
@@ -17,7 +18,9 @@ std::unique_ptr<Backend> open_backend(const Config& config, const Location& loca
 }
 
 Store::Store(const Config& config, const Location& location, Use use, Sink& sink)
-    : backend_(open_backend(config, location, use, sink)), sink_(&sink) {}
+    : backend_(open_backend(config, location, use, sink)),
+      sink_(&sink),
+      secrets_(config.secrets()) {}
 
 Store::~Store() = default;
 
@@ -108,7 +111,10 @@ void Store::prefetch(const std::vector<const RunKey*>& keys, Part part) {
 
 void Store::require_writable() { backend_->require_writable(); }
 
-bool Store::add(const Run& run) { return add(key_of(run.header), document_text(run)); }
+bool Store::add(Run run) {
+  mask_secrets(run, secrets_);
+  return add(key_of(run.header), document_text(run));
+}
 
 bool Store::add(const RunKey& key, std::string_view text) {
   const std::string name = document_name(key);

@@ -149,6 +149,8 @@ BuiltReport from_history(const Config& config, const ReportRequest& request, con
   }
   if (builder.run_count() == 0 && (!request.relative || !pinned.empty()))
     sink.warn("the report is empty: " + why_empty(history, request));
+  if (request.filter.is_empty() && !limits.latest && !request.relative && builder.run_count() > 0)
+    reader.aliases().warn_of_unused(sink);
   built.report = std::move(builder).finish();
   filter_by_plugins(built.report, config, request, sink);
   if (!pinned.empty()) built.report.title += ", relative to " + pinned;

@@ -126,6 +126,7 @@ void ReportBuilder::add_result(const RunDigest::Result& result, std::size_t cont
     report_.benchmarks.push_back({{measurement.id, measurement.name, measurement.family,
                                    measurement.group, measurement.parameters}});
     report_.benchmarks.back().identity.exempt = measurement.exempt;
+    report_.benchmarks.back().identity.former_names = measurement.former_names;
   }
   std::vector<Series>& all = report_.benchmarks[place->second].series;
   for (const RunDigest::Value& value : result.values) {

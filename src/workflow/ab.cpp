@@ -38,7 +38,7 @@ FinishedAb run_ab(const Config& config, const AbRequest& request, bool saves, Si
   }
   if (const auto& failure = plugins.failure()) finished.failures.push_back(*failure);
   finished.comparison = judge_pairs(config, runs);
-  finished.comparison.gate.add_earlier_warnings(recorder.warnings());
+  finished.comparison.gate.add_earlier_warnings(recorder.warnings(), config.secrets());
   return finished;
 }
 

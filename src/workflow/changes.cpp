@@ -34,7 +34,7 @@ ChangeHistory search_history(const Config& config, const ReportRequest& request,
       });
   if (!request.relative) built.newer_failure = failure;
   ChangeHistory history = judge_history(std::move(built), request.filter, missing_items, policy);
-  history.gate.add_earlier_warnings(recorder.warnings());
+  history.gate.add_earlier_warnings(recorder.warnings(), config.secrets());
   warn_of_shallow_clone(config, history.gate);
   return history;
 }

@@ -69,6 +69,9 @@ Comparison compare_sides(const Config& config, RunFinder& finder, const CompareR
     if (policy.is_gate()) throw input_error("{}; a gate needs two runs", message);
     sink.warn(message);
   }
+  if (request.filter.benchmarks.takes_everything() && !base->header.is_partial() &&
+      !base->measurements.empty())
+    finder.aliases().warn_of_unused(sink, base->measurements);
   Comparison comparison = compare_with_noise(finder, *base, head, policy);
   if (policy.is_gate() && request.head == "latest")
     add_siblings(comparison, finder, request, policy, head, sink);
@@ -97,7 +100,7 @@ Comparison compare(const Config& config, const CompareRequest& request, Sink& si
                               ? compare_variants(head, *request.baseline, policy)
                               : compare_sides(config, finder, request, policy, head, recorder);
   GateOutcome& gate = comparison.gate;
-  gate.add_earlier_warnings(recorder.warnings());
+  gate.add_earlier_warnings(recorder.warnings(), config.secrets());
   if (!finder.newer_failure().empty())
     gate.refuse_unless(!gate.is_gate, ErrorKind::benchmark, finder.newer_failure());
   return comparison;

@@ -3,19 +3,26 @@
 #include "benched/export/parquet.h"
 #include "benched/export/table.h"
 #include "benched/formats/bmf.h"
+#include "benched/os/output_file.h"
 #include "benched/query/history.h"
 #include "benched/query/run_finder.h"
+#include "benched/store/output_guard.h"
 
 namespace benched {
 namespace {
 
 using Write = std::function<void(const std::string&)>;
 
-/// Empties `file` at once. Without one, it prints.
-Write open_output(const fs::path& file, const Write& print) {
-  if (file.empty()) return print;
-  os::write_file(file, "");
-  return [file](const std::string& text) { os::append_file(file, text); };
+/// Without a file, it prints.
+void write_to(const fs::path& file, const Write& print,
+              const std::function<void(const Write&)>& produce) {
+  if (file.empty()) {
+    produce(print);
+    return;
+  }
+  os::OutputFile output(file);
+  produce([&](const std::string& text) { output.write(text); });
+  output.finish();
 }
 
 std::vector<Error> collect_rows(const Config& config, const ExportRequest& request,
@@ -35,6 +42,7 @@ std::vector<Error> collect_rows(const Config& config, const ExportRequest& reque
     };
   });
   if (table.row_count() == 0) sink.warn("nothing to export: " + history.advice());
+  if (table.row_count() > 0 && request.filter.is_empty()) reader.aliases().warn_of_unused(sink);
   return unreadable;
 }
 
@@ -46,7 +54,8 @@ std::vector<Error> export_table(const Config& config, const ExportRequest& reque
   const CellSyntax syntax = request.format == ExportFormat::jsonl ? CellSyntax::json : csv;
   ExportTable table(syntax);
   std::vector<Error> unreadable = collect_rows(config, request, syntax, table, sink);
-  table.write(open_output(parquet ? parquet->csv_file() : request.output, print));
+  write_to(parquet ? parquet->csv_file() : request.output, print,
+           [&](const Write& write) { table.write(write); });
   if (parquet) parquet->write(table.columns(), request.output);
   if (!request.output.empty()) {
     sink.note(
@@ -62,11 +71,11 @@ std::vector<Error> export_runs(const Config& config, const ExportRequest& reques
   if (request.format == ExportFormat::parquet && request.output.empty()) {
     throw input_error("Parquet needs a file; name one with --output");
   }
-  if (request.output.has_parent_path()) os::create_folders(request.output.parent_path());
+  OutputGuard(config, {request.run.value_or("")}).check(request.output);
   if (request.format != ExportFormat::bmf) return export_table(config, request, print, sink);
   const Run run = find_run(config, request.run.value_or("latest"), request.filter, sink);
   const std::string text = write_bmf(run, catalog_of(config), sink);
-  open_output(request.output, print)(text);
+  write_to(request.output, print, [&](const Write& write) { write(text); });
   return {};
 }
 

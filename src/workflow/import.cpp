@@ -5,6 +5,7 @@
 #include "benched/checkout/revisions.h"
 #include "benched/os/file_changes.h"
 #include "benched/project/identity.h"
+#include "benched/store/masking.h"
 #include "benched/store/store.h"
 
 namespace benched {
@@ -99,6 +100,7 @@ class Importer {
 
   void add(Run& run) {
     RunHeader& header = run.header;
+    mask_secrets(run, config_->secrets());
     identify_import(run, request_->identity, request_->reading, *sink_);
     if (!known_.insert(header.run_id).second) {
       ++summary_.skipped;

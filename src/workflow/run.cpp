@@ -40,6 +40,14 @@ std::string save_run(const Config& config, Run& run, Plugins& plugins, std::vect
 
 FinishedRun run_suite(const Config& config, const RunRequest& request, RunSteps steps, Sink& sink) {
   RunReader reader(config);
+  const auto is_there = [](const fs::path& path) {
+    return os::exists(path) || !os::expand_glob(path).empty();
+  };
+  // The folder that `init` names is made by the first build.
+  if (steps.building != Building::never && !config.build_command.empty() &&
+      !config.has_default_paths && !config.benchmark_paths.empty() && request.suite.paths.empty() &&
+      config.given_commands.empty() && std::ranges::none_of(config.benchmark_paths, is_there))
+    steps.building = Building::always;
   if (steps.building == Building::always) build_in_place(config, sink);
   if (steps.building != Building::never)
     refresh_programs(config, programs_of(config, request.suite), steps.building == Building::always,

@@ -30,6 +30,16 @@ TEST_CASE("cgroup 2 limits are the tightest on the way up") {
   CHECK(limits.memory_bytes == 1073741824);
 }
 
+TEST_CASE("a build gets no more jobs than the quota can keep busy") {
+  const os::TemporaryFolder root;
+  CHECK(os::usable_cpus(root.path()) == os::allowed_cpus().size());
+  os::create_folders(root.path() / "proc/self");
+  os::create_folders(root.path() / "sys/fs/cgroup");
+  os::write_file(root.path() / "proc/self/cgroup", "0::/\n");
+  os::write_file(root.path() / "sys/fs/cgroup/cpu.max", "50000 100000\n");
+  CHECK(os::usable_cpus(root.path()) == 1);
+}
+
 TEST_CASE("cgroup 1 limits are found at the top of a container's mount") {
   const auto limits =
       limits_of({{"proc/self/cgroup", "4:memory:/docker/abc\n1:cpu,cpuacct:/docker/abc\n"},

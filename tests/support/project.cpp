@@ -148,6 +148,7 @@ fs::path Project::document(const std::string& run_id) const {
 void Project::patch(const std::string& run_id, const Json& changes) const {
   Json stored = Json::parse(os::read_file(document(run_id)));
   stored.merge_patch(changes);
+  stored.erase("checksum");
   os::write_file(document(run_id), stored.dump(2));
 }
 

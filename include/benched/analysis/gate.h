@@ -6,6 +6,7 @@
 
 #include "benched/base/error.h"
 #include "benched/base/text.h"
+#include "benched/os/secrets.h"
 
 /// What a gate decided, and why. The exit code and every output format only show this value.
 namespace benched {
@@ -58,7 +59,7 @@ struct GateOutcome {
   void refuse_unless(bool is_allowed, ErrorKind kind, const std::string& message,
                      const std::string& remedy = "");
   /// For what was said while the runs were found or measured.
-  void add_earlier_warnings(Strings earlier);
+  void add_earlier_warnings(Strings earlier, const os::Secrets& secrets);
 };
 
 }  // namespace benched

@@ -11,11 +11,14 @@ namespace benched {
 
 struct Progress {
   std::size_t done = 0;
+  /// 0 while it is not known.
   std::size_t total = 0;
   std::string current;
   std::optional<double> seconds_left;
   /// What changes all the time within one step.
   std::string detail;
+  /// Whether the steps are too many for a line each in a log.
+  bool is_frequent = false;
 };
 
 /// Where the core reports what is not a result. It never prints.

@@ -7,16 +7,24 @@
 /// Runs a build command, with its output in a log whose end a failure shows.
 namespace benched {
 
+/// Where `init` has a project built, so that the user's own build folders stay as they are.
+inline constexpr const char* own_build_folder = ".benched/build";
+
 struct Build {
   os::Process process;
   fs::path log;
   /// What the message of a failure has before and after "exited with code 1".
   std::string failure_start;
   std::string advice;
+  /// Whether it goes on from an earlier step, whose output stays in the log.
+  bool continues_log = false;
 };
 
 /// Throws when it fails.
 void run_build(const Build& build, os::Launcher& launcher, const os::Heartbeat& heartbeat = {});
+
+/// Shows how far a build has come, as its log tells.
+os::Heartbeat show_build(const fs::path& log, const std::string& title, Sink& sink);
 
 /// The project in the user's own tree, or a copy of it.
 struct ProjectPlace {
@@ -25,14 +33,16 @@ struct ProjectPlace {
   fs::path log;
   /// For messages.
   std::string title;
+  /// Whether the build folder is there, and no file that configures it has changed.
+  bool is_configured = false;
 };
 
 /// Runs the config's build command there.
 void build_project(const Config& config, const ProjectPlace& place, os::Launcher& launcher,
                    Sink& sink);
 
-/// Runs a step that is not measured, with all its output in `log`. A build that it starts is
-/// parallel.
+/// Runs a step that is not measured, with all its output added to `log`, less any secrets. A build
+/// that it starts is parallel.
 os::Outcome run_logged(os::Launcher& launcher, os::Process process, const fs::path& log,
                        const os::Heartbeat& heartbeat = {});
 

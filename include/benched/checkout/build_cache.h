@@ -28,7 +28,7 @@ class BuildCache {
   BuiltCheckout build(const std::string& slot, const std::optional<std::string>& commit);
 
  private:
-  void check_out(SourceCopy& copy, const std::optional<std::string>& commit);
+  SourceCopy copy_sources(const BuiltCheckout& built, const std::optional<std::string>& commit);
   [[nodiscard]] bool is_source(const fs::path& untracked) const;
   /// The innermost of the checkouts that it lies in.
   [[nodiscard]] fs::path tree_with(const fs::path& path) const;

@@ -4,10 +4,10 @@
 #include "benched/os/git.h"
 #include "benched/os/process.h"
 
-/// Gets the commits of other repositories, which experiments take their sources from.
+/// Gets the commits of other repositories, for submodules and for the sources of experiments.
 namespace benched {
 
-/// Bare copies of other repositories, kept in the cache.
+/// Bare copies of other repositories, kept in the cache. Their configs hold no passwords.
 class Mirrors {
  public:
   Mirrors(fs::path folder, os::Launcher& launcher, Sink& sink)
@@ -17,8 +17,7 @@ class Mirrors {
   os::Repository with_commit(const std::string& url, const std::string& commit);
   /// Where a reference such as refs/heads/main is now. Nothing when there is no such one.
   std::optional<std::string> ask(const std::string& url, const std::string& reference);
-  /// Writes the commit's files, with its submodules, to a new folder.
-  void check_out(const std::string& url, const std::string& commit, const fs::path& folder);
+  [[nodiscard]] os::Launcher& launcher() const { return *launcher_; }
 
  private:
   fs::path folder_;

@@ -12,6 +12,7 @@
 #include "benched/config/location.h"
 #include "benched/os/environment.h"
 #include "benched/os/files.h"
+#include "benched/os/secrets.h"
 
 /// The settings of `benched.toml` and the environment, as plain structs.
 namespace benched {
@@ -165,6 +166,8 @@ struct Config {
   [[nodiscard]] fs::path project_cache() const;
   /// Whether it is one of the results or in the cache, and so no part of the project's sources.
   [[nodiscard]] bool is_own_file(const fs::path& path) const;
+  /// Those of benched's own environment, and of every `env` here.
+  [[nodiscard]] os::Secrets secrets() const;
   /// "benched.toml: gate.fail_if", for an error.
   [[nodiscard]] std::string place_of(const std::string& key) const;
 };

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
+#include <unordered_map>
 
 #include "benched/base/sink.h"
 #include "benched/model/measurement.h"
@@ -31,6 +31,16 @@ std::string spell_parameters(const Parameters& parameters);
 std::string respell_parameters(const std::string& name, const Parameters& parameters,
                                const Parameters& renamed);
 
+/// Hands out `name`, then `name#2`, `name#3`... in constant time each.
+class UniqueNames {
+ public:
+  std::string next(const std::string& name);
+
+ private:
+  /// With the last number that was tried after each.
+  std::unordered_map<std::string, int> taken_;
+};
+
 /// Makes the measurements of one executable, giving a repeated name a suffix and a warning.
 class MeasurementNamer {
  public:
@@ -41,7 +51,7 @@ class MeasurementNamer {
  private:
   std::string group_;
   Sink* sink_;
-  std::set<std::string> taken_;
+  UniqueNames ids_;
 };
 
 /// `name`, or else the first of `name#2`, `name#3`... that is not `taken`.

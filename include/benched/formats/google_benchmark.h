@@ -27,7 +27,11 @@ struct BenchmarkOutput {
 /// `group` names the executable. Where it is empty, the context does.
 BenchmarkOutput read_benchmark_output(std::string_view text, const std::string& group, Sink& sink);
 
-/// Counts up each time the library changed what a threaded benchmark reports.
-int threaded_reporting_era(const std::string& library_version);
+/// After 1.9.5, a program that passes its own JSON or CSV reporter lists its names in that format.
+/// Nothing for a plain list.
+std::optional<Strings> read_structured_listing(const Strings& lines);
+
+/// Whether a threaded benchmark's figures mean the same in both, as far as the versions tell.
+bool count_threads_alike(const std::string& one, const std::string& other);
 
 }  // namespace benched

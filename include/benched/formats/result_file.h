@@ -82,8 +82,8 @@ Run read_single_run(std::string_view bytes, const fs::path& file, Sink& sink);
 /// The project that an asv.conf.json describes.
 Identity read_asv_config(const fs::path& file);
 
-/// What a command reported in one round: flat JSON, flat CSV or BMF. The measurement of a flat file
-/// has no name.
-std::vector<Measurement> read_reported_measures(std::string_view bytes);
+/// What a command reported in one round: flat JSON, flat CSV, BMF or the action's custom JSON. The
+/// measurement of a flat file has no name.
+std::vector<Measurement> read_reported_measures(std::string_view bytes, Sink& sink);
 
 }  // namespace benched

@@ -55,7 +55,8 @@ struct Target {
   /// The selected ones. These three are known after listing.
   std::vector<NamedBenchmarks> names;
   bool everything_selected = true;
-  double startup_seconds = 0;
+  /// What it costs to start, as listing showed.
+  os::Outcome startup;
   bool is_command = false;
   /// Selected, and left to other shards. A complexity fit needs them too.
   std::vector<NamedBenchmarks> elsewhere;

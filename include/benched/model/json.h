@@ -31,6 +31,12 @@ Json value_json(const Value& value);
 
 /// Both throw an input error that names the key at fault, or the newer schema.
 RunHeader parse_header(std::string_view text);
-Run parse_run(std::string_view text);
+/// A document that is meant to have been edited is taken as it is. Any other must match its
+/// checksum or, without one, its own samples.
+enum class Trust { check, as_it_is };
+Run parse_run(std::string_view text, Trust trust = Trust::check);
+
+/// Of what a document says, however it is laid out.
+std::string checksum_of(std::string_view document);
 
 }  // namespace benched

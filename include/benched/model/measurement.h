@@ -82,6 +82,14 @@ constexpr auto names_of(MeasurementStatus /*unused*/) {
 /// The group of all commands that are measured as benchmarks.
 inline constexpr const char* command_group = "command";
 
+/// What a benchmark was called before an alias.
+struct FormerName {
+  std::string id;
+  std::string name;
+  std::string family;
+  std::string group;
+};
+
 struct Measurement {
   std::string id;
   std::string name;
@@ -105,6 +113,8 @@ struct Measurement {
   bool exempt = false;
   /// In a joined run, the number of the shard that measured it.
   std::optional<std::int64_t> shard;
+  /// From today's aliases, so that a selection may use either name. Never stored.
+  std::vector<FormerName> former_names;
 
   [[nodiscard]] bool ok() const { return status == MeasurementStatus::ok; }
   [[nodiscard]] bool failed() const { return !ok() && status != MeasurementStatus::skipped; }
@@ -121,7 +131,7 @@ std::string registration_of(const Measurement& measurement);
 std::vector<Parameters> combine(const std::vector<Parameters>& starts, const std::string& key,
                                 const std::vector<Value>& values);
 
-/// A number where the text is one, otherwise the text.
+/// A number where the text is one, otherwise the text. A fraction that ends in 0 stays text.
 Value parse_value(const std::string& text);
 std::string to_text(const Value& value);
 /// Whether `text`, as a user would type it, stands for `value`.

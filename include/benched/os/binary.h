@@ -33,6 +33,11 @@ class Binary {
   [[nodiscard]] Strings needed_libraries() const;
   /// Empty when there is no such section.
   [[nodiscard]] std::string_view section(std::string_view name) const;
+  /// Where that section is loaded.
+  [[nodiscard]] std::uint64_t address_of_section(std::string_view name) const;
+  /// Of its own symbols that start so.
+  [[nodiscard]] std::vector<std::uint64_t> addresses_of(std::string_view start) const;
+  [[nodiscard]] bool is_x86_64() const;
   /// The compiler and flags of the first C++ unit, where there is debug information.
   [[nodiscard]] std::string producer() const;
   /// The dynamic loader that it asks for. Empty when it is static.

@@ -44,6 +44,8 @@ std::string read_file(const fs::path& path);
 /// For files that may well be absent, such as those under /sys.
 std::optional<std::string> try_read_file(const fs::path& path);
 std::string read_or_empty(const fs::path& path);
+/// At most that many bytes. Empty when it cannot be read.
+std::string read_end(const fs::path& path, std::size_t size);
 
 /// Creates or replaces a file that nothing else depends on.
 void write_file(const fs::path& path, std::string_view content);

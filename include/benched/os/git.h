@@ -9,9 +9,7 @@
 #include "benched/base/time.h"
 #include "benched/os/files.h"
 
-struct git_repository;
-
-/// Reads commits and the state of a checkout through libgit2.
+/// Reads commits and the state of a checkout.
 namespace benched::os {
 
 struct Commit {
@@ -28,18 +26,24 @@ struct ChangedFile {
   bool is_untracked = false;
 };
 
+class GitAccess;
+
 /// A git checkout, only ever read.
 class Repository {
  public:
   /// The one that `folder` lies in, whoever owns it. Throws when there is one that cannot be read.
   static std::optional<Repository> discover(const fs::path& folder);
 
-  /// Exactly this one: a working tree, its .git, or a bare repository.
+  /// Exactly this one: a working tree or a bare repository.
   static Repository open(const fs::path& path);
 
   /// For the other git code in this module.
-  [[nodiscard]] git_repository* handle() const { return repository_.get(); }
+  [[nodiscard]] const std::shared_ptr<GitAccess>& access() const { return access_; }
+  /// Its own .git, and the one that it shares with other worktrees.
+  [[nodiscard]] fs::path git_folder() const;
+  [[nodiscard]] fs::path common_folder() const;
   [[nodiscard]] bool is_shallow() const;
+  /// Empty for a bare repository.
   [[nodiscard]] fs::path working_tree() const;
   /// The working tree that linked worktrees were made from.
   [[nodiscard]] fs::path main_working_tree() const;
@@ -62,12 +66,13 @@ class Repository {
   [[nodiscard]] std::vector<ChangedFile> changed_files() const;
 
  private:
-  std::shared_ptr<git_repository> repository_;
+  std::shared_ptr<GitAccess> access_;
 };
 
 /// The top of the checkout that `folder` lies in. It costs far less than opening the repository.
 std::optional<fs::path> checkout_root(const fs::path& folder);
 
+/// As a repository's name: without its user, its password and its query.
 std::string without_credentials(const std::string& url);
 
 }  // namespace benched::os

@@ -17,6 +17,7 @@ struct TreeEntry {
   unsigned mode = 0100644;
 
   [[nodiscard]] bool is_file() const { return (mode & 0170000) == 0100000; }
+  [[nodiscard]] bool is_folder() const { return mode == 0040000; }
   bool operator==(const TreeEntry&) const = default;
 };
 

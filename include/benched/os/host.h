@@ -37,6 +37,9 @@ std::string cpu_model(const std::string& cpuinfo);
 /// The numbers of the CPUs that this process may run on.
 std::vector<int> allowed_cpus();
 
+/// How many of them it can keep busy within its container's quota. `root` holds proc and sys.
+std::size_t usable_cpus(const fs::path& root = "/");
+
 /// Over the last minute.
 double load_average();
 

@@ -11,12 +11,14 @@
 #include "benched/base/time.h"
 #include "benched/os/environment.h"
 #include "benched/os/files.h"
+#include "benched/os/secrets.h"
 
 /// Starts child processes, and reports how they ended and what they used.
 namespace benched::os {
 
 inline constexpr const char* own_program = "/proc/self/exe";
 inline constexpr std::size_t error_tail_limit = 4096;
+inline constexpr std::size_t output_limit = std::size_t{64} << 20;
 
 /// What becomes of stdout. A transcript has stderr in it too.
 enum class Output { discard, capture, transcript };
@@ -37,6 +39,8 @@ struct Process {
   Strings wrapper;
   /// The file on its stdin.
   fs::path input = "/dev/null";
+  /// False for a short step that must finish after Ctrl-C too, such as storing the run.
+  bool is_interruptible = true;
 };
 
 enum class Ending { exited, signalled, timed_out, interrupted };
@@ -47,14 +51,15 @@ struct Outcome {
   int code = 0;
   double wall_seconds = 0;
   double cpu_seconds = 0;
-  /// Its first thread's share of that. 0 where the kernel does not tell.
+  /// The share of its own threads in that, and of the first one. 0 where the kernel does not tell.
+  double own_seconds = 0;
   double main_thread_seconds = 0;
   /// How often it gave up the CPU of its own accord.
   std::int64_t waits = 0;
   std::int64_t peak_memory_bytes = 0;
   /// The first 64 MiB, where captured.
   std::string output;
-  /// The end of stderr.
+  /// The end of stderr, without the secrets in its variables.
   std::string error_tail;
 
   [[nodiscard]] bool succeeded() const { return ending == Ending::exited && code == 0; }
@@ -102,6 +107,8 @@ class Launcher {
   Descriptor errors_;
   Output wanted_output_ = Output::discard;
   std::optional<double> timeout_seconds_;
+  bool is_interruptible_ = true;
+  Secrets secrets_{Variables()};
 };
 
 /// `setting` with these words, the first of which is looked up as a shell would. A program that is

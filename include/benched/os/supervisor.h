@@ -22,6 +22,7 @@ struct Report {
   std::int64_t peak_memory_bytes = 0;
   double wall_seconds = 0;
   double cpu_seconds = 0;
+  double own_seconds = 0;
   double main_thread_seconds = 0;
   std::int64_t waits = 0;
 };

@@ -17,6 +17,8 @@ struct Bisection {
   /// Why there are several.
   std::string obstacle;
   std::vector<os::Commit> skipped;
+  /// For each of those, by its hash: "does not build: ...".
+  std::map<std::string, std::string> skip_reasons;
   std::size_t comparisons = 0;
 };
 

@@ -8,7 +8,7 @@
 #include "benched/base/text.h"
 #include "benched/os/files.h"
 
-/// Reads the compiler, flags and targets of a CMake build folder.
+/// Reads the compiler, flags and targets of a CMake build folder. Of Meson's, it reads the links.
 namespace benched {
 
 struct TargetBuild {
@@ -18,6 +18,23 @@ struct TargetBuild {
   std::string target;
   /// The flags of each target whose code is in it or is loaded with it, by name.
   std::map<std::string, Strings> linked;
+};
+
+struct CacheEntry {
+  std::string type;
+  std::string value;
+  /// Whether it came from -D, and no code has declared it since.
+  bool is_given = false;
+};
+
+/// An executable that the build can make.
+struct LinkedProgram {
+  fs::path file;
+  std::string target;
+  /// The build folder of the directory that declares it.
+  fs::path folder;
+  /// The file name of each library that it gets, at any depth, or its -l option.
+  std::set<std::string> libraries;
 };
 
 /// What a CMake build folder says of how it was configured. It is only read.
@@ -31,6 +48,8 @@ class CMakeTree {
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   /// Empty when the cache has no such entry.
   [[nodiscard]] std::string cached(const std::string& name) const;
+  [[nodiscard]] const std::map<std::string, CacheEntry>& cache() const { return cache_; }
+  [[nodiscard]] std::vector<LinkedProgram> programs() const;
   /// "ID" or "VERSION" of the C++ compiler.
   [[nodiscard]] std::string compiler_fact(const std::string& name) const;
   /// From the Ninja or Make files, so with the target's own flags. Nothing for a foreign file.
@@ -47,16 +66,21 @@ class CMakeTree {
     std::map<std::string, std::string> variables;
     /// For a link with Make: its target.
     std::string target;
+    /// For the link of an executable: where its objects go, such as lib/CMakeFiles/NAME.dir.
+    std::optional<fs::path> objects;
+    /// For any link: the words of its command that may name a library.
+    Strings libraries;
   };
 
   void read_ninja_file(const fs::path& file);
   void read_make_target(const fs::path& target);
   [[nodiscard]] Strings flags_of(const std::string& object) const;
+  void add_libraries(const Step& link, std::set<std::string>& libraries) const;
   void add_linked(const Step& link, std::set<std::string>& seen, TargetBuild& build) const;
   [[nodiscard]] Strings portable_flags(const std::string& text) const;
 
   fs::path folder_;
-  std::map<std::string, std::string> cache_;
+  std::map<std::string, CacheEntry> cache_;
   /// By first output.
   std::map<std::string, Step> steps_;
 };

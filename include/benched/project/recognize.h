@@ -9,6 +9,8 @@ enum class ProgramKind {
   benchmark,
   /// Holds both Google Benchmark and a test framework's cases.
   tests_with_benchmarks,
+  /// Has the static library in it, and never calls on it to run benchmarks.
+  only_linked,
   other,
 };
 

@@ -34,6 +34,8 @@ class RunFinder {
   /// Set once `find` has passed over a newer run that did not succeed.
   [[nodiscard]] const std::string& newer_failure() const { return newer_failure_; }
 
+  [[nodiscard]] const Aliases& aliases() const { return reader_.aliases(); }
+
  private:
   void check_head(const std::string& text, const SelectedRun& pick, const Run& head);
   void note_newer_failure(const std::string& text, const SelectedRun& pick);

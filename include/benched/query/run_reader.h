@@ -11,7 +11,8 @@ namespace benched {
 
 MeasureCatalog catalog_of(const Config& config);
 
-/// Shows a run as today's config sees it: under its aliases, and with its word on each measure.
+/// Shows a run as today's config sees it: under its aliases, with its word on each measure, and
+/// without secrets.
 /// What is stored stays as it is.
 class RunReader {
  public:
@@ -26,10 +27,14 @@ class RunReader {
   /// order.
   [[nodiscard]] static bool learns_from(const Run& run);
 
+  [[nodiscard]] const Aliases& aliases() const { return aliases_; }
+  [[nodiscard]] const os::Secrets& secrets() const { return secrets_; }
+
  private:
   void unify_spellings(Measurement& measurement);
 
   Aliases aliases_;
+  os::Secrets secrets_;
   MeasureCatalog catalog_;
   Spellings benchmarks_;
   Spellings measures_;

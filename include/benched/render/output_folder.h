@@ -4,6 +4,7 @@
 #include <string>
 
 #include "benched/os/files.h"
+#include "benched/store/output_guard.h"
 
 /// Writes a report's files without harming anyone else's.
 namespace benched {
@@ -13,7 +14,7 @@ namespace benched {
 class OutputFolder {
  public:
   /// CI artifacts and `cp *` lose the list. `is_own` then tells by a file's present content.
-  OutputFolder(fs::path folder, const std::string& format,
+  OutputFolder(fs::path folder, const std::string& format, const OutputGuard& guard,
                std::function<bool(const std::string&)> is_own);
 
   /// Throws where someone else's file is in the way.
@@ -27,6 +28,7 @@ class OutputFolder {
  private:
   fs::path folder_;
   fs::path list_;
+  const OutputGuard* guard_;
   std::function<bool(const std::string&)> is_own_;
   /// The hash of each, by path.
   std::map<std::string, std::string> listed_;

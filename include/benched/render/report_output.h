@@ -8,6 +8,7 @@
 #include "benched/base/sink.h"
 #include "benched/os/files.h"
 #include "benched/os/terminal.h"
+#include "benched/store/output_guard.h"
 #include "benched/trend/report.h"
 
 /// Sends a report to the terminal or to files, in the formats that were asked for.
@@ -30,11 +31,16 @@ class ReportOutput {
   /// Throws for what cannot be done, before any time is spent on the report. HTML, SVG and the
   /// formats of other programs go to `usual_folder` where there is no `output`.
   ReportOutput(const Strings& format_names, const std::optional<std::string>& output,
-               const fs::path& usual_folder);
+               const fs::path& usual_folder, OutputGuard guard);
 
   WrittenReport write(const Report& report, const os::Terminal& terminal, Sink& sink) const;
 
  private:
+  void write_text(ReportFormat format, const fs::path& place, const std::string& text) const;
+
+  OutputGuard guard_;
+  /// Whether --output is one file and not a folder.
+  bool names_file_ = false;
   /// A file or a folder for each format, or an empty path for standard output.
   std::vector<std::pair<ReportFormat, fs::path>> places_;
   /// Each one's program and folder.

@@ -51,7 +51,7 @@ class Store {
   /// Throws unless a run could be added, so that this is known before the time is spent.
   void require_writable();
   /// Both make it durable on this machine. False when the store has that document already.
-  bool add(const Run& run);
+  bool add(Run run);
   bool add(const RunKey& key, std::string_view text);
   /// Sends what was added on to a remote store. What fails is kept for `push`.
   void flush();
@@ -67,6 +67,7 @@ class Store {
 
   std::unique_ptr<Backend> backend_;
   Sink* sink_;
+  os::Secrets secrets_;
   std::mutex mutex_;
   std::shared_ptr<const Catalog> catalog_;
 };

@@ -32,7 +32,9 @@ function numberIn(
   parameter: string,
 ): { start: string; x: number } | undefined {
   const value = benchmark.parameters[parameter];
-  if (typeof value === "number") return { start: "", x: value };
+  // A fraction that ends in 0 is stored as text.
+  if (typeof value === "number" || /^-?\d*\.\d+$/.test(String(value)))
+    return { start: "", x: Number(value) };
   const [, start, digits] = /^([a-z_]+)(\d+)$/i.exec(String(value)) ?? [];
   return start && parameter !== "type" ? { start, x: Number(digits) } : undefined;
 }

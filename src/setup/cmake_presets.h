@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+
+#include "benched/base/text.h"
+#include "benched/os/files.h"
+
+namespace benched {
+
+/// A configure preset, with all that it inherits.
+struct Preset {
+  std::string name;
+  std::map<std::string, std::string> variables;
+  std::string generator;
+  fs::path build_folder;
+
+  [[nodiscard]] bool is_optimized() const;
+};
+
+/// Those of CMakePresets.json that can be used here, the one that best suits benchmarks first. A
+/// user's own presets are in no commit, so no checkout has them.
+std::vector<Preset> usable_presets(const fs::path& root);
+
+bool is_optimized_type(const std::string& build_type);
+/// Whether the name of a preset or an option tells of a sanitizer, coverage or the like.
+bool names_instrumentation(const std::string& name);
+
+}  // namespace benched

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "project_survey.h"
+
+namespace benched {
+
+/// Builds as the project's preset says, or else as the user's own build folder was configured.
+Survey survey_cmake(const fs::path& root, const std::vector<fs::path>& executables, Sink& sink);
+
+}  // namespace benched
