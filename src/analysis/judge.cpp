@@ -33,7 +33,7 @@ void record_estimate(Row& row, const ComparedMetric& compared, const Estimate& e
   row.pairs = estimate.pairs;
   row.within_noise = !estimate.excludes_zero();
   // Pairs cancel the machine's noise, which each side's own median still carries.
-  if (estimate.pairs > 0) row.head = base + estimate.change;
+  if (estimate.pairs > 0 && estimate.evidence != Evidence::exact) row.head = base + estimate.change;
   if (base == 0 || !estimate.is_bounded()) return;
   const auto [low, high] = std::minmax({1 + estimate.low / base, 1 + estimate.high / base});
   row.interval = Interval{low, high};

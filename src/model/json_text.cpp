@@ -47,7 +47,7 @@ Json converted(simdjson::dom::element element) {
       break;
     }
     case element_type::INT64:
-      return std::int64_t(element);
+      return std::int64_t(element) < 0 ? Json(std::int64_t(element)) : Json(std::uint64_t(element));
     case element_type::UINT64:
       return std::uint64_t(element);
     case element_type::DOUBLE:

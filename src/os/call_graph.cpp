@@ -42,8 +42,10 @@ CallGraph::CallGraph(const Binary& binary, Addresses starts)
     const auto load = [&](std::uint64_t target) { loaders_.emplace(target, function_at(here)); };
     const auto opcode = static_cast<unsigned char>(code[at]);
     const auto operand = static_cast<unsigned char>(code[at + 1]);
-    // call and jmp; a short jmp; lea from rip; two forms of mov that load an absolute address.
+    // call and jmp; a conditional and a short jump; lea from rip; two forms of mov that load an
+    // absolute address.
     if (opcode == 0xE8 || opcode == 0xE9) call(here + 5 + offset_at(code, at + 1));
+    if (opcode == 0x0F && (operand & 0xF0U) == 0x80) call(here + 6 + offset_at(code, at + 2));
     if (opcode == 0xEB)
       call(here + 2 + static_cast<std::uint64_t>(static_cast<std::int8_t>(operand)));
     if (opcode == 0x8D && (operand & 0xC7U) == 0x05) load(here + 6 + offset_at(code, at + 2));

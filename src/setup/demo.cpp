@@ -11,7 +11,9 @@ namespace benched {
 
 void write_demo(const fs::path& folder, Sink& sink) {
   const Location place{.path = os::real_path(folder) / "results"};
-  const ReportOutput output({"html"}, folder, folder, {{.results = place}, {}});
+  // The project's own aliases and measures have no say here.
+  const Config config{.root = os::real_path(folder), .results = place};
+  const ReportOutput output({"html"}, folder, folder, {config, {}});
   Store store(place.path, sink);
   std::map<std::string, Run> missing;
   for (Run& run : demo_history()) missing[run.header.run_id] = std::move(run);
@@ -23,8 +25,7 @@ void write_demo(const fs::path& folder, Sink& sink) {
   }
   for (const auto& [id, run] : missing) store.add(run);
   sink.note(fmt::format("{} has {}", place.title(), count_of(count, "synthetic run")));
-  // The project's own aliases and measures have no say here.
-  const BuiltReport built = build_report({.results = place}, {}, sink);
+  const BuiltReport built = build_report(config, {}, sink);
   if (!built.problems.empty()) throw Error(built.problems.front());
   output.write(built.report, {}, sink);
 }

@@ -18,8 +18,8 @@ test("a fresh CMake project gets a first run, a gate, a backfill, a bisect and a
   assert.match(config, /-Dparser_BUILD_BENCHMARKS=ON/);
   assert.doesNotMatch(config, /SYSTEM/);
   assert.ok(config.split("\n").length < 25);
-  assert.match(project.complaint(2, "run"), /benched run --build/);
-  assert.equal(medianOf(project, "--build"), 100 * 1e-9);
+  assert.match(project.complaint(2, "run", "--no-build"), /benched run --build/);
+  assert.equal(medianOf(project), 100 * 1e-9);
   const good = project.commit("Add benched");
 
   project.shell("git checkout -q -b feature");
@@ -40,7 +40,7 @@ test("a fresh CMake project gets a first run, a gate, a backfill, a bisect and a
   assert.equal(report.contexts.length, 1, "the first run and the backfill are comparable");
 });
 
-test("an existing build keeps its folder and flags, and a debug build stays one", () => {
+test("init takes flags from an existing build, and leaves that as it is", () => {
   const project = new Library();
   const build = (folder, flags) =>
     project.shell(
@@ -52,23 +52,23 @@ test("an existing build keeps its folder and flags, and a debug build stays one"
     );
   build("my debug", "-DCMAKE_BUILD_TYPE=Debug");
   project.benched("init");
-  assert.equal(checks().build, "bench is a debug build");
-  assert.equal(checks().alignment, "not in bench");
+  assert.equal(checks().build, "no benchmark executable is built");
   assert.equal(medianOf(project, "--build"), 100 * 1e-9);
   assert.match(project.read("my debug/CMakeCache.txt"), /CMAKE_BUILD_TYPE:STRING=Debug/);
   assert.equal(checks().build, "optimized");
   assert.equal(checks().alignment, "aligned");
+  project.env.BENCHED_BENCHMARK_PATHS = "my debug";
+  assert.equal(checks().build, "bench is a debug build");
+  assert.equal(checks().alignment, "not in bench");
+  delete project.env.BENCHED_BENCHMARK_PATHS;
 
-  fs.rmSync(project.path("my debug/release"), { recursive: true });
+  fs.rmSync(project.path(".benched/build"), { recursive: true });
   build("out/fast", "-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS=-fno-plt");
+  const before = project.read("out/fast/CMakeCache.txt");
   project.benched("init", "--force");
-  assert.match(project.read("benched.toml"), /benchmark_paths = \["out\/fast"\]/);
-  assert.equal(medianOf(project), 100 * 1e-9);
-  medianOf(project, "--build");
-  assert.match(
-    project.read("out/fast/CMakeCache.txt"),
-    /CMAKE_CXX_FLAGS:STRING= ?-fno-plt -falign/,
-  );
+  const [built] = project.ask("run", "--quick").environment.executables;
+  assert.ok(built.flags.includes("-fno-plt"));
+  assert.equal(project.read("out/fast/CMakeCache.txt"), before);
 });
 
 test("Meson and Make projects build and run", () => {

@@ -125,7 +125,11 @@ test("quick runs stay out of a series that has full ones", async (t) => {
   const project = history([[{ a: 10 }], [{ a: 11 }], [{ a: 99, b: 5 }], [{ a: 98, b: 6 }]]);
   for (const name of fs.readdirSync(project.path(".benched/results")).sort().slice(2)) {
     const file = `.benched/results/${name}`;
-    project.write(file, project.read(file).replace('"quick":false', '"quick":true'));
+    const run = project.json(file);
+    project.write(
+      file,
+      JSON.stringify({ ...run, mode: { ...run.mode, quick: true }, checksum: undefined }),
+    );
   }
   const page = await openPage(t, trendOf(project));
   const values = (await rows(page)).map((cells) => valueIn(cells[2]));

@@ -41,7 +41,9 @@ TEST_CASE("the five everyday commands work with no configuration") {
 
   const Json run = project.json("show latest");
   CHECK(schema_errors(run).empty());
-  CHECK(Json::parse(os::read_file(project.document(run["run_id"]))) == run);
+  Json stored = Json::parse(os::read_file(project.document(run["run_id"])));
+  CHECK(stored.erase("checksum") == 1);
+  CHECK(stored == run);
   const Json parse = run["measurements"][0];
   CHECK(parse["id"] == "bench::BM_parse/size:100" + scripted());
   CHECK(parse["family"] == "BM_parse");

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { Lab, mebibyte, samples } from "../support/experiment.js";
-import { hasWeb, needs, sourceDir } from "../support/project.js";
+import { hasWeb, needs, sourceDir, withoutChecksum } from "../support/project.js";
 
 needs("curl");
 
@@ -24,7 +24,7 @@ test("the example compares two branches of a program whose workers share memory"
     const commit = lab.shell(`git -C repository rev-parse ${branch}`).stdout.trim();
     assert.ok(stderr.includes(commit));
     const run = lab.stored(`run=${branch}`);
-    assert.deepEqual(run, lab.json(`out/${folder}/run.json`));
+    assert.deepEqual(run, withoutChecksum(lab.json(`out/${folder}/run.json`)));
     assert.deepEqual([run.subject.revision, run.subject.branch], [commit, branch]);
     assert.equal(run.measurements[0].id, "experiment::e/size:256/sweeps:10");
     assert.deepEqual(samples(run, "phase_solve_count"), [4, 4]);

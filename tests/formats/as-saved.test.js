@@ -67,9 +67,19 @@ test("a text column is passed over with a note, and a stray word among numbers i
 });
 
 test("numbers in quotes are numbers", () => {
-  const row = { name: "a", iterations: "10", real_time: "2", time_unit: "s", misses: "3", label: "4" };
+  const row = {
+    name: "a",
+    iterations: "10",
+    real_time: "2",
+    time_unit: "s",
+    misses: "3",
+    label: "4",
+  };
   const stats = { median: "2", rounds: "5" };
-  const pytest = { machine_info: {}, benchmarks: [{ name: "a", stats, extra_info: { misses: "3" } }] };
+  const pytest = {
+    machine_info: {},
+    benchmarks: [{ name: "a", stats, extra_info: { misses: "3" } }],
+  };
   for (const file of [{ context: {}, benchmarks: [row] }, pytest, { misses: "3", time: " 2 " }])
     assert.deepEqual(Object.values(medians(read("a.json", file))), [3, 2]);
 });
@@ -81,7 +91,9 @@ test("3.10 is not 3.1, and a parameter that is in the command by chance is in th
   const [row] = project.ask("compare", "a.json", "--baseline", "v=3.10").rows;
   assert.deepEqual([row.id, row.ratio], ["py3.1", 2]);
   assert.deepEqual(
-    read("a.json", scan(["sort file1", { n: "1" }], ["sort file1", { n: "2" }])).map(({ id }) => id),
+    read("a.json", scan(["sort file1", { n: "1" }], ["sort file1", { n: "2" }])).map(
+      ({ id }) => id,
+    ),
     ["sort file1/n:1", "sort file1/n:2"],
   );
 });

@@ -250,7 +250,7 @@ TEST_CASE("a flat file that could mean two things or nothing is refused with its
   CHECK_THROWS_WITH(parse("speed,size\n1,NaN\n"), has("'size'") && has("finite"));
   CHECK_THROWS_WITH(parse("speed,speed\n1,2\n"), has("twice"));
   CHECK_THROWS_WITH(parse("1,2\n3,4\n"), has("names"));
-  for (const char* bad : {"NaN", "Infinity", "null", "true", "\"3\"", "[1]", "1e999"}) {
+  for (const char* bad : {"NaN", "Infinity", "null", "true", "\"fast\"", "[1]", "1e999"}) {
     CHECK_THROWS_WITH(parse(fmt::format(R"({{"speed": {}}})", bad)), has("file") && has("speed"));
   }
 }

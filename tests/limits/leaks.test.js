@@ -61,11 +61,13 @@ test("an address's password reaches git, and neither a mirror nor an experiment'
   project.write(
     "experiment.toml",
     `name = "e"
-    [sources.lib]\nrepository = "vault://user:${secret}@host/lib"\nbranch = "main"
-    [command]\nrun = ["cat", "cost"]\nenv = { SERVICE_KEY = "${secret}-2" }
+    [defaults]\nsources.lib = { repository = "vault://user:${secret}@host/lib", branch = "main" }
+    command = "cat cost"\nenv = { SERVICE_KEY = "${secret}-2" }
     [[runs]]\nname = "a"\n`,
   );
-  project.shell(`chmod +x bin/*; PATH=$PWD/bin:$PATH benched experiment run experiment.toml --output out`);
+  project.shell(
+    `chmod +x bin/*; PATH=$PWD/bin:$PATH benched experiment run experiment.toml --output out`,
+  );
   assertNowhere(project, "out", ".benched", project.outside("benched"));
   assert.match(project.read("out/experiment.toml"), /vault:\/\/user@host/);
 });

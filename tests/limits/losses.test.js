@@ -44,7 +44,10 @@ test("a report replaces its own files in a folder, and nobody else's", () => {
     project.shell("rm out/.benched-*");
     project.benched("report", "--format", format, "-o", "out");
     project.write(name, "mine\n");
-    assert.match(project.complaint(2, "report", "--format", format, "-o", "out"), /not a file that/);
+    assert.match(
+      project.complaint(2, "report", "--format", format, "-o", "out"),
+      /not a file that/,
+    );
     assert.equal(project.read(name), "mine\n");
   }
 });

@@ -55,9 +55,12 @@ TEST_CASE("each sample has the cgroup's charge") {
   write_file(cgroup.path() / "memory.peak", "8192\n");
   Launcher launcher;
   MemorySampler sampler(launcher.supervisor(), 0.01, std::nullopt, cgroup.path());
-  launcher.run({.arguments = {"/bin/sleep", "99"}},
-               [&] { return sampler.status().current > 0 ? Pulse::give_up : Pulse::waiting; });
-  const MemorySample sample = sampler.finish().samples.at(0);
+  // Before the program is loaded, the process has no page of a file.
+  constexpr double loaded_bytes = 100'000;
+  launcher.run({.arguments = {"/bin/sleep", "99"}}, [&] {
+    return sampler.status().current > loaded_bytes ? Pulse::give_up : Pulse::waiting;
+  });
+  const MemorySample sample = std::ranges::max(sampler.finish().samples, {}, &MemorySample::total);
   CHECK(sample.cgroup_current == 4096);
   CHECK(sample.cgroup_peak == 8192);
   CHECK(sample.file_backed > 0);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { Lab } from "../support/experiment.js";
-import { hasWeb, needs, scripted, sourceDir } from "../support/project.js";
+import { hasWeb, needs, scripted, sourceDir, withoutChecksum } from "../support/project.js";
 
 needs("jq");
 needs("python3");
@@ -62,7 +62,7 @@ test("each hook runs once, around all the processes of an executable", () => {
     after.results.map(({ measures }) => measures.time.samples.length),
     [3, 3],
   );
-  assert.deepEqual(JSON.parse(fs.readFileSync(stored.location)), stored.run);
+  assert.deepEqual(withoutChecksum(JSON.parse(fs.readFileSync(stored.location))), stored.run);
   assert.equal(report.runs[0].run_id, stored.run.run_id);
   for (const name of [file, "report.md"]) assert.ok(files.includes(site.path(`site/${name}`)));
 });

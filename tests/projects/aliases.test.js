@@ -47,7 +47,11 @@ test("a wildcard stands for one part of a name, and a pointer's star for itself"
 });
 
 test("either name selects, in the history and in both sides of ab", () => {
-  const project = renamed(`"bench::BM_old" = "bench::BM_new"`, ["BM_old/8", "x"], ["BM_new/8", "x"]);
+  const project = renamed(
+    `"bench::BM_old" = "bench::BM_new"`,
+    ["BM_old/8", "x"],
+    ["BM_new/8", "x"],
+  );
   for (const side of ["old", "new"]) {
     project.write(`${side}/bench.script`, `BM_${side} time 100\nx\n`);
     fs.copyFileSync(scripted, project.path(`${side}/bench`));

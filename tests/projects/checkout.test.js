@@ -104,7 +104,10 @@ test("the user's hooks do not run in a checkout, and one that refuses a push run
 });
 
 test("bisect says why it skipped a commit, and keeps that build's log", () => {
-  const project = new Tool("cat cost", "test ! -e broken || { echo x.c: error: no such type; false; }");
+  const project = new Tool(
+    "cat cost",
+    "test ! -e broken || { echo x.c: error: no such type; false; }",
+  );
   const good = project.commit("Good");
   project.write("broken", "");
   const broken = project.commit("Break");
@@ -114,6 +117,8 @@ test("bisect says why it skipped a commit, and keeps that build's log", () => {
   const culprit = project.commit("Slow");
   const { commits, skip_reasons: reasons } = project.ask("bisect", good, "--metric", "cost");
   assert.deepEqual(commits, [culprit]);
-  const [, log] = /^does not build: x.c: error: no such type; the log is (.*)/.exec(reasons[broken]);
+  const [, log] = /^does not build: x.c: error: no such type; the log is (.*)/.exec(
+    reasons[broken],
+  );
   assert.equal(project.run(["cat", log]).stdout, "x.c: error: no such type\n");
 });

@@ -9,7 +9,7 @@ const linear = `#include <benchmark/benchmark.h>
     for (auto _ : state) state.SetIterationTime(1e-9 * state.range(0));
     state.SetComplexityN(state.range(0));
   }
-  BENCHMARK(walk)->Range(8, 4096)->UseManualTime()->Iterations(1)->Complexity();
+  BENCHMARK(walk)->Range(8, 4096)->UseManualTime()->Iterations(1)->Complexity(benchmark::oN);
   BENCHMARK_MAIN();`;
 
 function wrapper(project, name, script) {
@@ -33,15 +33,23 @@ test("a tool that only links the static library is not started, stripped or not"
     }`,
   );
   const declared = "namespace benchmark { int initialize(); int RunSpecifiedBenchmarks(); }\n";
-  project.write("bench.cpp", `${declared}int main() { return benchmark::RunSpecifiedBenchmarks(); }`);
+  project.write(
+    "bench.cpp",
+    `${declared}int main() { return benchmark::RunSpecifiedBenchmarks(); }`,
+  );
   project.write("tool.cpp", `${declared}int main() { return benchmark::initialize(); }`);
   project.shell(`mkdir build; c++ -O2 -fno-inline -c library.cpp
     for kind in pie no-pie; do for name in bench tool; do
       c++ -O2 -$kind $name.cpp library.o -o build/$name-$kind; strip build/$name-$kind -o build/$name-$kind-bare
     done; done`);
-  const notes = project.run(["benched", "list", "-v"]).stderr;
-  const started = new Set([...notes.matchAll(/starting in .*build\/(\S+) --/g)].map(([, name]) => name));
-  assert.deepEqual([...started], ["bench-no-pie", "bench-no-pie-bare", "bench-pie", "bench-pie-bare"]);
+  const notes = project.complaint(2, "list", "-v");
+  const started = new Set(
+    [...notes.matchAll(/starting in .*build\/(\S+) --/g)].map(([, name]) => name),
+  );
+  assert.deepEqual(
+    [...started],
+    ["bench-no-pie", "bench-no-pie-bare", "bench-pie", "bench-pie-bare"],
+  );
   assert.equal(notes.match(/links Google Benchmark and does not run it/g).length, 4);
 });
 
@@ -53,8 +61,11 @@ test("a family has one true fit, with repetitions and with a library that has no
   for (const words of [["./bench", "--benchmark_repetitions=3"], ["./old"]]) {
     const { measurements } = project.ask("run", "--quick", ...words);
     assert.deepEqual(
-      measurements.map((one) => one.complexity?.big_o),
-      ["N", "N", "N", "N"],
+      measurements.map(({ complexity }) => [
+        complexity.big_o,
+        complexity.real_coefficient.toPrecision(3),
+      ]),
+      Array(4).fill(["N", "1.00e-9"]),
     );
   }
 });
@@ -64,10 +75,17 @@ test("names may be listed as JSON or as CSV, after the program's own words", () 
   fs.copyFileSync(scripted, project.path("bench"));
   project.write("bench.script", "a time 100\n");
   const name = "a/iterations:1/manual_time";
-  const listings = [`{\n  "benchmarks": [\n    {\n      "name": "${name}"\n    }\n  ]\n}`, `name\n"${name}"`];
+  const listings = [
+    `{\n  "benchmarks": [\n    {\n      "name": "${name}"\n    }\n  ]\n}`,
+    `name\n"${name}"`,
+  ];
   for (const listing of listings) {
     project.write("listing", `loading\n${listing}\n`);
-    wrapper(project, "new", `case "$*" in *list_tests*) exec cat listing;; esac; exec ./bench "$@"`);
+    wrapper(
+      project,
+      "new",
+      `case "$*" in *list_tests*) exec cat listing;; esac; exec ./bench "$@"`,
+    );
     assert.deepEqual(
       project.ask("run", "--quick", "./new").measurements.map((one) => [one.name, one.status]),
       [[name, "ok"]],
@@ -99,7 +117,15 @@ test("a probe at start-up does not stop pinning, and a worker process does", () 
     }`,
   );
   project.shell("c++ bench.cpp -o bench -lbenchmark -pthread");
-  const log = project.complaint(0, "ab", "bench", "bench", "-v", "--budget=1ms", "--confidence=0.6");
+  const log = project.complaint(
+    0,
+    "ab",
+    "bench",
+    "bench",
+    "-v",
+    "--budget=1ms",
+    "--confidence=0.6",
+  );
   assert.match(log, /plain\S* is pinned/);
   assert.match(log, /worker\S* is not pinned/);
 });

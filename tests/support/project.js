@@ -71,6 +71,12 @@ export function commandNames() {
   );
 }
 
+/** A stored document, as commands print it. */
+export function withoutChecksum({ checksum, ...run }) {
+  assert.match(checksum, /^[0-9a-f]{16}$/);
+  return run;
+}
+
 export class Project {
   folder = fs.mkdtempSync(path.join(os.tmpdir(), "benched-test-"));
   env = {
@@ -125,7 +131,7 @@ export class Project {
   /** Commits everything, making the repository first if need be. Returns the hash. */
   commit(message) {
     const git = "git -c user.name=test -c user.email=test@example.invalid";
-    const script = `git init -q -b main; git add -A; ${git} commit -q --allow-empty -m "$0"`;
+    const script = `[ -e .git ] || git init -q -b main; git add -A; ${git} commit -q --allow-empty -m "$0"`;
     return this.run(["sh", "-ec", `${script}; git rev-parse HEAD`, message]).stdout.trim();
   }
 
