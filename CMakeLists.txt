@@ -77,6 +77,7 @@ target_link_libraries(benched_experiment PRIVATE LibArchive::LibArchive)
 target_link_libraries(benched_cli PRIVATE CLI11::CLI11 spdlog::spdlog)
 target_compile_definitions(benched_base PRIVATE BENCHED_VERSION="${PROJECT_VERSION}")
 
+include(cmake/Probe.cmake)
 include(cmake/Web.cmake)
 
 set(commit_source ${PROJECT_BINARY_DIR}/source_commit.cpp)

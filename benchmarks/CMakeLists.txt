@@ -40,6 +40,16 @@ target_sources(accuracy PRIVATE trial.cpp)
 target_compile_definitions(accuracy PRIVATE
   BENCHED_PROGRAM="$<TARGET_FILE:benched>" KERNELS_PROGRAM="$<TARGET_FILE:kernels>")
 
+# The measurement behind docs/counts.md.
+foreach(name slowdowns slowdowns-slow)
+  add_executable(${name} slowdowns.cpp)
+  target_link_libraries(${name} PRIVATE benchmark::benchmark_main)
+  # Valgrind 3.19 cannot read clang's usual debug information.
+  target_compile_options(${name} PRIVATE -O2 -gdwarf-4)
+  add_dependencies(benchmarks ${name})
+endforeach()
+target_compile_definitions(slowdowns-slow PRIVATE SLOW)
+
 # The measurements behind docs/changes.md and docs/past-commits.md.
 add_benchmark_program(detection benched_trend)
 add_benchmark_program(bisection benched_model benched_os)

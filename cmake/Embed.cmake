@@ -1,6 +1,7 @@
-# Writes the functions of src/render/web_assets.h to `output`. Each variable names a file, or is empty.
+# Writes a function to `output` for each of `names`, which gives the bytes of the file in the variable of
+# that name. Without a file, it gives none.
 set(code "#include <string_view>\nnamespace benched {\n")
-foreach(name web_script web_style web_page web_experiment_page)
+foreach(name IN LISTS names)
   set(hex "")
   if(${name})
     file(READ ${${name}} hex HEX)

@@ -3,7 +3,8 @@
 set(web_sources ${PROJECT_SOURCE_DIR}/assets/web)
 set(web_build ${PROJECT_BINARY_DIR}/web)
 file(MAKE_DIRECTORY ${web_build})
-set(web_script "")
+set(main_script "")
+set(explanation_script "")
 
 if(BENCHED_WEB)
   find_program(NPM npm)
@@ -17,22 +18,22 @@ if(BENCHED_WEB)
     COMMAND ${CMAKE_COMMAND} -E touch installed
     DEPENDS ${manifests} WORKING_DIRECTORY ${web_build} COMMENT "Installing npm packages" VERBATIM)
 
-  set(web_script ${web_build}/benched.js)
   file(GLOB_RECURSE component CONFIGURE_DEPENDS ${web_sources}/src/*)
-  add_custom_command(OUTPUT ${web_script}
-    COMMAND ${CMAKE_COMMAND} -E env NODE_PATH=${web_build}/node_modules
-      ${web_build}/node_modules/.bin/esbuild ${web_sources}/src/main.ts --bundle --minify --format=iife
-      --target=es2022 --loader:.css=text --legal-comments=eof --log-level=warning
-      --outfile=${web_script}
-    DEPENDS ${web_build}/installed ${component} COMMENT "Bundling the report component" VERBATIM)
+  foreach(entry main explanation)
+    set(${entry}_script ${web_build}/${entry}.js)
+    add_custom_command(OUTPUT ${${entry}_script}
+      COMMAND ${CMAKE_COMMAND} -E env NODE_PATH=${web_build}/node_modules
+        ${web_build}/node_modules/.bin/esbuild ${web_sources}/src/${entry}.ts --bundle --minify
+        --format=iife --target=es2022 --loader:.css=text --legal-comments=eof --log-level=warning
+        --outfile=${${entry}_script}
+      DEPENDS ${web_build}/installed ${component} COMMENT "Bundling ${entry}.ts" VERBATIM)
+  endforeach()
 endif()
 
-set(embed ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-add_custom_command(OUTPUT ${web_build}/web_assets.cpp
-  COMMAND ${CMAKE_COMMAND} -Dweb_script=${web_script} -Dweb_style=${web_sources}/benched.css
-    -Dweb_page=${web_sources}/index.html -Dweb_experiment_page=${web_sources}/comparison.html
-    -Doutput=${web_build}/web_assets.cpp -P ${embed}
-  DEPENDS ${embed} ${web_script} ${web_sources}/benched.css ${web_sources}/index.html
-    ${web_sources}/comparison.html VERBATIM)
-target_sources(benched_render PRIVATE ${web_build}/web_assets.cpp)
-set_source_files_properties(${web_build}/web_assets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+benched_embed(render
+  web_script "${main_script}"
+  web_style ${web_sources}/benched.css
+  web_page ${web_sources}/index.html
+  web_experiment_page ${web_sources}/comparison.html
+  web_explanation_script "${explanation_script}"
+  web_explanation_page ${web_sources}/explanation.html)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "benched/analysis/counts.h"
 #include "benched/analysis/gate_checks.h"
 #include "benched/analysis/missing.h"
 #include "benched/analysis/paired.h"
@@ -19,6 +20,15 @@ void add_once(auto& items, const auto& item) {
   if (!contains(items, item)) items.push_back(item);
 }
 
+/// Nothing where one is not known, so that the machines must be the same.
+std::optional<Differences> platform_differences(const Executable* before, const Executable* after) {
+  if (before == nullptr || after == nullptr || before->count_platform.empty() ||
+      after->count_platform.empty())
+    return std::nullopt;
+  if (before->count_platform == after->count_platform) return Differences();
+  return Differences{{"environment.count_platform", before->count_platform, after->count_platform}};
+}
+
 class RunComparer {
  public:
   RunComparer(const Run& base, const Run& head, const Policy& policy, Estimator estimator)
@@ -27,14 +37,13 @@ class RunComparer {
         policy_(&policy),
         estimator_(std::move(estimator)),
         comparison_{.base = base.header, .head = head.header, .gate = {policy.is_gate()}},
-        run_differences_(subject_differences(base.header, head.header)),
-        is_joined_(!base.header.shards.empty() || !head.header.shards.empty()) {
-    if (!is_joined_) {
-      std::ranges::copy(
-          machine_differences(base.header, base.header.machine, head.header, head.header.machine),
-          std::back_inserter(run_differences_));
-    }
-    differences_ = run_differences_;
+        subject_differences_(subject_differences(base.header, head.header)),
+        machine_differences_(machine_differences(base.header, base.header.machine, head.header,
+                                                 head.header.machine)),
+        is_joined_(!base.header.shards.empty() || !head.header.shards.empty()),
+        differences_(subject_differences_) {
+    if (!is_joined_ && !policy.is_of_counts_alone())
+      std::ranges::copy(machine_differences_, std::back_inserter(differences_));
   }
 
   Comparison compare() {
@@ -58,6 +67,7 @@ class RunComparer {
     for (const Measurement* before : matching.removed) append(judge(before, nullptr, *policy_, {}));
 
     report_differences();
+    missing_counts_.report(gate, *policy_);
     check_missing(gate, missing_from_head(*base_, *head_, matching, *policy_), *policy_);
     warn_of_unequal_methods();
     if (gate.is_gate) suggest_aliases(gate, *head_, matching);
@@ -77,18 +87,25 @@ class RunComparer {
         add_once(differences_, Difference{"unit of " + row.metric, row.note, row.unit});
       }
     }
-    Differences own = toolchain_differences(base_->header, base_->header.executable_of(before),
-                                            head_->header, head_->header.executable_of(after));
-    if (is_joined_) {
-      std::ranges::copy(machine_differences(base_->header, base_->header.machine_of(before),
-                                            head_->header, head_->header.machine_of(after)),
-                        std::back_inserter(own));
-    }
-    for (const Difference& difference : own) add_once(differences_, difference);
-    if (!policy_->allow_mismatch && !(own.empty() && run_differences_.empty())) {
-      mark_incompatible(rows, "");
+    const Executable* old_build = base_->header.executable_of(before);
+    const Executable* new_build = head_->header.executable_of(after);
+    const Differences toolchain =
+        toolchain_differences(base_->header, old_build, head_->header, new_build);
+    const Differences machine =
+        is_joined_ ? machine_differences(base_->header, base_->header.machine_of(before),
+                                         head_->header, head_->header.machine_of(after))
+                   : machine_differences_;
+    for (Row& row : rows) {
+      Differences own = toolchain;
+      std::ranges::copy(
+          row.is_counted ? platform_differences(old_build, new_build).value_or(machine) : machine,
+          std::back_inserter(own));
+      for (const Difference& difference : own) add_once(differences_, difference);
+      if (!policy_->allow_mismatch && !(own.empty() && subject_differences_.empty()))
+        mark_incompatible(row, "");
     }
     check_threaded(before, after, rows);
+    missing_counts_.check(before, after, *policy_);
     return rows;
   }
 
@@ -107,7 +124,7 @@ class RunComparer {
     add_once(differences_, Difference{"environment.library_version (for threaded benchmarks)",
                                       version(old_build), version(new_build)});
     leaves_out_threaded_ = true;
-    mark_incompatible(rows, "the library counts threads differently");
+    for (Row& row : rows) mark_incompatible(row, "the library counts threads differently");
   }
 
   void report_differences() {
@@ -124,7 +141,7 @@ class RunComparer {
     GateOutcome& gate = comparison_.gate;
     const RunHeader& before = base_->header;
     const RunHeader& after = head_->header;
-    if (before.mode.quick != after.mode.quick) {
+    if (before.mode.quick != after.mode.quick && !policy_->is_of_counts_alone()) {
       gate.warn(
           fmt::format("{} is a quick run and {} a full one; a quick run has a single short "
                       "sample, so expect more noise",
@@ -158,11 +175,13 @@ class RunComparer {
   const Policy* policy_;
   Estimator estimator_;
   Comparison comparison_;
-  Differences run_differences_;
+  Differences subject_differences_;
+  Differences machine_differences_;
   /// Whether the machines are a matter of each benchmark.
   bool is_joined_;
   Differences differences_;
   bool leaves_out_threaded_ = false;
+  MissingCounts missing_counts_;
 };
 
 }  // namespace

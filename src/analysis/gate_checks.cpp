@@ -13,6 +13,9 @@ void require_metric(const Metric& metric, const std::vector<const Run*>& runs,
     for (const Measurement& measurement : run->measurements) {
       if (!is_concerned(measurement)) continue;
       for (const auto& [name, measure] : measurement.measures) measures.insert(name);
+      // The gate itself says why they are missing.
+      if (!measurement.uncounted.empty())
+        measures.insert(count_measures.begin(), count_measures.end());
     }
   }
   require_measure(metric, {measures.begin(), measures.end()});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "benched/analysis/counts.h"
 #include "benched/base/units.h"
 
 namespace benched {
@@ -125,7 +126,7 @@ void judge_pair(Row& row, const Measurement& base, const Measurement& head, cons
                 const std::optional<Reading>& before, const Policy& policy,
                 const Estimator& estimator) {
   if (!before && base.ok() && head.ok() && !read_metric(head, metric)) {
-    row.note = "has no " + metric.measure;
+    row.note = head.uncounted.empty() ? "has no " + metric.measure : "not counted";
   } else if (!before || !row.base || !row.head) {
     row.note = row.head ? why_no_value(base, metric, "base") : why_no_value(head, metric, "head");
   } else if (before->unit != row.unit) {
@@ -133,6 +134,9 @@ void judge_pair(Row& row, const Measurement& base, const Measurement& head, cons
     row.note = fmt::format("the unit was '{}'", before->unit);
   } else {
     judge_values(row, policy.compared(base, head, metric, *before), policy, estimator);
+    row.is_counted = is_counted(base, head, metric.measure);
+    if (metric.measure == time_measure || metric.measure == cpu_time_measure)
+      row.instruction_ratio = ratio_of_instructions(base, head);
   }
 }
 
@@ -172,14 +176,12 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
   return rows;
 }
 
-void mark_incompatible(std::vector<Row>& rows, const std::string& note) {
-  for (Row& row : rows) {
-    const bool has_threshold = row.has_threshold;
-    row = {row.id, row.metric, row.unit, row.base, row.head, row.ratio};
-    row.has_threshold = has_threshold;
-    row.verdict = Verdict::incompatible;
-    row.note = note;
-  }
+void mark_incompatible(Row& row, const std::string& note) {
+  const bool has_threshold = row.has_threshold;
+  row = {row.id, row.metric, row.unit, row.base, row.head, row.ratio};
+  row.has_threshold = has_threshold;
+  row.verdict = Verdict::incompatible;
+  row.note = note;
 }
 
 }  // namespace benched

@@ -10,7 +10,7 @@ namespace benched {
 std::vector<Row> judge(const Measurement* base, const Measurement* head, const Policy& policy,
                        const Estimator& estimator);
 
-/// Withdraws the verdicts of rows whose numbers cannot be compared.
-void mark_incompatible(std::vector<Row>& rows, const std::string& note);
+/// Withdraws the verdict of a row whose numbers cannot be compared.
+void mark_incompatible(Row& row, const std::string& note);
 
 }  // namespace benched

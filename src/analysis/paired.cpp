@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "benched/analysis/counts.h"
 #include "benched/analysis/verdict.h"
 #include "benched/stats/summary.h"
 #include "pair_statistics.h"
@@ -49,7 +50,9 @@ bool has_shared_samples(const Metric& metric) {
 }
 
 std::size_t count_intervals(const Measurement& benchmark, const Policy& policy, bool shares_core) {
-  const std::vector<Metric> metrics = policy.metrics_for(benchmark);
+  std::vector<Metric> metrics = policy.metrics_for(benchmark);
+  std::erase_if(
+      metrics, [&](const Metric& one) { return benchmark.counted(one.measure) == Counted::exact; });
   return metrics.size() + (shares_core && std::ranges::any_of(metrics, has_shared_samples) ? 1 : 0);
 }
 
@@ -127,6 +130,8 @@ Estimator paired_estimator(const Run& base, const Run& head, const Policy& polic
   return [intervals, confidence = policy.confidence](const ComparedMetric& compared) {
     const auto found = intervals.find(compared.head->shard.value_or(0));
     const double alpha = alpha_for(confidence, found != intervals.end() ? found->second : 1);
+    if (is_counted(*compared.base, *compared.head, compared.metric.measure))
+      return estimate_of_counts(compared, alpha);
     const Estimate deciding = deciding_estimate(
         estimate_from(PairSchedule::alone, compared, alpha).value_or(Estimate{Evidence::alone}),
         estimate_from(PairSchedule::shared_core, compared, alpha), compared);

@@ -13,6 +13,20 @@ void add_metric_once(std::vector<Metric>& metrics, const Metric& metric) {
   if (std::ranges::none_of(metrics, is_same)) metrics.push_back(metric);
 }
 
+Strings named_measures(const Policy& policy) {
+  Strings measures;
+  const auto add = [&](const std::vector<Threshold>& thresholds) {
+    for (const Threshold& threshold : thresholds) measures.push_back(threshold.metric.measure);
+  };
+  // With only rules, what is shown by default is of no account.
+  if (!policy.has_default_metrics || !policy.is_gate()) {
+    for (const Metric& metric : policy.metrics) measures.push_back(metric.measure);
+  }
+  add(policy.thresholds);
+  for (const GateRule& rule : policy.rules) add(rule.thresholds);
+  return measures;
+}
+
 GateSettings configured_settings(const Config& config) {
   GateSettings settings{.fail_if = config.gate.fail_if};
   for (const GateRuleConfig& rule : config.gate.rules) {
@@ -32,6 +46,14 @@ bool Policy::is_gate() const {
          std::ranges::any_of(rules, [](const GateRule& rule) { return !rule.thresholds.empty(); });
 }
 
+Strings Policy::named_counts() const {
+  Strings counts = named_measures(*this);
+  std::erase_if(counts, [](const std::string& name) { return !contains(count_measures, name); });
+  return counts;
+}
+
+bool Policy::is_of_counts_alone() const { return named_counts() == named_measures(*this); }
+
 const std::vector<Threshold>& Policy::thresholds_for(const Measurement& measurement) const {
   static const std::vector<Threshold> none;
   if (measurement.exempt) return none;
@@ -49,6 +71,8 @@ std::vector<Metric> Policy::metrics_for(const Measurement& measurement) const {
   }
   for (const Threshold& threshold : thresholds_for(measurement))
     add_metric_once(all, threshold.metric);
+  if (shows_counts && measurement.counted(instructions_measure))
+    add_metric_once(all, metric_of(instructions_measure, catalog));
   return all;
 }
 
@@ -87,6 +111,7 @@ GateSettings gate_settings(const Config& config, const GateFlags& flags,
   settings.fail_inconclusive |= flags.fail_inconclusive;
   settings.allow_missing |= flags.allow_missing;
   settings.allow_mismatch |= flags.allow_mismatch;
+  settings.shows_counts |= flags.shows_counts;
   if (flags.if_undecided) settings.allow_undecided = flags.if_undecided == GateAction::pass;
   Strings fail_if = flags.fail_if;
   if (fail_if.empty() && settings.fail_inconclusive && settings.fail_if.empty() &&
@@ -124,6 +149,7 @@ Policy make_policy(const Config& config, const GateFlags& flags, const GateSetti
                 .allow_no_baseline = flags.if_no_baseline == GateAction::pass,
                 .allow_undecided = settings.allow_undecided,
                 .thresholds_only = flags.thresholds_only,
+                .shows_counts = settings.shows_counts,
                 .catalog = catalog};
   for (const std::string& text : settings.metrics) {
     add_metric_once(policy.metrics,

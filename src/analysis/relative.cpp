@@ -1,5 +1,6 @@
 #include "benched/analysis/relative.h"
 
+#include "benched/analysis/counts.h"
 #include "benched/analysis/paired.h"
 #include "benched/model/comparability.h"
 #include "benched/stats/summary.h"
@@ -28,6 +29,13 @@ LogRatio log_ratio(const Pairs& pairs) {
 /// As `ab` chooses: long pairs where it took them, and the shared core unless sequential pairs
 /// differ.
 LogRatio best_ratio(const Measurement& base, const Measurement& head, const std::string& measure) {
+  if (is_counted(base, head, measure)) {
+    const auto count = [&](const Measurement& side) {
+      return read_metric(side, {.measure = measure}).value_or(Reading{}).value;
+    };
+    return count(base) > 0 && count(head) > 0 ? LogRatio{std::log(count(head) / count(base)), 0, 1}
+                                              : LogRatio{};
+  }
   const LogRatio sized = log_ratio(complete_pairs(&base, &head, measure, Length::long_pairs));
   if (sized.pairs >= fewest_long_pairs) return sized;
   const LogRatio alone = log_ratio(complete_pairs(&base, &head, measure, Length::short_pairs));

@@ -31,8 +31,14 @@ std::string effect_text(const Row& row) {
 
 std::string remark_on(const Row& row) {
   const bool is_flagged = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
+  std::string counts = row.is_counted && row.evidence != Evidence::exact ? "the counts vary" : "";
+  if (row.instruction_ratio &&
+      (row.verdict != Verdict::unchanged || std::abs(*row.instruction_ratio - 1) >= 0.0005))
+    counts = row.instruction_ratio == 1
+                 ? "same instructions"
+                 : "instructions " + format_change(*row.instruction_ratio - 1);
   return join_known({row.undecided ? "undecided" : "", row.note,
-                     is_flagged && row.within_noise ? "within noise" : ""},
+                     is_flagged && row.within_noise ? "within noise" : "", counts},
                     ", ");
 }
 

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "benched/analysis/counts.h"
 #include "benched/analysis/paired.h"
 #include "benched/stats/noise.h"
 #include "benched/stats/summary.h"
@@ -29,6 +30,8 @@ std::vector<double> past_values(const Series& series, const ComparedMetric& comp
 
 std::optional<Estimate> estimate(const Series& series, const ComparedMetric& compared,
                                  double alpha) {
+  if (is_counted(*compared.base, *compared.head, compared.metric.measure))
+    return estimate_of_counts(compared, alpha);
   const std::vector<double> sides{
       compared.base_reading.value,
       read_metric(*compared.head, compared.metric).value_or(Reading{}).value};

@@ -103,7 +103,9 @@ Comparison compare_variants(const Run& run, const std::string& baseline, const P
     std::vector<Row> rows = judge(found->second, variant, policy, estimator);
     if (!run.header.shards.empty() && !share_hardware(run.header, *found->second, *variant)) {
       apart.push_back(variant->id);
-      if (!policy.allow_mismatch) mark_incompatible(rows, "another machine");
+      for (Row& row : rows) {
+        if (!policy.allow_mismatch) mark_incompatible(row, "another machine");
+      }
     }
     std::ranges::move(missing_metrics(*found->second, *variant, policy),
                       std::back_inserter(missing_items));

@@ -4,6 +4,7 @@
 #include "benched/measure/record.h"
 #include "benched/os/interrupt.h"
 #include "command_options.h"
+#include "explain_command.h"
 #include "gate_options.h"
 
 namespace benched::cli {
@@ -30,6 +31,7 @@ class AbCommand final : public Command {
                {"--fetch", "", "Get what a shallow clone lacks from origin", &fetch_},
                {"--no-save", "", "Only print the results", &no_save_}}},
              gate_.group({}),
+             counts_.group(),
              suite_.benchmarks.group(),
              commands_.group(),
              shards_.group(),
@@ -48,7 +50,9 @@ class AbCommand final : public Command {
     if (!no_save_) require_store(config, console);
 
     os::catch_interrupts();
-    const FinishedAb ab = run_ab(config, request, !no_save_, console);
+    FinishedAb ab = run_ab(config, request, !no_save_, console);
+    ab.comparison.explain_command =
+        explain_command_for(ab.sides, ab.comparison.rows, usage(), config);
     std::vector<Error> failures = report_.deliver(ab.comparison, console);
     std::ranges::copy(ab.failures, std::back_inserter(failures));
     return failures;
@@ -63,7 +67,8 @@ class AbCommand final : public Command {
                       parsed("--budget", budget_, parse_duration),
                       parsed("--max-time", max_time_, parse_duration),
                       parsed("--min-time", min_time_, parse_min_time),
-                      shards_.batch()};
+                      shards_.batch(),
+                      counts_.flag()};
     Strings& ids = request.suite.selection.ids = ids_;
     if (head_ && has_substring(*head_, "::") && !os::exists(*head_)) {
       ids.push_back(*head_);
@@ -78,6 +83,7 @@ class AbCommand final : public Command {
   ShardOptions shards_;
   IdentityOptions identity_;
   CacheOptions cache_;
+  CountOptions counts_;
   GateOptions gate_;
   Text base_;
   Text head_;

@@ -4,6 +4,7 @@
 #include "benched/os/interrupt.h"
 #include "benched/render/revision_text.h"
 #include "command_options.h"
+#include "explain_command.h"
 #include "gate_options.h"
 
 namespace benched::cli {
@@ -54,7 +55,12 @@ class BisectCommand final : public Command {
     cache_.apply(config);
 
     os::catch_interrupts();
-    const Bisection bisection = bisect(config, request, console);
+    Bisection bisection = bisect(config, request, console);
+    if (const auto& effect = bisection.effect) {
+      bisection.explain_command = explain_command_for(
+          {short_hash(bisection.before), short_hash(bisection.commits.back().hash)}, {*effect},
+          usage(), config);
+    }
     console.print(format == Format::json ? render_bisection_json(bisection)
                                          : render_bisection(bisection, console.terminal()));
     if (format == Format::json && bisection.commits.empty())

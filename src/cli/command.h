@@ -104,6 +104,7 @@ std::unique_ptr<Command> history_command();
 std::unique_ptr<Command> show_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> ab_command();
+std::unique_ptr<Command> explain_command();
 std::unique_ptr<Command> changes_command();
 std::unique_ptr<Command> accept_command();
 std::unique_ptr<Command> bisect_command();

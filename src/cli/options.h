@@ -69,6 +69,22 @@ struct SuiteOptions {
   [[nodiscard]] SuiteRequest request() const;
 };
 
+/// For commands that can count.
+struct CountOptions {
+  bool counts = false;
+  bool does_not = false;
+
+  OptionGroup group() {
+    return {"Counts",
+            {{"--count", "", "Count instructions, allocations and misses with Valgrind", &counts},
+             {"--no-count", "", "Do not, whatever the config says", &does_not}}};
+  }
+  [[nodiscard]] std::optional<bool> flag() const {
+    if (counts && does_not) throw input_error("--no-count contradicts --count; drop one");
+    return counts || does_not ? std::optional(counts) : std::nullopt;
+  }
+};
+
 /// For commands that build revisions.
 struct CacheOptions {
   Text folder;

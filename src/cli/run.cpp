@@ -33,6 +33,7 @@ class RunCommand final : public Command {
             &revisions_},
            {"--steps", "N", "Only N of them, evenly spread", &steps_},
            cache_.option()}},
+         counts_.group(),
          suite_.benchmarks.group(),
          commands_.group(),
          shards_.group(),
@@ -43,11 +44,12 @@ class RunCommand final : public Command {
 
   std::vector<Error> run(Console& console) override {
     const Format format = common_.format();
-    const RunRequest request = make_request();
+    RunRequest request = make_request();
     Config config = common_.config();
     identity_.apply(config);
     commands_.apply(config);
     cache_.apply(config);
+    request.counting = counting_for(config, counts_.flag(), quick_);
     if (!no_save_) require_store(config, console);
 
     os::catch_interrupts();
@@ -102,6 +104,7 @@ class RunCommand final : public Command {
   ShardOptions shards_;
   IdentityOptions identity_;
   CacheOptions cache_;
+  CountOptions counts_;
   Strings revisions_;
   Text steps_;
   bool builds_ = false;

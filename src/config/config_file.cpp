@@ -143,6 +143,7 @@ void read_top(TableReader& top, Config& config) {
     table.pairs("parameters", config.aliases.parameters);
   });
   top.pairs("env", config.env);
+  top.flag("count", config.counts);
   top.is_text("launcher") ? top.words("launcher", config.launcher)
                           : top.texts("launcher", config.launcher);
   top.table("measures", [&](TableReader& measures) {

@@ -81,7 +81,9 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
   for (Target& target : suite.targets)
     record_hashes(target, config, request.suite.overrides.built, executor.launcher());
   warn_of_poor_conditions(suite.targets, sink);
-  run_benchmarks(executor, suite.targets, schedule, run, sink);
+  run_benchmarks(executor, suite.targets, schedule, header, sink);
+  if (!header.mode.dry_run) add_counts(each_alone(suite.targets), request.counting, sink);
+  run.measurements = measured_benchmarks(suite.targets);
 
   for (const Target& target : suite.targets) header.environment.executables.push_back(target.facts);
   if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;

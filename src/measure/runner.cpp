@@ -162,9 +162,8 @@ class Runner {
 }  // namespace
 
 void run_benchmarks(Executor& executor, std::vector<Target>& targets, const Schedule& schedule,
-                    Run& run, Sink& sink) {
-  Runner(executor, schedule, run.header, sink).run(targets);
-  run.measurements = measured_benchmarks(targets);
+                    RunHeader& header, Sink& sink) {
+  Runner(executor, schedule, header, sink).run(targets);
 }
 
 }  // namespace benched

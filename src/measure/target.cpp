@@ -145,7 +145,9 @@ std::vector<Measurement> selected_benchmarks(const std::vector<Target>& targets)
 
 std::vector<Measurement> measured_benchmarks(const std::vector<Target>& targets) {
   std::vector<Measurement> measured = selected_benchmarks(targets);
-  std::erase_if(measured, [](const Measurement& one) { return one.ok() && one.measures.empty(); });
+  std::erase_if(measured, [](const Measurement& one) {
+    return one.ok() && one.measures.empty() && one.uncounted.empty();
+  });
   return measured;
 }
 

@@ -99,16 +99,23 @@ Differences toolchain_differences(const RunHeader& base, const Executable* befor
   return found;
 }
 
-bool are_comparable(const RunHeader& base, const RunHeader& head) {
+bool are_comparable(const RunHeader& base, const RunHeader& head, Compared what) {
   const auto agree = [&](const Part& before, const Part& after) {
     if (base.shard_count() == head.shard_count() && before.shard != after.shard) return true;
-    return machine_differences(base, *before.machine, head, *after.machine).empty() &&
-           std::ranges::all_of(after.environment->executables, [&](const Executable& executable) {
-             const Executable* counterpart = match_by_name(base, head)
-                                                 ? before.environment->executables.data()
-                                                 : before.environment->find(executable.name);
-             return toolchain_differences(base, counterpart, head, &executable).empty();
-           });
+    bool share_platform = false;
+    for (const Executable& executable : after.environment->executables) {
+      const Executable* counterpart = match_by_name(base, head)
+                                          ? before.environment->executables.data()
+                                          : before.environment->find(executable.name);
+      if (!toolchain_differences(base, counterpart, head, &executable).empty()) return false;
+      if (what != Compared::only_counts || counterpart == nullptr ||
+          counterpart->count_platform.empty() || executable.count_platform.empty())
+        continue;
+      if (counterpart->count_platform != executable.count_platform) return false;
+      share_platform = true;
+    }
+    return share_platform ||
+           machine_differences(base, *before.machine, head, *after.machine).empty();
   };
   const std::vector<Part> earlier = parts_of(base);
   return subject_differences(base, head).empty() &&

@@ -32,6 +32,7 @@ void fields(auto& key, Either<Measure> auto& measure) {
   key.required("stats", measure.stats);
   key.if_set("bounds", measure.bounds);
   key.if_set("pairing", measure.pairing);
+  key.if_set("counted", measure.counted);
 }
 
 void fields(auto& key, Either<Complexity> auto& complexity) {
@@ -53,6 +54,7 @@ void fields(auto& key, Either<Measurement> auto& measurement) {
   key.if_set("shard", measurement.shard);
   key.if_set("message", measurement.message);
   key.if_set("label", measurement.label);
+  key.if_set("uncounted", measurement.uncounted);
   key.always("threads", measurement.threads);
   key.always("repetitions", measurement.repetitions);
   key.always("iterations", measurement.iterations);
@@ -118,6 +120,7 @@ void fields(auto& key, Either<Executable> auto& executable) {
   key.if_set("libraries", executable.libraries);
   key.if_set("requirements", executable.requirements);
   key.if_set("linked_flags", executable.linked_flags);
+  key.if_set("count_platform", executable.count_platform);
 }
 
 void fields(auto& key, Either<Environment> auto& environment) {
@@ -158,6 +161,7 @@ void fields(auto& key, Either<GateSettings> auto& gate) {
   key.always("allow_missing", gate.allow_missing);
   key.if_set("allow_mismatch", gate.allow_mismatch);
   key.if_set("allow_undecided", gate.allow_undecided);
+  key.if_set("shows_counts", gate.shows_counts);
 }
 
 void fields(auto& key, Either<Pair> auto& pair) {

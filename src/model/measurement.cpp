@@ -26,6 +26,11 @@ void widen(Bounds& total, const Bounds& round) {
 
 }  // namespace
 
+std::optional<Counted> Measurement::counted(const std::string& measure) const {
+  const auto found = measures.find(measure);
+  return found != measures.end() ? found->second.counted : std::nullopt;
+}
+
 std::string Measurement::local_id() const {
   const std::string prefix = group + "::";
   return id.starts_with(prefix) ? id.substr(prefix.size()) : id;

@@ -61,6 +61,9 @@ std::optional<Reading> read_metric(const Measurement& measurement, const Metric&
 
 void require_measure(const Metric& metric, const Strings& known) {
   if (known.empty() || contains(known, metric.measure)) return;
+  if (contains(count_measures, metric.measure))
+    throw input_error("no benchmark has the metric '{}'; `benched run --count` takes it",
+                      metric.name);
   Strings spellings = known;
   for (const char* statistic : names_of(Statistic{})) {
     spellings.emplace_back(statistic);

@@ -32,7 +32,8 @@ std::optional<CallGraph> CallGraph::of(const Binary& binary) {
 
 CallGraph::CallGraph(const Binary& binary, Addresses starts)
     : binary_(&binary), starts_(std::move(starts)) {
-  const std::string_view code = binary.section(".text");
+  // With room for the operands of the last instruction.
+  const std::string code = std::string(binary.section(".text")) + std::string(5, '\0');
   const std::uint64_t base = binary.address_of_section(".text");
   for (std::size_t at = 0; at + 6 <= code.size(); ++at) {
     const std::uint64_t here = base + at;

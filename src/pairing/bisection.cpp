@@ -75,6 +75,7 @@ class Bisector {
          os::commits_between(revisions_.repository(), good.hash, bad.hash))
       result_.commits.push_back(revisions_.commit(hash));
     result_.effect = std::move(effect);
+    result_.before = good.hash;
     result_.obstacle = std::move(obstacle);
   }
 

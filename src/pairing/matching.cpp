@@ -17,8 +17,14 @@ std::string matching_key(const NamedBenchmarks& named, const RunReader& reader) 
 
 }  // namespace
 
+std::vector<ListedBenchmark> MatchedBenchmark::versions() const {
+  std::vector<ListedBenchmark> present(sides.begin(), sides.end());
+  std::erase_if(present, [](const ListedBenchmark& side) { return side.named == nullptr; });
+  return present;
+}
+
 bool MatchedBenchmark::is_ok() const {
-  return std::ranges::all_of(sides, [](const BenchmarkSide& side) {
+  return std::ranges::all_of(sides, [](const ListedBenchmark& side) {
     return side.named != nullptr && side.named->has_ok();
   });
 }
@@ -47,7 +53,7 @@ std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::v
       for (NamedBenchmarks& named : target.names) {
         const auto [entry, is_new] = positions.emplace(matching_key(named, reader), matches.size());
         if (is_new) matches.emplace_back();
-        BenchmarkSide& own = matches[entry->second].sides.at(side);
+        ListedBenchmark& own = matches[entry->second].sides.at(side);
         if (own.named != nullptr) {
           throw input_error("the aliases make both {} and {} into {}; remove or narrow one",
                             own.target->title_of(*own.named), target.title_of(named), entry->first);

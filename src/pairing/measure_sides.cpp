@@ -2,16 +2,15 @@
 
 #include "benched/base/hash.h"
 #include "benched/checkout/revisions.h"
-#include "benched/measure/benchmark_hooks.h"
-#include "benched/measure/conditions.h"
 #include "benched/measure/record.h"
 #include "benched/measure/sharding.h"
 #include "benched/model/shard.h"
 #include "benched/os/interrupt.h"
+#include "benched/pairing/loaded_sides.h"
 #include "benched/pairing/pair_runner.h"
-#include "benched/pairing/side_suite.h"
+#include "benched/pairing/side_counts.h"
+#include "benched/pairing/side_profiles.h"
 #include "benched/project/identity.h"
-#include "side_checks.h"
 
 namespace benched {
 namespace {
@@ -84,7 +83,7 @@ void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const Pair
 void keep_shard(std::vector<MatchedBenchmark>& matches, const Batch& batch, Sink& sink) {
   const std::size_t all = matches.size();
   std::erase_if(matches, [&](const MatchedBenchmark& match) {
-    const BenchmarkSide& side = match.newest();
+    const ListedBenchmark& side = match.newest();
     return side.target->shard_for(*side.named, batch.shard_count) != batch.shard;
   });
   note_shard(batch, matches.size(), all, sink);
@@ -101,11 +100,13 @@ void link_to_batch(RunHeader& base, RunHeader& head) {
 void check_settings(const Config& config, const AbRequest& request) {
   const Aliases aliases(config);
   make_policy(config, request.gate, nullptr);
+  Counting{request.counts}.require_possible();
 }
 
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink) {
   GateFlags flags = request.gate;
+  flags.shows_counts = request.counts == true;
   // One command built both, so any difference in flags is a part of the change.
   flags.allow_mismatch = flags.allow_mismatch || (sides.base.built && sides.head.built);
   for (const std::string& glob : sides.accepted) {
@@ -113,27 +114,10 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
     flags.accept.push_back(glob);
   }
 
-  Toolchains toolchains;
-  SuiteRequest wanted = suite_of_side(request.suite, config, sides.head, sink);
-  wanted.overrides.isolation = Isolation::benchmark;
-  BenchmarkHooks head_hooks(plugins, "head");
-  Suite head = load_suite(config, wanted, toolchains, launcher, sink, &head_hooks);
-  wanted.role = SuiteRole::base;
-  wanted.place_of = [&](const fs::path& file, std::size_t count) {
-    for (const fs::path& other : head.files) {
-      const bool are_both_alone = count == 1 && head.files.size() == 1;
-      if (are_both_alone || other.filename() == file.filename())
-        return place_in_project(other, sides.head);
-    }
-    return place_in_project(file, sides.base);
-  };
-  place_in_side(wanted, config, sides.base, sink);
-  BenchmarkHooks base_hooks(plugins, "base");
-  Suite base = load_suite(config, wanted, toolchains, launcher, sink, &base_hooks);
-  base.prepare(toolchains, launcher);
-  head.prepare(toolchains, launcher);
-  inspect_binaries(sides, config.checkout(), base.targets, head.targets, launcher, sink);
-  warn_of_poor_conditions(head.targets, sink);
+  LoadedSides loaded(config, request.suite, sides, launcher, plugins, sink);
+  const Suite& base = loaded.base;
+  const Suite& head = loaded.head;
+  std::vector<MatchedBenchmark>& matches = loaded.matches;
 
   RunHeader header = begin_run(config, request.suite.selection);
   const Identities identities = identify_project(config, nullptr, launcher, sink);
@@ -149,22 +133,16 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   header.batch = request.batch;
   const PairGate gate{make_policy(config, flags, nullptr), RunReader(config),
                       static_cast<std::size_t>(header.shard_count())};
-  std::vector<MatchedBenchmark> matches = match_benchmarks(base.targets, head.targets, gate.reader);
-  if (std::vector<Measurement> old = base.benchmarks();
-      request.suite.selection.takes_everything() && !old.empty()) {
-    for (Measurement& benchmark : old) gate.reader.apply(benchmark);
-    gate.reader.aliases().warn_of_unused(sink, old);
-  }
   if (gate.shards > 1 && !matches.empty()) require_gated_pair(matches, gate);
   if (request.batch) keep_shard(matches, *request.batch, sink);
+  const Counting counting{request.counts, config.counts == true, gate.policy.named_counts()};
+  const bool needs_times = count_sides(matches, counting, gate.policy, sink);
   PairRunner runner(min_times, sink);
-  const std::size_t intervals = measure_pairs(runner, matches, gate, limits, sink);
-
+  const std::size_t intervals =
+      needs_times ? measure_pairs(runner, matches, gate, limits, sink) : 0;
   header.mode.dry_run = runner.saw_dry_run();
   if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
   header.ended_at = now();
-  base_hooks.end(base);
-  head_hooks.end(head);
   PairedRuns runs{run_of(header, sides, PairSide::base, base, config),
                   run_of(header, sides, PairSide::head, head, config)};
   Pair pair{.id = random_id(),
@@ -181,13 +159,22 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   link_to_batch(runs.base.header, runs.head.header);
   // So that the history lists base first.
   runs.head.header.started_at += std::chrono::microseconds(1);
+  if (request.finds_functions && request.counts != false)
+    runs.functions = functions_of_regressions(
+        judge_pairs(config, runs, {.thresholds_only = flags.thresholds_only}), loaded, sink);
+  loaded.finish();
   return runs;
 }
 
 Comparison judge_pairs(const Config& config, const PairedRuns& runs, const GateFlags& flags) {
   RunReader reader(config);
   const Run base = reader.apply(runs.base);
-  return compare_pair(config, base, reader.apply(runs.head), flags);
+  Comparison comparison = compare_pair(config, base, reader.apply(runs.head), flags);
+  std::map<std::string, std::vector<FunctionChange>> functions = runs.functions;
+  for (Row& row : comparison.rows) {
+    if (is_explicable(row)) row.functions = std::exchange(functions[row.id], {});
+  }
+  return comparison;
 }
 
 }  // namespace benched

@@ -76,7 +76,7 @@ class Scheduler {
   }
 
   bool measure(PairSeries& series, PairStage stage) {
-    const BenchmarkSide& shown = series.match->newest();
+    const ListedBenchmark& shown = series.match->newest();
     show_progress(shown.target->title_of(*shown.named));
     const double start = source_->seconds();
     const auto seconds_left = max_seconds_ ? std::optional(*max_seconds_ - start) : std::nullopt;

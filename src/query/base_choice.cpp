@@ -34,7 +34,7 @@ BaseChoice choose_base(History& history, const Candidates& next, const Run& head
   int whole_runs = 0;
   for (const StoreEntry* entry = newest; entry != nullptr; entry = next()) {
     const RunHeader& header = history.header(*entry);
-    if (!are_comparable(header, head.header)) continue;
+    if (!are_comparable(header, head.header, history.filter().compared)) continue;
     const std::size_t covered = count_covered(history.load(*entry), head);
     if (!choice.is_comparable || covered > most_covered) {
       choice = {entry, true};
@@ -48,7 +48,7 @@ BaseChoice choose_base(History& history, const Candidates& next, const Run& head
   if (choice.entry != newest) {
     const RunHeader& header = history.header(*newest);
     choice.reason = fmt::format("the newer {} {}", header.short_id(),
-                                are_comparable(header, head.header)
+                                are_comparable(header, head.header, history.filter().compared)
                                     ? "lacks some of head's benchmarks"
                                     : "has another subject, machine or toolchain");
   }

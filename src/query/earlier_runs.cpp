@@ -58,7 +58,8 @@ std::vector<Run> comparable_runs_before(History& history, const Run& base, const
     if (runs.size() == most_runs || ++headers > most_headers) break;
     try {
       const RunHeader& header = history.header(entry);
-      if (history.filter().accepts(header) && are_comparable(header, base.header) &&
+      if (history.filter().accepts(header) &&
+          are_comparable(header, base.header, history.filter().compared) &&
           header.mode.quick == base.header.mode.quick &&
           experiment_run_of(header) == experiment_run_of(base.header) &&
           leads_up_to(header, base.header, lineage)) {

@@ -271,7 +271,8 @@ SelectedRun Selector::find_by_merge_base(const std::string& text, const Run* hea
       continue;
     const RunHeader& header = history_->header(*entry);
     const auto distance = base.distance_to(header);
-    if (distance && (head == nullptr || are_comparable(header, head->header)) &&
+    if (distance &&
+        (head == nullptr || are_comparable(header, head->header, history_->filter().compared)) &&
         history_->accepts(*entry))
       by_distance.emplace(*distance, entry);
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "benched/base/units.h"
+#include "benched/render/explanation.h"
 #include "benched/render/run_text.h"
 
 namespace benched {
@@ -59,6 +60,7 @@ std::string render_rows(const std::vector<Row>& rows, const os::Terminal& termin
                    {interval_text(row), Style::dim},
                    {name_of(row.verdict), style_of(row.verdict)},
                    {remark_on(row), row.gate_failed || row.undecided ? Style::red : Style::dim}});
+    for (const FunctionChange& function : row.functions) table.add_detail(function_text(function));
   }
   return table.render(terminal);
 }
@@ -87,13 +89,22 @@ Strings summary_lines(const Comparison& comparison) {
     std::string source = row.pairs > 0 ? "paired processes" : "the spread of earlier runs";
     if (row.evidence == Evidence::samples)
       source = "each run's own samples, which is weaker evidence";
-    if (row.interval && !contains(sources, source)) sources.push_back(source);
+    if (row.interval && (row.pairs > 0 || row.evidence != Evidence::exact) &&
+        !contains(sources, source))
+      sources.push_back(source);
   }
   if (!sources.empty()) {
     lines.push_back(fmt::format("Intervals hold together with {:g}% confidence, from {}",
                                 comparison.confidence * 100, join(sources, " or ")));
   }
   return lines;
+}
+
+std::string render_explain_command(const std::string& command, const os::Terminal& terminal) {
+  // On a line of its own and never wrapped, so that it can be pasted.
+  return command.empty()
+             ? ""
+             : "To see where it went:\n  " + styled(command, Style::bold, terminal) + "\n";
 }
 
 std::string render_gate(const GateOutcome& gate, const os::Terminal& terminal) {
@@ -104,6 +115,7 @@ std::string render_comparison(const Comparison& comparison, const os::Terminal& 
   std::string summary;
   for (const std::string& line : summary_lines(comparison))
     summary += paragraph(line, 0, Style::plain, terminal);
+  summary += render_explain_command(comparison.explain_command, terminal);
   summary += render_gate(comparison.gate, terminal);
   return join_known(
       {render_sides(comparison, terminal), render_rows(comparison.rows, terminal), summary}, "\n");

@@ -6,7 +6,6 @@
 #include "benched/formats/benchmark_name.h"
 #include "benched/model/json_values.h"
 #include "benched/render/html.h"
-#include "benched/render/markup.h"
 #include "benched/render/table.h"
 #include "benched/trend/builder.h"
 #include "web_assets.h"
@@ -214,25 +213,11 @@ std::string render_experiment_json(const ExperimentSummary& summary, const std::
 }
 
 std::string render_experiment_page(const ExperimentSummary& summary) {
-  require_html_support();
   Json json = summary_json(summary);
   for (std::size_t i = 0; i < summary.runs.size(); ++i)
     json["runs"][i]["rounds"] = rounds_json(summary.runs[i].run);
-  const std::map<std::string, std::string> parts{
-      {"title", markup_text(summary.title)},
-      {"style", std::string(web_style())},
-      {"data", replace_all(dump_json(json, Layout::one_line), "<", "\\u003c")},
-      {"script", std::string(web_script())}};
-  // In one pass, since a name may itself look like a placeholder.
-  std::string page;
-  std::string_view rest = web_experiment_page();
-  for (std::size_t open = 0; (open = rest.find("{{")) != std::string_view::npos;) {
-    const std::size_t close = rest.find("}}", open);
-    page.append(rest.substr(0, open))
-        .append(parts.at(trim(rest.substr(open + 2, close - open - 2))));
-    rest.remove_prefix(close + 2);
-  }
-  return page.append(rest);
+  return whole_page(web_experiment_page(), summary.title, dump_json(json, Layout::one_line),
+                    web_script());
 }
 
 }  // namespace benched

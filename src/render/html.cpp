@@ -15,6 +15,25 @@ void require_html_support() {
       "build it with -DBENCHED_WEB=ON, or use --format svg or markdown");
 }
 
+std::string whole_page(std::string_view blank, const std::string& title, const std::string& json,
+                       std::string_view script) {
+  require_html_support();
+  const std::map<std::string, std::string> parts{{"title", markup_text(title)},
+                                                 {"style", std::string(web_style())},
+                                                 {"data", replace_all(json, "<", "\\u003c")},
+                                                 {"script", std::string(script)}};
+  // In one pass, since a name may itself look like a placeholder.
+  std::string page;
+  std::string_view rest = blank;
+  for (std::size_t open = 0; (open = rest.find("{{")) != std::string_view::npos;) {
+    const std::size_t close = rest.find("}}", open);
+    page.append(rest.substr(0, open))
+        .append(parts.at(trim(rest.substr(open + 2, close - open - 2))));
+    rest.remove_prefix(close + 2);
+  }
+  return page.append(rest);
+}
+
 void emit_page(const Report& report, const EmitFile& emit) {
   require_html_support();
   const std::string json = page_json(report, [&](const std::string& path, const std::string& part) {

@@ -1,6 +1,7 @@
 #include "benched/render/json_text.h"
 
 #include "benched/model/json_values.h"
+#include "function_json.h"
 
 namespace benched {
 namespace {
@@ -24,6 +25,8 @@ Json row_json(const Row& row) {
   if (row.undecided) json["undecided"] = true;
   if (row.accepted) json["accepted"] = true;
   if (!row.note.empty()) json["note"] = row.note;
+  if (row.instruction_ratio) json["instruction_ratio"] = *row.instruction_ratio;
+  if (!row.functions.empty()) json["functions"] = functions_json(row.functions);
   if (!row.base_id.empty()) json.update({{"base_id", row.base_id}, {"section", row.section}});
   return json;
 }
@@ -126,6 +129,7 @@ std::string render_json(const Comparison& comparison) {
     json["not_judged"].push_back({{"id", id}, {"reason", reason}});
   for (const GeometricMean& mean : comparison.means)
     json["geometric_mean"][mean.metric] = mean.ratio;
+  if (!comparison.explain_command.empty()) json["explain"] = comparison.explain_command;
   for (const Row& row : comparison.rows) json["rows"].push_back(row_json(row));
   return printed(json);
 }

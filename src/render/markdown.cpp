@@ -5,6 +5,7 @@
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
 #include "benched/render/comparison_text.h"
+#include "benched/render/explanation.h"
 #include "benched/render/run_text.h"
 
 namespace benched {
@@ -26,10 +27,13 @@ std::string table_row(const Row& row) {
   const std::string verdict =
       row.gate_failed ? "**" + name_of(row.verdict) + "**" : name_of(row.verdict);
   const std::string remark = remark_on(row);
-  return fmt::format("| {} | {} | {} | {} | {} | {} | {}{} |\n", markdown_text(row.id),
+  std::string functions;
+  for (const FunctionChange& function : row.functions)
+    functions += fmt::format("| ↳ {} | | | | | | |\n", markdown_text(function_text(function)));
+  return fmt::format("| {} | {} | {} | {} | {} | {} | {}{} |\n{}", markdown_text(row.id),
                      markdown_text(row.metric), value(row.base), value(row.head), change_text(row),
                      interval_text(row), verdict,
-                     remark.empty() ? "" : ": " + markdown_text(remark));
+                     remark.empty() ? "" : ": " + markdown_text(remark), functions);
 }
 
 /// Appends as many as fit, and says how many did not.
@@ -105,6 +109,10 @@ std::string render_markdown(const Comparison& comparison) {
   std::vector<const Row*> folded;
   for (const Row& row : comparison.rows) (matters(row) ? shown : folded).push_back(&row);
   if (!shown.empty()) append_table(text, shown);
+  // Indented, since no text can end such a block.
+  if (const std::string& command = comparison.explain_command;
+      !command.empty() && command.size() < 1000)
+    text += fmt::format("\nTo see where it went:\n\n    {}\n", printable(command));
   if (folded.empty()) return text;
   text += fmt::format("\n<details><summary>{}</summary>\n\n",
                       count_of(folded.size(), shown.empty() ? "row" : "other row"));

@@ -6,6 +6,9 @@
 #include "benched/base/hash.h"
 #include "benched/base/units.h"
 #include "benched/model/json_values.h"
+#include "benched/render/comparison_text.h"
+#include "benched/render/explanation.h"
+#include "function_json.h"
 
 namespace benched {
 namespace {
@@ -81,6 +84,9 @@ std::string render_bisection(const Bisection& bisection, const os::Terminal& ter
     text += line(commit.hash + " " + commit.subject_line, 2, Style::bold);
   if (const auto& effect = bisection.effect) {
     text += line(values_of(*effect), 2, Style::red);
+    for (const FunctionChange& function : effect->functions)
+      text += list_item(function_text(function), terminal);
+    text += render_explain_command(bisection.explain_command, terminal);
     if (effect->worsening > 2 * bisection.overall.worsening.value_or(INFINITY)) {
       text += line(
           "Most of that was undone later, so what is left may have another cause; bisect again "
@@ -112,6 +118,7 @@ std::string render_bisection_json(const Bisection& bisection) {
                   {"interval", row.interval ? Json{row.interval->low, row.interval->high} : Json()},
                   {"overall_ratio", or_null(bisection.overall.ratio)},
                   {"overall_verdict", name_of(bisection.overall.verdict)},
+                  {"functions", functions_json(row.functions)},
                   {"skipped", hashes_of(bisection.skipped)},
                   {"skip_reasons", bisection.skip_reasons}};
   return printed(json);

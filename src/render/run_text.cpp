@@ -105,12 +105,20 @@ std::string spread_of(const Measurement& measurement) {
   return fmt::format("±{:.1f}%", 100 * stats["stddev"] / stats["mean"]);
 }
 
+/// With a tilde where it does not repeat.
+std::string count_of_measure(const Measurement& measurement, const char* measure,
+                             const MeasureCatalog& catalog) {
+  const std::optional<Counted> counted = measurement.counted(measure);
+  if (!counted) return {};
+  return (counted == Counted::varying ? "~" : "") + aggregate_of(measurement, measure, catalog);
+}
+
 Cell details_of(const Measurement& measurement, const MeasureCatalog& catalog) {
   if (measurement.failed()) return {name_of(measurement.status), Style::red};
   if (!measurement.ok()) return {"skipped: " + measurement.message, Style::yellow};
   Strings parts;
   for (const auto& [name, measure] : measurement.measures) {
-    if (is_reserved_name(name)) continue;
+    if (is_reserved_name(name) || measure.counted) continue;
     const bool unit_says_it = name == "bytes_per_second" || name == "items_per_second";
     parts.push_back((unit_says_it ? "" : name + "=") + aggregate_of(measurement, name, catalog));
   }
@@ -217,6 +225,8 @@ std::string render_results(const Run& run, const Comparison* change, const Measu
   Table table({{"Benchmark", Align::left, Squeeze::shorten},
                {"Time", Align::right},
                {"Change", Align::right},
+               {"Instructions", Align::right},
+               {"Allocations", Align::right, Squeeze::drop},
                {"Spread", Align::right, Squeeze::drop},
                {"CPU", Align::right, Squeeze::drop},
                {"Memory", Align::right, Squeeze::drop},
@@ -225,6 +235,8 @@ std::string render_results(const Run& run, const Comparison* change, const Measu
     table.add_row({{measurement.id},
                    {aggregate_of(measurement, time_measure, catalog)},
                    changes[measurement.id],
+                   {count_of_measure(measurement, instructions_measure, catalog)},
+                   {count_of_measure(measurement, allocations_measure, catalog)},
                    {spread_of(measurement), Style::dim},
                    {aggregate_of(measurement, cpu_time_measure, catalog)},
                    {aggregate_of(measurement, peak_memory_measure, catalog)},

@@ -121,6 +121,7 @@ std::string Table::render(const os::Terminal& terminal) const {
       if (widths[i] > 0 || columns_[i].squeeze != Squeeze::wrap) continue;
       text += paragraph(line.cells[i].text, 2 * gap, line.cells[i].style, terminal);
     }
+    for (const std::string& detail : line.details) text += list_item(detail, terminal);
   }
   return text;
 }

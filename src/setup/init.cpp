@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "benched/base/error.h"
+#include "benched/measure/callgrind.h"
 #include "benched/os/git.h"
 #include "pipelines.h"
 #include "project_survey.h"
@@ -22,13 +23,17 @@ fail_if = ["median:5%"]
 )";
 
 std::string config_text(const Survey& survey) {
+  os::Launcher launcher;
   Strings paths;
   for (const std::string& path : survey.benchmark_paths) paths.push_back(fmt::format("{:?}", path));
-  std::string text = "# Google Benchmark executables, globs, or folders to search.\n" +
-                     (paths.empty() ? "# benchmark_paths = [\"build\"]\n"
-                                    : fmt::format("benchmark_paths = [{}]\n", join(paths, ", "))) +
-                     "\n[build]\n# For `run --build`, and for other commits in `ab`, `run "
-                     "--revisions` and `bisect`.\n";
+  std::string text =
+      "# Google Benchmark executables, globs, or folders to search.\n" +
+      (paths.empty() ? "# benchmark_paths = [\"build\"]\n"
+                     : fmt::format("benchmark_paths = [{}]\n", join(paths, ", "))) +
+      "\n# Count instructions and allocations too, except under --quick. It needs Valgrind.\n" +
+      (can_count(launcher) ? "count = true\n" : "# count = true\n") +
+      "\n[build]\n# For `run --build`, and for other commits in `ab`, `run "
+      "--revisions` and `bisect`.\n";
   const std::string command = join(survey.build_steps, " &&\n");
   if (has_substring(command, "-falign"))
     text += "# Aligned code keeps an unrelated edit from changing the speed of a tight loop.\n";

@@ -96,29 +96,14 @@ RunDigest::RunDigest(Run run) : header(std::move(run.header)) {
     std::vector<Value> values;
     values.reserve(measurement.measures.size());
     for (auto& [name, measure] : std::exchange(measurement.measures, {}))
-      values.push_back({name, measure.unit, measure.better, point_of(measure)});
+      values.push_back(
+          {name, measure.unit, measure.better, point_of(measure), measure.counted.has_value()});
     measurement.iterations = std::vector<std::int64_t>();
     results.push_back({std::move(measurement), std::move(values)});
   }
 }
 
-void ReportBuilder::add(const RunDigest& run) {
-  const RunHeader& header = run.header;
-  std::map<std::pair<const Machine*, const Executable*>, std::size_t> contexts;
-  for (const RunDigest::Result& result : run.results) {
-    const Measurement& measurement = result.benchmark;
-    const auto [context, is_new] =
-        contexts.try_emplace({&header.machine_of(measurement), header.executable_of(measurement)});
-    if (is_new) context->second = contexts_.index_of(header, measurement);
-    add_result(result, context->second, header.mode.quick);
-  }
-  if (contexts.empty()) return;
-  report_.runs.push_back(describe(header));
-  if (report_.title.empty() && !header.subject.name.empty())
-    report_.title = header.subject.name + " benchmarks";
-}
-
-void ReportBuilder::add_result(const RunDigest::Result& result, std::size_t context,
+void ReportBuilder::add_result(const RunDigest::Result& result, const auto& context_of,
                                bool is_quick) {
   const Measurement& measurement = result.benchmark;
   const auto [place, is_new] = benchmarks_.try_emplace(measurement.id, report_.benchmarks.size());
@@ -131,6 +116,7 @@ void ReportBuilder::add_result(const RunDigest::Result& result, std::size_t cont
   std::vector<Series>& all = report_.benchmarks[place->second].series;
   for (const RunDigest::Value& value : result.values) {
     const std::string& name = value.measure;
+    const std::size_t context = context_of(value);
     auto series = std::ranges::find_if(all, [&](const Series& one) {
       return one.context == context && one.measure == name && one.unit == value.unit;
     });
@@ -145,6 +131,28 @@ void ReportBuilder::add_result(const RunDigest::Result& result, std::size_t cont
     }
     series->points.emplace_back(value.point).run = static_cast<std::uint32_t>(report_.runs.size());
   }
+}
+
+void ReportBuilder::add(const RunDigest& run) {
+  const RunHeader& header = run.header;
+  std::map<std::pair<const Machine*, const Executable*>, std::size_t> contexts;
+  for (const RunDigest::Result& result : run.results) {
+    const Measurement& measurement = result.benchmark;
+    const Executable* executable = header.executable_of(measurement);
+    const Machine* own_machine = &header.machine_of(measurement);
+    const bool has_platform = executable != nullptr && !executable->count_platform.empty();
+    const auto context_of = [&](const RunDigest::Value& value) {
+      const Machine* machine = value.is_counted && has_platform ? nullptr : own_machine;
+      const auto [context, is_new] = contexts.try_emplace({machine, executable});
+      if (is_new) context->second = contexts_.index_of(header, machine, executable);
+      return context->second;
+    };
+    add_result(result, context_of, header.mode.quick);
+  }
+  if (contexts.empty()) return;
+  report_.runs.push_back(describe(header));
+  if (report_.title.empty() && !header.subject.name.empty())
+    report_.title = header.subject.name + " benchmarks";
 }
 
 Report ReportBuilder::finish() && {

@@ -48,10 +48,13 @@ std::string difference(const Trait& trait, const Strings& others) {
 
 }  // namespace
 
-std::size_t ContextTable::index_of(const RunHeader& header, const Measurement& measurement) {
-  const Executable* executable = header.executable_of(measurement);
+std::size_t ContextTable::index_of(const RunHeader& header, const Machine* measured_on,
+                                   const Executable* executable) {
   const Executable facts = executable != nullptr ? *executable : Executable{};
-  const Machine& machine = header.machine_of(measurement);
+  const Machine machine = measured_on != nullptr
+                              ? *measured_on
+                              : Machine{.id = "counted on " + facts.count_platform,
+                                        .cpu_model = "Valgrind on " + facts.count_platform};
   Traits traits{{"subject", header.subject.name}};
   for (const Traits& more : {traits_of(facts), traits_of(machine)})
     traits.insert(traits.end(), more.begin(), more.end());

@@ -12,12 +12,15 @@ void save_pair(const Config& config, PairedRuns& runs, Plugins& plugins, Sink& s
                         runs.head.header.short_id(), config.results.title()));
 }
 
-PairedRuns build_and_measure(const Config& config, const AbRequest& request, Plugins& plugins,
-                             Sink& sink) {
+PairedRuns build_and_measure(const Config& config, const AbRequest& request, Strings& words,
+                             Plugins& plugins, Sink& sink) {
   os::Launcher launcher;
   SidesRequest wanted = request.sides;
   wanted.is_gate = make_policy(config, request.gate, nullptr).is_gate();
   const Sides sides = prepare_sides(config, wanted, launcher, sink);
+  words = {wanted.base};
+  // To `explain`, a lone path is the only side.
+  if (wanted.head || !sides.base.commit) words.push_back(wanted.head.value_or(sides.head.tree));
   return measure_sides(config, request, sides, launcher, plugins, sink);
 }
 
@@ -27,10 +30,10 @@ FinishedAb run_ab(const Config& config, const AbRequest& request, bool saves, Si
   check_settings(config, request);
   RecordingSink recorder(sink);
   Plugins plugins(config, recorder);
-  PairedRuns runs = build_and_measure(config, request, plugins, recorder);
+  FinishedAb finished;
+  PairedRuns runs = build_and_measure(config, request, finished.sides, plugins, recorder);
   plugins.enrich_run(runs.base);
   plugins.enrich_run(runs.head);
-  FinishedAb finished;
   try {
     if (saves && !runs.head.header.mode.dry_run) save_pair(config, runs, plugins, recorder);
   } catch (const Error& error) {

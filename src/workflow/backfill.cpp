@@ -78,7 +78,11 @@ class Backfiller {
     const bool varies_subject = revisions_.are_of(config_->subject, *config_);
     for (const RunHeader& header : history.headers_of(RunKind::ordinary, unreadable)) {
       const Identity& code = varies_subject ? header.subject : header.suite;
-      if (code.dirty != true && covers(header, wanted, *config_))
+      const bool has_counts =
+          std::ranges::any_of(header.environment.executables,
+                              [](const Executable& one) { return !one.count_platform.empty(); });
+      if (code.dirty != true && covers(header, wanted, *config_) &&
+          (has_counts || !request_->run.counting.is_needed()))
         earlier_.emplace(code.revision, header);
     }
     for (const Error& error : unreadable) sink_->warn(error.what());

@@ -24,7 +24,10 @@ Bisection bisect(const Config& config, const AbRequest& request, Sink& sink) {
     sink.note(fmt::format("{} is not an ancestor of {}, so the search starts at their merge base",
                           good, bad));
   }
-  return search_commits(config, request, revisions.commit(*fork), last, sink);
+  // Counts that the search does not go by would only slow each step.
+  Config lean = config;
+  lean.counts = false;
+  return search_commits(lean, request, revisions.commit(*fork), last, sink);
 }
 
 }  // namespace benched

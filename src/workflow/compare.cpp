@@ -93,8 +93,9 @@ Comparison compare(const Config& config, const CompareRequest& request, Sink& si
   const Policy policy = make_policy(config, request.gate, nullptr);
   RecordingSink recorder(sink);
   if (request.fetch) fetch_history(config, request.base, sink);
-  RunFinder finder(config, request.filter, policy.is_gate() ? Purpose::gate : Purpose::reading,
-                   recorder);
+  Filter filter = request.filter;
+  if (policy.is_of_counts_alone()) filter.compared = Compared::only_counts;
+  RunFinder finder(config, filter, policy.is_gate() ? Purpose::gate : Purpose::reading, recorder);
   const Run head = finder.find(request.head);
   Comparison comparison = request.baseline
                               ? compare_variants(head, *request.baseline, policy)

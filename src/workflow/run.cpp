@@ -38,6 +38,13 @@ std::string save_run(const Config& config, Run& run, Plugins& plugins, std::vect
 
 }  // namespace
 
+Counting counting_for(const Config& config, std::optional<bool> flag, bool is_quick) {
+  Counting counting{flag, config.counts == true && !is_quick,
+                    make_policy(config, {}, nullptr).named_counts()};
+  counting.require_possible();
+  return counting;
+}
+
 FinishedRun run_suite(const Config& config, const RunRequest& request, RunSteps steps, Sink& sink) {
   RunReader reader(config);
   const auto is_there = [](const fs::path& path) {

@@ -6,6 +6,7 @@
 
 #include "benched/analysis/gate.h"
 #include "benched/analysis/policy.h"
+#include "benched/analysis/profile_difference.h"
 #include "benched/analysis/verdict.h"
 #include "benched/model/run.h"
 
@@ -54,6 +55,12 @@ struct Row {
   /// Between variants: the baseline's id, and what the two have in common.
   std::string base_id;
   std::string section;
+  /// Whether Callgrind gave its values.
+  bool is_counted = false;
+  /// For a time, head's instructions over base's, where both are exact.
+  std::optional<double> instruction_ratio;
+  /// For a regression, the functions whose instructions rose most. They are not stored.
+  std::vector<FunctionChange> functions;
 };
 
 struct GeometricMean {
@@ -73,6 +80,8 @@ struct Comparison {
   std::vector<GeometricMean> means;
   double confidence = default_confidence;
   GateOutcome gate;
+  /// Says more of the rows that have functions.
+  std::string explain_command;
 };
 
 /// Two runs that are each other's pair are judged by their pairs. For any others, `earlier` (oldest

@@ -39,9 +39,15 @@ struct Policy {
   bool thresholds_only = false;
   /// Whether nobody chose the metrics. A benchmark that has no time then shows what it has.
   bool has_default_metrics = false;
+  /// Whether a benchmark's instructions are shown too, where they were counted.
+  bool shows_counts = false;
   MeasureCatalog catalog;
 
   [[nodiscard]] bool is_gate() const;
+  /// The measures of all metrics and thresholds that Callgrind can give.
+  [[nodiscard]] Strings named_counts() const;
+  /// Whether it asks for nothing else.
+  [[nodiscard]] bool is_of_counts_alone() const;
   [[nodiscard]] const std::vector<Threshold>& thresholds_for(const Measurement& measurement) const;
   /// The shown ones, and those that it is gated on.
   [[nodiscard]] std::vector<Metric> metrics_for(const Measurement& measurement) const;
@@ -71,6 +77,7 @@ struct GateFlags {
   /// For bisection, which asks only on which side of a threshold a change lies: verdicts go by the
   /// thresholds alone, and the budget is never exceeded.
   bool thresholds_only = false;
+  bool shows_counts = false;
 };
 
 /// The flags on top of `stored` (a pair's own settings, or null) or else of the config's gate.

@@ -142,6 +142,8 @@ struct Config {
   os::Variables env;
   /// Words in front of each benchmark process.
   Strings launcher;
+  /// Whether runs that are not quick take counts without being asked.
+  std::optional<bool> counts;
   std::map<std::string, MeasureConfig> measures;
   GateConfig gate;
   std::vector<CommandConfig> commands;

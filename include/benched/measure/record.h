@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "benched/measure/counter.h"
 #include "benched/measure/suite.h"
 #include "benched/model/run.h"
 #include "benched/plugins/plugins.h"
@@ -19,6 +20,7 @@ struct RunRequest {
   /// In the form that parse_min_time gives.
   std::optional<std::string> min_time;
   std::optional<Batch> batch;
+  Counting counting;
 };
 
 /// The header of a run that starts now, on this machine.

@@ -19,10 +19,10 @@ struct Schedule {
   bool rounds_are_default = true;
 };
 
-/// Measures the targets' selected benchmarks into `run`, and completes the targets' facts. Each
+/// Measures the targets' selected benchmarks, and completes their facts and `header`. Each
 /// round visits every benchmark once, so that a bad moment of the machine spoils one sample of many
 /// benchmarks, not all the samples of one. After an interrupt, what has finished is kept.
 void run_benchmarks(Executor& executor, std::vector<Target>& targets, const Schedule& schedule,
-                    Run& run, Sink& sink);
+                    RunHeader& header, Sink& sink);
 
 }  // namespace benched

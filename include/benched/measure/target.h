@@ -76,6 +76,14 @@ struct Target {
   [[nodiscard]] std::string title_of(const NamedBenchmarks& named) const;
 };
 
+/// The benchmarks of one name, and the program that has them.
+struct ListedBenchmark {
+  Target* target = nullptr;
+  NamedBenchmarks* named = nullptr;
+
+  [[nodiscard]] std::string title() const { return target->title_of(*named); }
+};
+
 /// `file` is the executable's place in the project, which for one side of `ab` is not where it is.
 bool applies_to(const ExecutableConfig& settings, const fs::path& file, const Config& config);
 

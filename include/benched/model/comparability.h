@@ -33,9 +33,13 @@ Differences machine_differences(const RunHeader& base, const Machine& before, co
 Differences toolchain_differences(const RunHeader& base, const Executable* before,
                                   const RunHeader& head, const Executable* after);
 
+/// What is to be compared. Counts need only the same platform where times need the same machine.
+enum class Compared { anything, only_counts };
+
 /// Whether the subject, the machine and the toolchain of every shared executable agree, for all
 /// shards that may have a benchmark in common.
-bool are_comparable(const RunHeader& base, const RunHeader& head);
+bool are_comparable(const RunHeader& base, const RunHeader& head,
+                    Compared what = Compared::anything);
 
 /// Whether the two are known to be the same code: by digest, or else by commit.
 bool have_same_sources(const Identity& one, const Identity& other);

@@ -82,6 +82,8 @@ struct Executable {
   Labels requirements;
   /// The code-generation flags and defines of each other CMake target that it links.
   Labels linked_flags;
+  /// The instruction set that Valgrind presented, and the C library. To counts, it is the machine.
+  std::string count_platform;
 };
 
 struct Measurement;

@@ -47,6 +47,10 @@ struct Pairing {
   std::vector<PairStage> stages;
 };
 
+/// Whether a count was the same in another process, with other addresses and seeds.
+enum class Counted { exact, varying };
+constexpr auto names_of(Counted /*unused*/) { return std::array{"exact", "varying"}; }
+
 /// A value that was not finite is NaN here and null in JSON.
 struct Measure {
   std::string unit;
@@ -55,6 +59,8 @@ struct Measure {
   Statistics stats;
   std::optional<Bounds> bounds;
   std::optional<Pairing> pairing;
+  /// Only for what Callgrind counted. A benchmark's own counter may have the same name.
+  std::optional<Counted> counted;
 };
 
 inline constexpr const char* time_measure = "time";
@@ -63,6 +69,15 @@ inline constexpr const char* peak_memory_measure = "peak_memory";
 /// Kept apart, so that it never passes for a time measured alone.
 inline constexpr const char* shared_cpu_time_measure = "shared_cpu_time";
 
+inline constexpr const char* instructions_measure = "instructions";
+inline constexpr const char* allocations_measure = "allocations";
+inline constexpr const char* allocated_bytes_measure = "allocated_bytes";
+inline constexpr const char* l1_misses_measure = "l1_cache_misses";
+inline constexpr const char* cache_misses_measure = "cache_misses";
+inline constexpr const char* branch_misses_measure = "branch_misses";
+inline constexpr std::array count_measures{instructions_measure,    allocations_measure,
+                                           allocated_bytes_measure, l1_misses_measure,
+                                           cache_misses_measure,    branch_misses_measure};
 /// The statistic of a source that gave one number and no word on what it is. It answers for all.
 inline constexpr const char* lone_value = "value";
 
@@ -113,11 +128,15 @@ struct Measurement {
   bool exempt = false;
   /// In a joined run, the number of the shard that measured it.
   std::optional<std::int64_t> shard;
+  /// Why it lacks counts that were asked for, and what to do.
+  std::string uncounted;
   /// From today's aliases, so that a selection may use either name. Never stored.
   std::vector<FormerName> former_names;
 
   [[nodiscard]] bool ok() const { return status == MeasurementStatus::ok; }
   [[nodiscard]] bool failed() const { return !ok() && status != MeasurementStatus::skipped; }
+  /// Nothing unless Callgrind counted that measure.
+  [[nodiscard]] std::optional<Counted> counted(const std::string& measure) const;
   /// The name with its suffix for repeats, which is unique within the group.
   [[nodiscard]] std::string local_id() const;
   /// Every benchmark has `threads`, though only those that ask for it list it.

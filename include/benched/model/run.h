@@ -61,6 +61,7 @@ struct GateSettings {
   bool allow_missing = false;
   bool allow_mismatch = false;
   bool allow_undecided = false;
+  bool shows_counts = false;
 
   bool operator==(const GateSettings&) const = default;
 };

@@ -20,6 +20,9 @@ struct Bisection {
   /// For each of those, by its hash: "does not build: ...".
   std::map<std::string, std::string> skip_reasons;
   std::size_t comparisons = 0;
+  /// The commit that `effect` is measured from.
+  std::string before;
+  std::string explain_command;
 };
 
 /// Confirms the regression between a commit and a descendant of it, and narrows it down. The

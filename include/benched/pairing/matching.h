@@ -6,25 +6,21 @@
 /// Matches the benchmarks of two sides by the names that the gate knows them by.
 namespace benched {
 
-/// The benchmarks of one name on one side.
-struct BenchmarkSide {
-  Target* target = nullptr;
-  NamedBenchmarks* named = nullptr;
-};
-
 /// One name on both sides. A side that lacks it has null pointers.
 struct MatchedBenchmark {
   /// Base, then head.
-  std::array<BenchmarkSide, 2> sides;
+  std::array<ListedBenchmark, 2> sides;
   std::int64_t next_index = 0;
   /// Whether it keeps to one CPU without waiting, which its first pair shows. Only then may it be
   /// pinned, or share a core.
   bool is_single_threaded = false;
 
   /// Head's, or else base's.
-  [[nodiscard]] const BenchmarkSide& newest() const {
+  [[nodiscard]] const ListedBenchmark& newest() const {
     return sides.at(sides[1].named != nullptr ? 1 : 0);
   }
+  /// Those of the sides that have it.
+  [[nodiscard]] std::vector<ListedBenchmark> versions() const;
   /// Whether both sides have it, and it has succeeded on both so far.
   [[nodiscard]] bool is_ok() const;
   /// Base's and head's measurements so far, as the gate will read and match them.

@@ -21,11 +21,17 @@ struct AbRequest {
   /// In the form that parse_min_time gives.
   std::optional<std::string> min_time;
   std::optional<Batch> batch;
+  /// From --count or --no-count.
+  std::optional<bool> counts;
+  /// Whether to profile the worst regressions, where that can be done.
+  bool finds_functions = true;
 };
 
 struct PairedRuns {
   Run base;
   Run head;
+  /// By id, for the worst regressions.
+  std::map<std::string, std::vector<FunctionChange>> functions;
 };
 
 /// Throws for a mistake in a threshold or an alias, so that it is known before anything is built.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "benched/model/comparability.h"
 #include "benched/model/run.h"
 
 /// The flags that narrow the history, such as `--machine` and `--since`.
@@ -23,6 +24,8 @@ struct Filter {
   std::optional<Timestamp> since;
   /// A run passes when it has any of these benchmarks.
   Selection benchmarks;
+  /// Which runs may be a base.
+  Compared compared = Compared::anything;
 
   /// The conditions that a header can answer, except the status. One shard may answer for a batch.
   [[nodiscard]] bool accepts(const RunHeader& header) const;

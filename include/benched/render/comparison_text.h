@@ -17,6 +17,8 @@ std::string verdict_counts(const Comparison& comparison);
 /// The geometric means, and where the intervals come from.
 Strings summary_lines(const Comparison& comparison);
 
+std::string render_explain_command(const std::string& command, const os::Terminal& terminal);
+
 /// Its summary, in green or red.
 std::string render_gate(const GateOutcome& gate, const os::Terminal& terminal);
 

@@ -50,6 +50,8 @@ class Table {
   void add_row(std::vector<Cell> cells);
   /// A line across all columns.
   void add_heading(const std::string& text);
+  /// A line under the last row, that belongs to it.
+  void add_detail(const std::string& text) { lines_.back().details.push_back(text); }
 
   [[nodiscard]] std::string render(const os::Terminal& terminal) const;
 
@@ -57,6 +59,7 @@ class Table {
   struct Line {
     std::vector<Cell> cells;
     std::string heading;
+    std::vector<std::string> details;
   };
 
   /// 0 for a column that is not shown in its place.

@@ -16,6 +16,7 @@ struct RunDigest {
     std::string unit;
     std::optional<Better> better;
     Point point;
+    bool is_counted = false;
   };
   struct Result {
     /// Without its readings.
@@ -45,7 +46,7 @@ class ReportBuilder {
   Report finish() &&;
 
  private:
-  void add_result(const RunDigest::Result& result, std::size_t context, bool is_quick);
+  void add_result(const RunDigest::Result& result, const auto& context_of, bool is_quick);
 
   MeasureCatalog catalog_;
   Report report_;

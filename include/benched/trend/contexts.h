@@ -13,8 +13,10 @@ namespace benched {
 /// Finds the different contexts of a history, and names that tell them apart.
 class ContextTable {
  public:
-  /// The first run of a context gives its names.
-  std::size_t index_of(const RunHeader& header, const Measurement& measurement);
+  /// The first run of a context gives its names. Without a machine, it is that of the executable's
+  /// counts, which all machines of its platform share.
+  std::size_t index_of(const RunHeader& header, const Machine* measured_on,
+                       const Executable* executable);
 
   [[nodiscard]] std::vector<Context> labelled() const;
 

@@ -11,6 +11,8 @@ struct FinishedAb {
   Comparison comparison;
   /// Of saving the runs and of plugins. They do not cost the verdicts.
   std::vector<Error> failures;
+  /// The words that name the same sides to `explain`.
+  Strings sides;
 };
 
 FinishedAb run_ab(const Config& config, const AbRequest& request, bool saves, Sink& sink);

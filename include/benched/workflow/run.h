@@ -28,6 +28,9 @@ struct FinishedRun {
   std::vector<Error> failures;
 };
 
+/// From --count or --no-count, the config and what its gate names.
+Counting counting_for(const Config& config, std::optional<bool> flag, bool is_quick);
+
 /// Once the suite has been measured nothing is thrown, so that a disk that fails does not cost the
 /// results on the screen too.
 FinishedRun run_suite(const Config& config, const RunRequest& request, RunSteps steps, Sink& sink);

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "benched/measure/instrument.h"
+#include "benched/measure/target.h"
+#include "benched/os/files.h"
+
+/// The instrument for counts and profiles. It runs a process under Callgrind, with the library of
+/// src/probe loaded into it.
+namespace benched {
+
+/// Names the file that a benchmark program reports to. Without it, the whole process is counted.
+inline constexpr const char* probe_results_variable = "BENCHED_PROBE_RESULTS";
+
+/// Valgrind's path. Nothing where it is not installed.
+std::optional<fs::path> find_valgrind();
+inline constexpr const char* valgrind_advice =
+    "valgrind is not on the PATH; install it, as with `apt install valgrind`";
+
+/// Why nothing of it can be counted, as far as that shows without trying. Empty otherwise.
+std::string obstacle_to_counting(const Target& target);
+
+/// Whether Valgrind is there, and runs a program of this machine.
+bool can_count(os::Launcher& launcher);
+
+class Callgrind final : public Instrument {
+ public:
+  enum class Goal {
+    /// With simulated caches and branches.
+    counts,
+    /// Only a tally's first pass.
+    repeat,
+    profile,
+  };
+
+  /// Processes of another `variation` get other addresses and seeds. It serves for one job.
+  Callgrind(Goal goal, int variation);
+
+  void attach(os::Process& process) const override;
+  /// It gives tallies, since only several processes make a measure.
+  void measure(JobResult& result) const override;
+  /// Why a process gave no tally, and what to do.
+  [[nodiscard]] std::string explain_failure(const JobResult& result) const;
+
+ private:
+  Goal goal_;
+  int variation_;
+  os::TemporaryFolder folder_;
+};
+
+}  // namespace benched

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "benched/config/config.h"
+#include "benched/measure/target.h"
+
+/// Decides what is counted, and turns the tallies of several processes into measures.
+namespace benched {
+
+struct Counting {
+  /// From --count or --no-count.
+  std::optional<bool> flag;
+  /// Whether the config asks for it here.
+  bool is_default = false;
+  /// The counts that a metric or a threshold names.
+  Strings named;
+
+  [[nodiscard]] bool is_wanted() const { return flag.value_or(is_default || !named.empty()); }
+  /// Whether the result would be wanting without them.
+  [[nodiscard]] bool is_needed() const { return flag.value_or(!named.empty()); }
+  /// Throws for --count without Valgrind, before any time is spent.
+  void require_possible() const;
+};
+
+/// One name in one program, or in each of two versions of it.
+using Versions = std::vector<ListedBenchmark>;
+
+std::vector<Versions> each_alone(std::vector<Target>& targets);
+
+/// Adds counts to each benchmark that is ok, or else the reason for their absence.
+void add_counts(const std::vector<Versions>& benchmarks, const Counting& counting, Sink& sink);
+
+}  // namespace benched

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "benched/measure/benchmark_hooks.h"
+#include "benched/measure/suite.h"
+#include "benched/pairing/matching.h"
+#include "benched/pairing/sides.h"
+
+/// Lists the benchmarks of two built sides, and matches them.
+namespace benched {
+
+/// Plugins get `after_benchmark` at `finish`, or else when this goes.
+class LoadedSides {
+ public:
+  /// The sides must outlast it.
+  LoadedSides(const Config& config, const SuiteRequest& request, const Sides& sides,
+              os::Launcher& launcher, Plugins& plugins, Sink& sink);
+  void finish();
+
+  Suite base;
+  Suite head;
+  RunReader reader;
+  /// They point into the suites.
+  std::vector<MatchedBenchmark> matches;
+
+ private:
+  BenchmarkHooks head_hooks_;
+  BenchmarkHooks base_hooks_;
+};
+
+}  // namespace benched

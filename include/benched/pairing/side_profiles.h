@@ -1,0 +1,32 @@
+#pragma once
+
+#include "benched/analysis/comparison.h"
+#include "benched/measure/counter.h"
+#include "benched/pairing/loaded_sides.h"
+
+/// Profiles benchmarks on both sides, to say where a change is.
+namespace benched {
+
+struct ProfiledBenchmark {
+  /// After aliases.
+  std::string id;
+  Versions versions;
+  /// Nothing where there is an obstacle.
+  std::optional<ProfileDifference> difference;
+  std::string obstacle;
+};
+
+/// One for each selected benchmark of the newest version. `seconds` is the most that one may take.
+std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
+                                                  const RunReader& reader, double seconds,
+                                                  Sink& sink);
+
+/// Whether it is a regression that instructions could account for.
+bool is_explicable(const Row& row);
+
+/// By id, the three functions that rose most in each of the worst regressions. None without
+/// Valgrind.
+std::map<std::string, std::vector<FunctionChange>> functions_of_regressions(
+    const Comparison& comparison, const LoadedSides& sides, Sink& sink);
+
+}  // namespace benched

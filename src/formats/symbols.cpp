@@ -1,0 +1,67 @@
+#include "benched/formats/symbols.h"
+
+#include <cxxabi.h>
+
+#include <filesystem>
+#include <memory>
+#include <regex>
+
+#include "benched/base/unicode.h"
+
+namespace benched {
+namespace {
+
+bool is_library_file(const std::string& name) {
+  return std::ranges::any_of(
+      std::array{"libc.", "libc-", "libm.", "libm-", "libmvec.", "libstdc++.", "libc++",
+                 "libgcc_s.", "libunwind.", "libpthread", "ld-", "libbenchmark.", "vgpreload", "[",
+                 probe_name},
+      [&](const char* start) { return name.starts_with(start); });
+}
+
+/// Templates of the standard library are compiled into the program itself.
+bool is_library_symbol(const std::string& symbol) {
+  static const std::regex start(
+      "_ZZ?N?[KRO]*(S[tabsiod]|9__gnu_cxx|9benchmark(5State|8internal|7Fixture3Run|[0-9]+[A-Za-z]+"
+      "CPUUsage))");
+  // The body of a benchmark may be inlined into the last.
+  return symbol == "(below main)" || symbol == "_start" ||
+         (std::regex_search(symbol, start, std::regex_constants::match_continuous) &&
+          !symbol.starts_with("_ZN9benchmark8internal15LambdaBenchmark"));
+}
+
+std::string demangled(const std::string& symbol) {
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
+                               : nullptr,
+      &std::free);
+  std::string text = name ? name.get() : symbol;
+  for (const auto& [from, to] : std::to_array<std::pair<const char*, const char*>>(
+           {{"(anonymous namespace)::", ""},
+            {"[abi:cxx11]", ""},
+            {"std::__cxx11::", "std::"},
+            {"std::__1::", "std::"},
+            {"std::basic_string<char, std::char_traits<char>, std::allocator<char> >",
+             "std::string"}}))
+    text = replace_all(text, from, to);
+  return text;
+}
+
+}  // namespace
+
+std::string add_function(Profile& profile, const std::string& symbol, const std::string& object) {
+  const std::string file = std::filesystem::path(object).filename();
+  // An address in place of a name would differ between two builds.
+  const bool is_unnamed = symbol.starts_with("0x") || symbol == "[unknown]" || symbol.empty();
+  // As in f.isra.0, f.cold and memcpy@@GLIBC_2.14.
+  const std::size_t suffix = symbol.find_first_of(".@", 1);
+  const std::string name = valid_utf8(is_unnamed ? "(code without a symbol in " + file + ")"
+                                                 : demangled(symbol.substr(0, suffix)));
+  Function& function = profile.functions[name];
+  function.is_library = is_library_file(file) || is_library_symbol(symbol);
+  function.is_cloned = function.is_cloned || (suffix != std::string::npos && symbol[suffix] == '.');
+  function.object = object;
+  return name;
+}
+
+}  // namespace benched

@@ -1,0 +1,44 @@
+#include "benched/pairing/loaded_sides.h"
+
+#include "benched/measure/conditions.h"
+#include "benched/pairing/side_suite.h"
+#include "side_checks.h"
+
+namespace benched {
+
+LoadedSides::LoadedSides(const Config& config, const SuiteRequest& request, const Sides& sides,
+                         os::Launcher& launcher, Plugins& plugins, Sink& sink)
+    : reader(config), head_hooks_(plugins, "head"), base_hooks_(plugins, "base") {
+  Toolchains toolchains;
+  SuiteRequest wanted = suite_of_side(request, config, sides.head, sink);
+  wanted.overrides.isolation = Isolation::benchmark;
+  head = load_suite(config, wanted, toolchains, launcher, sink, &head_hooks_);
+  wanted.role = SuiteRole::base;
+  wanted.place_of = [&](const fs::path& file, std::size_t count) {
+    for (const fs::path& other : head.files) {
+      const bool are_both_alone = count == 1 && head.files.size() == 1;
+      if (are_both_alone || other.filename() == file.filename())
+        return place_in_project(other, sides.head);
+    }
+    return place_in_project(file, sides.base);
+  };
+  place_in_side(wanted, config, sides.base, sink);
+  base = load_suite(config, wanted, toolchains, launcher, sink, &base_hooks_);
+  base.prepare(toolchains, launcher);
+  head.prepare(toolchains, launcher);
+  inspect_binaries(sides, config.checkout(), base.targets, head.targets, launcher, sink);
+  warn_of_poor_conditions(head.targets, sink);
+  matches = match_benchmarks(base.targets, head.targets, reader);
+  if (std::vector<Measurement> old = base.benchmarks();
+      request.selection.takes_everything() && !old.empty()) {
+    for (Measurement& benchmark : old) reader.apply(benchmark);
+    reader.aliases().warn_of_unused(sink, old);
+  }
+}
+
+void LoadedSides::finish() {
+  base_hooks_.end(base);
+  head_hooks_.end(head);
+}
+
+}  // namespace benched

@@ -1,0 +1,83 @@
+#include "benched/pairing/side_profiles.h"
+
+#include "benched/measure/tallies.h"
+#include "benched/os/interrupt.h"
+
+namespace benched {
+namespace {
+
+constexpr std::size_t most_profiled = 10;
+constexpr std::size_t most_functions = 3;
+
+}  // namespace
+
+std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
+                                                  const RunReader& reader, double seconds,
+                                                  Sink& sink) {
+  std::vector<TallyOrder> orders;
+  for (const Versions& versions : benchmarks) {
+    for (const ListedBenchmark& one : versions)
+      orders.push_back({one, Callgrind::Goal::profile, 0, seconds});
+  }
+  const std::vector<Tallied> results = take_tallies(orders, sink);
+  std::vector<ProfiledBenchmark> profiled;
+  std::size_t next = 0;
+  for (const Versions& versions : benchmarks) {
+    const Tallied& base = results[next];
+    const Tallied& head = results[(next += versions.size()) - 1];
+    const auto& listed = versions.back().named->benchmarks;
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+      std::optional<Measurement> benchmark = listed[i];
+      // The parts that a command reports have no process of their own.
+      if (!benchmark || (i > 0 && versions.back().target->is_command)) continue;
+      reader.apply(*benchmark);
+      const auto has_it = [&](const Tallied& side) {
+        return i < side.tallies.size() && !side.tallies[i].counts.empty();
+      };
+      ProfiledBenchmark& one = profiled.emplace_back(ProfiledBenchmark{benchmark->id, versions});
+      if (has_it(base) && has_it(head)) {
+        one.difference = compare_profiles(&base == &head ? Profile() : base.tallies[i].profile,
+                                          head.tallies[i].profile);
+      } else {
+        one.obstacle = (has_it(head) ? base : head).obstacle;
+      }
+    }
+  }
+  return profiled;
+}
+
+bool is_explicable(const Row& row) {
+  return row.verdict == Verdict::regressed &&
+         (row.is_counted || row.unit == "s" || row.unit == "ops/s");
+}
+
+std::map<std::string, std::vector<FunctionChange>> functions_of_regressions(
+    const Comparison& comparison, const LoadedSides& sides, Sink& sink) {
+  std::set<std::string> ids;
+  for (const Row& row : comparison.rows) {
+    if (is_explicable(row) && row.instruction_ratio != 1 && ids.size() < most_profiled)
+      ids.insert(row.id);
+  }
+  if (ids.empty() || !find_valgrind() || os::interrupt_signal() != 0) return {};
+  std::vector<Versions> worst;
+  for (const MatchedBenchmark& match : sides.matches) {
+    if (std::ranges::any_of(match.ok_pairs(sides.reader),
+                            [&](const auto& pair) { return ids.contains(pair[1].id); }))
+      worst.push_back(match.versions());
+  }
+  const bool has_counts = std::ranges::any_of(comparison.rows, &Row::is_counted);
+  std::map<std::string, std::vector<FunctionChange>> functions;
+  for (const ProfiledBenchmark& one : profile_benchmarks(
+           worst, sides.reader, has_counts ? patient_seconds : casual_seconds, sink)) {
+    if (!one.difference) continue;
+    // A few instructions in a million explain nothing.
+    const double least = 0.001 * one.difference->base.total();
+    std::vector<FunctionChange>& top = functions[one.id];
+    for (const FunctionChange& function : one.difference->functions) {
+      if (function.change() > least && top.size() < most_functions) top.push_back(function);
+    }
+  }
+  return functions;
+}
+
+}  // namespace benched

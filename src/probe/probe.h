@@ -1,0 +1,87 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <array>
+#include <cstdint>
+#include <ctime>
+
+/// The library that benched preloads into a program under Callgrind. It marks the timed loops,
+/// fixes their iterations and counts allocations. It uses only the C library, and outside Valgrind
+/// it passes every call on. docs/counts.md gives the method, and measure/callgrind.cpp reads its
+/// marks.
+namespace benched::probe {
+
+/// Valgrind's numbers for what a program may ask of it.
+enum class Request : std::uintptr_t {
+  is_valgrind = 0x1001,
+  zero_counts = 0x43540001,
+  toggle_counting = 0x43540002,
+  dump_counts = 0x43540003,
+  start_simulating = 0x43540004,
+  stop_simulating = 0x43540005,
+};
+
+/// The instructions do nothing on a real CPU, where the answer is 0.
+[[gnu::always_inline]] inline std::uintptr_t ask(Request request, const char* text = nullptr) {
+  const std::array<std::uintptr_t, 6> words{static_cast<std::uintptr_t>(request),
+                                            reinterpret_cast<std::uintptr_t>(text)};
+  std::uintptr_t answer = 0;
+#ifdef __x86_64__
+  asm volatile("rol $3,%%rdi; rol $13,%%rdi; rol $61,%%rdi; rol $51,%%rdi; xchg %%rbx,%%rbx"
+               : "+d"(answer)
+               : "a"(words.data())
+               : "cc", "memory");
+#elif defined(__aarch64__)
+  asm volatile(
+      "mov x3,%0; mov x4,%1; ror x12,x12,#3; ror x12,x12,#13; ror x12,x12,#51; ror x12,x12,#61;"
+      "orr x10,x10,x10; mov %0,x3"
+      : "+r"(answer)
+      : "r"(words.data())
+      : "cc", "memory", "x3", "x4");
+#endif
+  return answer;
+}
+
+/// Callgrind counts the instructions that lead up to a switch before it where it simulates caches,
+/// and else after it. With the same ones for on and off, the sums agree.
+[[gnu::noinline]] inline void toggle_counting() { ask(Request::toggle_counting); }
+
+/// The function that one of the probe's stands in front of.
+template <class Function>
+Function* next(Function*& known, const char* name) {
+  if (known == nullptr) known = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  return known;
+}
+
+/// The file that Google Benchmark reports to. Null where the whole process is counted.
+const char* results_file();
+/// The number in that environment variable.
+std::uintptr_t setting(const char* name);
+/// Processes that differ in it get other addresses and seeds, to show counts that depend on those.
+inline std::uintptr_t variation() { return setting("BENCHED_PROBE_VARIATION") % 8; }
+
+struct Allocations {
+  std::uint64_t calls = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// Since they were last taken, by threads that were counting.
+Allocations take_allocations();
+/// False in a program with an allocator of its own.
+bool sees_allocations();
+/// From here on, memory is handed out as in a new process.
+void renew_heap();
+
+/// Whether Callgrind counts what this thread does.
+[[gnu::tls_model("initial-exec")]] inline thread_local bool is_counting = true;
+
+/// What the kernel says, whatever the probe lets the program see.
+std::int64_t nanoseconds_of(clockid_t clock);
+/// Whether the other threads, living or ended, have used more CPU time than that.
+bool has_other_threads_run(std::int64_t nanoseconds);
+
+/// Has Callgrind write its counts, under `label` and what else benched needs to know.
+void dump_counts(const char* label);
+
+}  // namespace benched::probe
