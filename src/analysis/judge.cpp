@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "benched/analysis/counts.h"
+#include "benched/analysis/placements.h"
 #include "benched/base/units.h"
 
 namespace benched {
@@ -33,6 +34,9 @@ void record_estimate(Row& row, const ComparedMetric& compared, const Estimate& e
   row.evidence = estimate.evidence;
   row.pairs = estimate.pairs;
   row.within_noise = !estimate.excludes_zero();
+  row.placements = estimate.placements;
+  if (estimate.placements > 0 && base != 0)
+    row.ratio_as_built = 1 + estimate.change_as_built / base;
   // Pairs cancel the machine's noise, which each side's own median still carries.
   if (estimate.pairs > 0 && estimate.evidence != Evidence::exact) row.head = base + estimate.change;
   if (base == 0 || !estimate.is_bounded()) return;
@@ -78,10 +82,14 @@ void explain_open_answer(Row& row, const ComparedMetric& compared, const Estimat
 
 void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
   row.verdict = verdict_of(estimate, compared);
+  row.is_unplaced = !compared.head->unplaced.empty() && is_timed(compared) &&
+                    estimate.evidence != Evidence::exact &&
+                    (row.verdict == Verdict::regressed || row.verdict == Verdict::improved);
   if (!row.gated) return;
   const auto [at_gate, broken] = decide(estimate, compared);
   row.judged = estimate.is_bounded();
-  row.is_open = at_gate == Verdict::inconclusive && row.verdict != Verdict::improved;
+  row.is_open = at_gate == Verdict::inconclusive && row.verdict != Verdict::improved &&
+                row.verdict != Verdict::placement;
   row.undecided = is_undecided(estimate, compared);
   row.gate_failed = broken != nullptr;
   if (broken != nullptr) row.note = join_known({"fails " + broken->text, row.note}, ", ");

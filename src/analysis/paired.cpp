@@ -4,6 +4,7 @@
 #include <set>
 
 #include "benched/analysis/counts.h"
+#include "benched/analysis/placements.h"
 #include "benched/analysis/verdict.h"
 #include "benched/stats/summary.h"
 #include "pair_statistics.h"
@@ -13,6 +14,10 @@ namespace {
 
 /// A shared core may say "unchanged" only while sequential pairs bound the change within this.
 constexpr double hidden_change_limit = 0.15;
+/// For each bound of a screening. It fails nothing, so it takes no part of the allowance.
+constexpr double screening_alpha = 0.025;
+constexpr double same_work_limit = 0.001;
+constexpr std::size_t parts_for_other_work = 256;
 
 /// In a few milliseconds caches stay cold and threads barely meet, which shows a large change but
 /// understates it. Long pairs give the size. They are too few for an interval, so it only widens.
@@ -49,11 +54,23 @@ bool has_shared_samples(const Metric& metric) {
          (metric.measure == time_measure || metric.measure == cpu_time_measure);
 }
 
-std::size_t count_intervals(const Measurement& benchmark, const Policy& policy, bool shares_core) {
-  std::vector<Metric> metrics = policy.metrics_for(benchmark);
-  std::erase_if(
-      metrics, [&](const Metric& one) { return benchmark.counted(one.measure) == Counted::exact; });
-  return metrics.size() + (shares_core && std::ranges::any_of(metrics, has_shared_samples) ? 1 : 0);
+bool do_same_work(const Measurement& base, const Measurement& head) {
+  return std::abs(ratio_of_instructions(base, head).value_or(0) - 1) <= same_work_limit;
+}
+
+std::size_t parts_for_each(const Measurement& base, const Measurement& head) {
+  const bool has_tried_counts = head.counted(instructions_measure) || !head.uncounted.empty();
+  return has_tried_counts && !do_same_work(base, head) ? parts_for_other_work : 1;
+}
+
+std::size_t count_parts(const Measurement& base, const Measurement& head, const Policy& policy,
+                        bool shares_core) {
+  std::vector<Metric> metrics = policy.metrics_for(head);
+  std::erase_if(metrics,
+                [&](const Metric& one) { return head.counted(one.measure) == Counted::exact; });
+  return parts_for_each(base, head) *
+         (metrics.size() +
+          (shares_core && std::ranges::any_of(metrics, has_shared_samples) ? 1 : 0));
 }
 
 std::optional<Estimate> estimate_from(PairSchedule schedule, const ComparedMetric& compared,
@@ -108,10 +125,60 @@ Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>&
   return shared->high - shared->low < alone.high - alone.low ? *shared : alone;
 }
 
+std::optional<Screening> screen(const ComparedMetric& compared) {
+  if (!do_same_work(*compared.base, *compared.head) || !is_timed(compared) ||
+      compared.metric.statistic != Statistic::median)
+    return std::nullopt;
+  const auto alone = estimate_from(PairSchedule::alone, compared, screening_alpha);
+  if (!alone || alone->evidence == Evidence::exact) return std::nullopt;
+  const bool looks_changed = decide(*alone, compared).verdict == Verdict::regressed ||
+                             compared.toward_worse(*alone).high <
+                                 -hidden_change_limit * std::abs(compared.base_reading.value);
+  // One that is over the threshold gets more pairs in which to become certain.
+  const bool is_doubtful = compared.toward_worse(*alone).change > compared.allowance() &&
+                           alone->pairs < 2 * fewest_pairs_to_screen();
+  return Screening{*alone, looks_changed,
+                   !looks_changed && !is_doubtful && rules_out_hidden_change(*alone, compared)};
+}
+
+std::size_t fewest_pairs_to_screen() { return stats::fewest_pairs(screening_alpha); }
+
+Estimate estimate_as_built(const ComparedMetric& compared, double alpha) {
+  return sized(
+      deciding_estimate(
+          estimate_from(PairSchedule::alone, compared, alpha).value_or(Estimate{Evidence::alone}),
+          estimate_from(PairSchedule::shared_core, compared, alpha), compared),
+      compared);
+}
+
+Estimate final_estimate(const ComparedMetric& compared, double alpha) {
+  if (is_counted(*compared.base, *compared.head, compared.metric.measure))
+    return estimate_of_counts(compared, alpha);
+  const Estimate as_built = estimate_as_built(compared, alpha);
+  const auto placed = estimate_over_placements(compared, as_built, alpha);
+  const Estimate best = placed.value_or(as_built);
+  const Verdict verdict = verdict_of(best, compared);
+  const auto screening = screen(compared);
+  // Equal counts never overrule a change that is certain.
+  if (!screening || verdict != Verdict::inconclusive) return best;
+  Estimate clear = screening->estimate;
+  if (placed) {
+    clear = estimate_over_placements(compared, as_built, screening_alpha).value_or(best);
+    if (decide(clear, compared).verdict == Verdict::regressed ||
+        !rules_out_hidden_change(clear, compared))
+      return best;
+  } else if (!screening->is_clear) {
+    return best;
+  }
+  clear.evidence = Evidence::counts;
+  clear.is_placement_effect = false;
+  return clear;
+}
+
 Estimator paired_estimator(const Run& base, const Run& head, const Policy& policy) {
-  std::set<std::string> in_base;
+  std::map<std::string, const Measurement*> in_base;
   for (const Measurement& benchmark : base.measurements) {
-    if (benchmark.ok()) in_base.insert(benchmark.id);
+    if (benchmark.ok()) in_base[benchmark.id] = &benchmark;
   }
   // Each shard has an equal part of the allowance, so a batch's verdicts are those of its shards.
   std::map<std::int64_t, std::size_t> intervals;
@@ -119,7 +186,8 @@ Estimator paired_estimator(const Run& base, const Run& head, const Policy& polic
     if (!benchmark.ok() || !in_base.contains(benchmark.id)) continue;
     intervals[benchmark.shard.value_or(0)] +=
         head.header.shard_count() *
-        count_intervals(benchmark, policy, benchmark.measures.contains(shared_cpu_time_measure));
+        count_parts(*in_base[benchmark.id], benchmark, policy,
+                    benchmark.measures.contains(shared_cpu_time_measure));
   }
   // Looking at only a part of the suite afterwards does not make chance any rarer.
   const auto at_least = [&](std::int64_t shard, std::int64_t planned) {
@@ -129,13 +197,9 @@ Estimator paired_estimator(const Run& base, const Run& head, const Policy& polic
   for (const Shard& shard : head.header.shards) at_least(shard.number, shard.intervals);
   return [intervals, confidence = policy.confidence](const ComparedMetric& compared) {
     const auto found = intervals.find(compared.head->shard.value_or(0));
-    const double alpha = alpha_for(confidence, found != intervals.end() ? found->second : 1);
-    if (is_counted(*compared.base, *compared.head, compared.metric.measure))
-      return estimate_of_counts(compared, alpha);
-    const Estimate deciding = deciding_estimate(
-        estimate_from(PairSchedule::alone, compared, alpha).value_or(Estimate{Evidence::alone}),
-        estimate_from(PairSchedule::shared_core, compared, alpha), compared);
-    return sized(deciding, compared);
+    const std::size_t own = parts_for_each(*compared.base, *compared.head);
+    const std::size_t all = std::max(found != intervals.end() ? found->second : 0, own);
+    return final_estimate(compared, static_cast<double>(own) * alpha_for(confidence, all));
   };
 }
 

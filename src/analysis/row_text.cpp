@@ -33,11 +33,16 @@ std::string remark_on(const Row& row) {
   const bool is_flagged = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
   std::string counts = row.is_counted && row.evidence != Evidence::exact ? "the counts vary" : "";
   if (row.instruction_ratio &&
-      (row.verdict != Verdict::unchanged || std::abs(*row.instruction_ratio - 1) >= 0.0005))
+      (row.verdict != Verdict::unchanged || row.evidence == Evidence::counts ||
+       std::abs(*row.instruction_ratio - 1) >= 0.0005))
     counts = row.instruction_ratio == 1
                  ? "same instructions"
                  : "instructions " + format_change(*row.instruction_ratio - 1);
-  return join_known({row.undecided ? "undecided" : "", row.note,
+  std::string placement = row.is_unplaced ? "placement not ruled out" : "";
+  if (row.ratio_as_built && row.ratio &&
+      (row.verdict == Verdict::placement || std::abs(*row.ratio_as_built - *row.ratio) >= 0.02))
+    placement = fmt::format("{} as built", format_change(*row.ratio_as_built - 1));
+  return join_known({row.undecided ? "undecided" : "", row.note, placement,
                      is_flagged && row.within_noise ? "within noise" : "", counts},
                     ", ");
 }

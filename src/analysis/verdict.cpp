@@ -6,6 +6,7 @@ namespace benched {
 
 Decision decide(const Estimate& estimate, const Reading& base,
                 std::span<const Threshold> thresholds) {
+  if (estimate.evidence == Evidence::counts) return {Verdict::unchanged};
   const Estimate worse = estimate.toward_worse(base.better.value_or(Better::lower));
   const auto exceeded_by = [&](double change) -> const Threshold* {
     const auto found = std::ranges::find_if(

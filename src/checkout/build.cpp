@@ -5,6 +5,7 @@
 #include "benched/os/host.h"
 #include "benched/os/secrets.h"
 #include "benched/project/build_targets.h"
+#include "benched/project/link_command.h"
 #include "build_steps.h"
 
 namespace benched {
@@ -95,6 +96,9 @@ void build_project(const Config& config, const ProjectPlace& place, os::Launcher
   os::Variables& variables = build.process.variables;
   if (!config.subject.path.empty() || !config.suite.path.empty())
     variables["BENCHED_SUBJECT_PATH"] = place.subject;
+  if (!place.link_records.empty() && !is_default && !has_substring(config.build_command, "cmake") &&
+      !has_substring(config.build_command, "meson"))
+    record_links(place.link_records, variables);
   const auto run_step = [&](const std::string& command) {
     build.process.arguments = {"/bin/sh", "-c", command};
     run_build(build, launcher, show_build(place.log, place.title, sink));

@@ -126,7 +126,7 @@ BuiltCheckout BuildCache::build(const std::string& slot, const std::optional<std
     os::write_file(home / "recipe", recipe);
     build_project(*config_,
                   {project, built.copy_of(config_->folder_of(config_->subject)), home / "build.log",
-                   title, is_configured},
+                   title, is_configured, built.link_records()},
                   *launcher_, *sink_);
     os::write_file(home / "built", built.source_digest);
   }

@@ -26,6 +26,8 @@ class AbCommand final : public Command {
                {"--max-time", "TIME", "A cap on all the measuring", &max_time_},
                {"--min-time", "TIME", "Least time for one sample (3ms; 10ms on a shared core)",
                 &min_time_},
+               {"--placements", "N",
+                "Link each side N ways for every benchmark; 0 judges it as built", &placements_},
                suite_.timeout_option(),
                cache_.option(),
                {"--fetch", "", "Get what a shallow clone lacks from origin", &fetch_},
@@ -68,7 +70,8 @@ class AbCommand final : public Command {
                       parsed("--max-time", max_time_, parse_duration),
                       parsed("--min-time", min_time_, parse_min_time),
                       shards_.batch(),
-                      counts_.flag()};
+                      counts_.flag(),
+                      parsed("--placements", placements_, parse_count_or_zero)};
     Strings& ids = request.suite.selection.ids = ids_;
     if (head_ && has_substring(*head_, "::") && !os::exists(*head_)) {
       ids.push_back(*head_);
@@ -91,6 +94,7 @@ class AbCommand final : public Command {
   Text budget_;
   Text max_time_;
   Text min_time_;
+  Text placements_;
   bool fetch_ = false;
   bool no_save_ = false;
 };

@@ -27,6 +27,8 @@ class BisectCommand final : public Command {
            {"--budget", "TIME", "Most wall time for each benchmark in one step (20s)", &budget_},
            {"--min-time", "TIME", "Least time for one sample (3ms; 10ms on a shared core)",
             &min_time_},
+           {"--placements", "N", "Link each side N ways for every benchmark; 0 judges it as built",
+            &placements_},
            gate_.allow_missing_option(),
            suite_.timeout_option(),
            cache_.option()}},
@@ -50,6 +52,7 @@ class BisectCommand final : public Command {
     request.gate = gate_.flags();
     request.budget_seconds = parsed("--budget", budget_, parse_duration);
     request.min_time = parsed("--min-time", min_time_, parse_min_time);
+    request.placements = parsed("--placements", placements_, parse_count_or_zero);
     Config config = common_.config();
     commands_.apply(config);
     cache_.apply(config);
@@ -80,6 +83,7 @@ class BisectCommand final : public Command {
   Text threshold_;
   Text budget_;
   Text min_time_;
+  Text placements_;
 };
 
 }  // namespace

@@ -235,7 +235,7 @@ std::string Callgrind::explain_failure(const JobResult& result) const {
     return "it failed under Valgrind: " + describe_failure(result.outcome, result.process);
   if (!result.unreadable.empty())
     return "its output under Valgrind is unreadable: " + result.unreadable;
-  return "its timed loop was not seen under Valgrind";
+  return "its timed loop was not seen; that takes Google Benchmark 1.6.2 or later";
 }
 
 }  // namespace benched

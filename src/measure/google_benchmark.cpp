@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
@@ -119,6 +120,20 @@ class GoogleBenchmark final : public Harness {
           return modifier == "real_time" || modifier == "manual_time" ||
                  modifier == "process_time" || modifier.starts_with("threads:");
         });
+  }
+
+  [[nodiscard]] bool takes_iterations(const Target& target,
+                                      const std::string& raw_name) const override {
+    int major = 0;
+    int minor = 0;
+    char dot = 0;
+    std::istringstream(target.facts.library_version) >> major >> dot >> minor;
+    return std::pair(major, minor) >= std::pair(1, 8) && !target.flags.min_time &&
+           std::ranges::none_of(parse_benchmark_name(raw_name, std::nullopt).modifiers,
+                                [](const std::string& modifier) {
+                                  return modifier.starts_with("iterations:") ||
+                                         modifier.starts_with("min_");
+                                });
   }
 
   void after_rounds(Target& target, Executor& executor, const std::string& min_time,

@@ -60,6 +60,8 @@ void fields(auto& key, Either<Measurement> auto& measurement) {
   key.always("iterations", measurement.iterations);
   key.if_set("complexity", measurement.complexity);
   key.required("measures", measurement.measures);
+  key.if_set("placed", measurement.placed);
+  key.if_set("unplaced", measurement.unplaced);
 }
 
 void fields(auto& key, Either<Timeline> auto& timeline) {

@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <gelf.h>
 
+#include "benched/base/hash.h"
+
 namespace benched::os {
 namespace {
 
@@ -140,6 +142,13 @@ std::string Binary::producer() const {
 std::string Binary::interpreter() const {
   const std::string_view path = section(".interp");
   return std::string(path.substr(0, path.find('\0')));
+}
+
+std::string hash_of_code(const fs::path& path) {
+  elf_version(EV_CURRENT);
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Elf* elf = elf_begin(file.get(), ELF_C_READ_MMAP, nullptr);
+  return sha256(Binary(std::move(file), elf).section(".text"));
 }
 
 bool has_symbol(const Binary::Symbols& symbols, std::string_view part) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "benched/analysis/counts.h"
 #include "benched/analysis/paired.h"
+#include "benched/analysis/placements.h"
 #include "benched/analysis/verdict.h"
 
 namespace benched {
@@ -19,9 +21,6 @@ constexpr double watching_priority = 0.15;
 
 /// A change is measured well enough when its interval is no wider than this share of it.
 constexpr double size_precision = 0.5;
-
-/// From here on, the size matters less than the artefacts of short samples.
-constexpr double large_change = 0.15;
 
 bool is_settled(const Estimate& estimate, const ComparedMetric& compared) {
   const Verdict verdict = verdict_of(estimate, compared);
@@ -76,26 +75,58 @@ Priority share_between_schedules(const ComparedMetric& compared, const Estimate&
   return {watching * suspicion(alone, compared), on_shared};
 }
 
+/// Whether the instructions moved by so much that the time should have too.
+bool does_other_work(const ComparedMetric& compared) {
+  const double change = ratio_of_instructions(*compared.base, *compared.head).value_or(1) - 1;
+  return std::abs(change * compared.base_reading.value) > compared.allowance() / 2;
+}
+
+Priority priority_for(const ComparedMetric& compared, double alpha, bool can_share_core) {
+  const auto alone = estimate_from(PairSchedule::alone, compared, alpha);
+  if (!alone) return {};
+  const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
+  const Estimate deciding = deciding_estimate(*alone, shared, compared);
+  const Verdict verdict = verdict_of(deciding, compared);
+  const bool is_certain = verdict == Verdict::regressed || verdict == Verdict::improved;
+  const auto screening = is_certain ? std::nullopt : screen(compared);
+  if (screening && !screening->looks_changed)
+    return screening->is_clear
+               ? Priority{}
+               : Priority{.alone = 1, .is_undecided = is_undecided(deciding, compared)};
+  Priority priority = share_between_schedules(compared, *alone, shared, can_share_core);
+  priority.is_undecided = is_undecided(deciding, compared);
+  priority.wants_placements = is_timed(compared) && deciding.evidence != Evidence::exact &&
+                              (is_certain || screening || does_other_work(compared));
+  priority.is_screened = screening.has_value();
+  return priority;
+}
+
 }  // namespace
+
+std::vector<ComparedMetric> watched_metrics(const Measurement& base, const Measurement& head,
+                                            const Policy& policy) {
+  std::vector<ComparedMetric> watched;
+  for (const Metric& metric : policy.metrics_for(head)) {
+    const auto reading = read_metric(base, metric);
+    if (!reading || !std::isfinite(reading->value) || !head.measures.contains(metric.measure))
+      continue;
+    const bool gated = policy.gates(head, metric);
+    if (gated && !reading->better) throw unknown_direction(metric);
+    if (gated || !policy.is_gate())
+      watched.push_back(policy.compared(base, head, metric, *reading));
+  }
+  return watched;
+}
 
 Priority priority_of(const Measurement& base, const Measurement& head, const Policy& policy,
                      double alpha, bool can_share_core) {
   Priority total;
   if (!base.ok() || !head.ok()) return total;
-  for (const Metric& metric : policy.metrics_for(head)) {
-    const auto reading = read_metric(base, metric);
-    if (!reading || !std::isfinite(reading->value)) continue;
-    const bool gated = policy.gates(head, metric);
-    if (gated && !reading->better) throw unknown_direction(metric);
-    // Under a gate, time goes to what the gate judges.
-    if (policy.is_gate() && !gated) continue;
-    const ComparedMetric compared = policy.compared(base, head, metric, *reading);
-    const auto alone = estimate_from(PairSchedule::alone, compared, alpha);
-    if (!alone) continue;
-    const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
-    Priority one = share_between_schedules(compared, *alone, shared, can_share_core);
-    one.is_undecided = gated && !any_glob_matches(policy.accepted, head) &&
-                       is_undecided(deciding_estimate(*alone, shared, compared), compared);
+  for (const ComparedMetric& compared : watched_metrics(base, head, policy)) {
+    Priority one = priority_for(compared, alpha * static_cast<double>(parts_for_each(base, head)),
+                                can_share_core);
+    one.is_undecided =
+        one.is_undecided && policy.is_gate() && !any_glob_matches(policy.accepted, head);
     total.include(one);
   }
   return total;

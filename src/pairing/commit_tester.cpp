@@ -93,6 +93,8 @@ Row CommitTester::reproduce(const os::Commit& good, const os::Commit& bad) {
 
 std::optional<Row> CommitTester::measure(double share, double budget_factor) {
   AbRequest request = request_;
+  // A lucky placement would hide the regression from a step.
+  request.placements = request.placements.value_or(1);
   // Only a confirmation is shown in the end.
   request.finds_functions = share == little;
   request.budget_seconds = budget_factor * request.budget_seconds.value_or(0);

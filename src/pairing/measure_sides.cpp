@@ -8,12 +8,16 @@
 #include "benched/os/interrupt.h"
 #include "benched/pairing/loaded_sides.h"
 #include "benched/pairing/pair_runner.h"
+#include "benched/pairing/placements.h"
 #include "benched/pairing/side_counts.h"
 #include "benched/pairing/side_profiles.h"
 #include "benched/project/identity.h"
 
 namespace benched {
 namespace {
+
+/// However small the budget, since links take their time.
+constexpr double least_placement_seconds = 30;
 
 double longest_startup(const Suite& suite) {
   double startup = 0;
@@ -137,10 +141,22 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   if (request.batch) keep_shard(matches, *request.batch, sink);
   const Counting counting{request.counts, config.counts == true, gate.policy.named_counts()};
   const bool needs_times = count_sides(matches, counting, gate.policy, sink);
-  PairRunner runner(min_times, sink);
-  const std::size_t intervals =
-      needs_times ? measure_pairs(runner, matches, gate, limits, sink) : 0;
-  header.mode.dry_run = runner.saw_dry_run();
+  std::size_t intervals = 0;
+  if (needs_times) {
+    std::array copies{FreshCopies(sides.base, config.cache_dir, launcher, sink),
+                      FreshCopies(sides.head, config.cache_dir, launcher, sink)};
+    Relinker relinker(sides, copies, sink);
+    PairRunner runner(min_times, copies, request.placements == 0 ? nullptr : &relinker, sink);
+    intervals = measure_pairs(runner, matches, gate, limits, sink);
+    header.mode.dry_run = runner.saw_dry_run();
+    if (request.placements != 0 && !header.mode.dry_run) {
+      const double budget = limits.budget_seconds * static_cast<double>(matches.size());
+      measure_placements(runner, relinker, matches, gate, intervals,
+                         {request.placements.value_or(0),
+                          std::max(least_placement_seconds, 4 * budget), request.max_seconds},
+                         sink);
+    }
+  }
   if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
   header.ended_at = now();
   PairedRuns runs{run_of(header, sides, PairSide::base, base, config),
@@ -160,7 +176,7 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   // So that the history lists base first.
   runs.head.header.started_at += std::chrono::microseconds(1);
   if (request.finds_functions && request.counts != false)
-    runs.functions = functions_of_regressions(
+    runs.causes = causes_of_regressions(
         judge_pairs(config, runs, {.thresholds_only = flags.thresholds_only}), loaded, sink);
   loaded.finish();
   return runs;
@@ -170,9 +186,12 @@ Comparison judge_pairs(const Config& config, const PairedRuns& runs, const GateF
   RunReader reader(config);
   const Run base = reader.apply(runs.base);
   Comparison comparison = compare_pair(config, base, reader.apply(runs.head), flags);
-  std::map<std::string, std::vector<FunctionChange>> functions = runs.functions;
+  std::map<std::string, Cause> causes = runs.causes;
   for (Row& row : comparison.rows) {
-    if (is_explicable(row)) row.functions = std::exchange(functions[row.id], {});
+    if (!is_explicable(row) || !causes.contains(row.id)) continue;
+    row.functions = std::exchange(causes[row.id].functions, {});
+    if (!row.is_counted && !row.instruction_ratio)
+      row.instruction_ratio = causes[row.id].instruction_ratio;
   }
   return comparison;
 }

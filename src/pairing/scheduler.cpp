@@ -1,6 +1,7 @@
 #include "benched/pairing/scheduler.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "benched/analysis/paired.h"
 #include "benched/base/units.h"
@@ -29,6 +30,9 @@ struct PairSeries {
   double priority = 0;
   /// Judging takes time in proportion to the pairs, so it is done less often as they grow.
   std::size_t judge_at = 0;
+  /// Whether equal counts spare it the fewest pairs that could fail.
+  bool is_screened = false;
+  double alpha = 0;
 };
 
 class Scheduler {
@@ -49,8 +53,8 @@ class Scheduler {
     for (AllSeries& all : benchmarks_) {
       if (!measure(all[0], PairStage::minimum)) return give_up();
       for (const auto& [base, head] : all[0].match->ok_pairs(gate_->reader)) {
-        intervals_ +=
-            gate_->shards * count_intervals(head, gate_->policy, all[0].match->is_single_threaded);
+        intervals_ += gate_->shards *
+                      count_parts(base, head, gate_->policy, all[0].match->is_single_threaded);
       }
     }
     alpha_ = alpha_for(gate_->policy.confidence, intervals_);
@@ -60,6 +64,13 @@ class Scheduler {
     budget_ = std::min(
         std::clamp(source_->seconds() + reserve * budget_, budget_, (1 + reserve) * budget_),
         max_seconds_.value_or(stats::infinity));
+    // Placements come last, and need their share of a cap.
+    if (max_seconds_ && std::ranges::any_of(benchmarks_, [&](const AllSeries& all) {
+          return source_->can_place(*all[0].match);
+        })) {
+      max_seconds_ = std::midpoint(source_->seconds(), *max_seconds_);
+      budget_ = std::min(budget_, *max_seconds_);
+    }
     spend_budget();
     if (!gate_->policy.thresholds_only) settle_undecided(longest_overtime * planned);
     return intervals_;
@@ -90,12 +101,20 @@ class Scheduler {
   /// Returns whether it is undecided.
   bool judge(AllSeries& all) {
     Priority most;
+    all[0].alpha = alpha_;
     for (const auto& [base, head] : all[0].match->ok_pairs(gate_->reader)) {
       const Priority one =
           priority_of(base, head, gate_->policy, alpha_, all[0].match->is_single_threaded);
       most.include(one);
+      all[0].alpha = alpha_ * static_cast<double>(parts_for_each(base, head));
     }
+    const MatchedBenchmark& match = *all[0].match;
+    all[0].is_screened = most.is_screened;
     if (is_overtime_ && !most.is_undecided) most = {};
+    if ((most.wants_placements || is_overtime_) &&
+        most.alone + most.shared_core + most.sizing > 0 &&
+        all[0].pairs >= fewest_pairs_to_screen() && source_->can_place(match))
+      most = {};
     all[0].priority = most.alone;
     all[1].priority = most.shared_core;
     // A command cannot be asked to run for longer.
@@ -108,12 +127,17 @@ class Scheduler {
 
   /// Round by round, so that a bad moment of the machine falls on many benchmarks a little.
   bool measure_minimum() {
-    const std::size_t fewest = stats::fewest_pairs(alpha_);
-    for (std::size_t round = 1; round < fewest; ++round) {
+    std::size_t fewest = 1;
+    for (std::size_t round = 1; round < stats::fewest_pairs(alpha_); ++round) {
       for (AllSeries& all : benchmarks_) {
         if (!all[0].match->is_ok()) continue;
+        if (round >=
+            (all[0].is_screened ? fewest_pairs_to_screen() : stats::fewest_pairs(all[0].alpha)))
+          continue;
         // Before the interval exists, only all-equal samples settle a benchmark.
-        if (all[0].priority == 0 && all[0].pairs >= stats::fewest_equal_pairs(alpha_)) continue;
+        if (all[0].priority == 0 && all[0].pairs >= stats::fewest_equal_pairs(all[0].alpha))
+          continue;
+        fewest = round + 1;
         if (!measure(all[0], PairStage::minimum)) return false;
         judge(all);
       }

@@ -51,8 +51,8 @@ bool is_explicable(const Row& row) {
          (row.is_counted || row.unit == "s" || row.unit == "ops/s");
 }
 
-std::map<std::string, std::vector<FunctionChange>> functions_of_regressions(
-    const Comparison& comparison, const LoadedSides& sides, Sink& sink) {
+std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
+                                                   const LoadedSides& sides, Sink& sink) {
   std::set<std::string> ids;
   for (const Row& row : comparison.rows) {
     if (is_explicable(row) && row.instruction_ratio != 1 && ids.size() < most_profiled)
@@ -66,18 +66,20 @@ std::map<std::string, std::vector<FunctionChange>> functions_of_regressions(
       worst.push_back(match.versions());
   }
   const bool has_counts = std::ranges::any_of(comparison.rows, &Row::is_counted);
-  std::map<std::string, std::vector<FunctionChange>> functions;
+  std::map<std::string, Cause> causes;
   for (const ProfiledBenchmark& one : profile_benchmarks(
            worst, sides.reader, has_counts ? patient_seconds : casual_seconds, sink)) {
     if (!one.difference) continue;
     // A few instructions in a million explain nothing.
     const double least = 0.001 * one.difference->base.total();
-    std::vector<FunctionChange>& top = functions[one.id];
+    causes[one.id].instruction_ratio =
+        std::max(one.difference->head.total(), 1.0) / std::max(one.difference->base.total(), 1.0);
+    std::vector<FunctionChange>& top = causes[one.id].functions;
     for (const FunctionChange& function : one.difference->functions) {
       if (function.change() > least && top.size() < most_functions) top.push_back(function);
     }
   }
-  return functions;
+  return causes;
 }
 
 }  // namespace benched

@@ -97,6 +97,17 @@ Strings summary_lines(const Comparison& comparison) {
     lines.push_back(fmt::format("Intervals hold together with {:g}% confidence, from {}",
                                 comparison.confidence * 100, join(sources, " or ")));
   }
+  if (const auto count =
+          std::ranges::count_if(comparison.rows, [](const Row& row) { return row.placements > 0; });
+      count > 0)
+    lines.push_back(fmt::format("Measured over placements, with both sides linked anew: {}",
+                                count_of(count, "row")));
+  if (const auto count = std::ranges::count(comparison.rows, Evidence::counts, &Row::evidence);
+      count > 0) {
+    lines.push_back(
+        fmt::format("Unchanged by equal instructions and a check of the time, each at 95%: {}",
+                    count_of(count, "row")));
+  }
   return lines;
 }
 

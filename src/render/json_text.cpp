@@ -24,7 +24,12 @@ Json row_json(const Row& row) {
   if (row.detectable) json["detectable"] = *row.detectable;
   if (row.undecided) json["undecided"] = true;
   if (row.accepted) json["accepted"] = true;
-  if (!row.note.empty()) json["note"] = row.note;
+  const std::string note =
+      join_known({row.note, row.is_unplaced ? "placement not ruled out" : ""}, ", ");
+  if (!note.empty()) json["note"] = note;
+  if (row.placements > 0)
+    json.update({{"placements", row.placements}, {"ratio_as_built", or_null(row.ratio_as_built)}});
+  if (row.is_unplaced) json["unplaced"] = true;
   if (row.instruction_ratio) json["instruction_ratio"] = *row.instruction_ratio;
   if (!row.functions.empty()) json["functions"] = functions_json(row.functions);
   if (!row.base_id.empty()) json.update({{"base_id", row.base_id}, {"section", row.section}});

@@ -49,7 +49,7 @@ std::string render_junit(const Comparison& comparison) {
     pugi::xml_node node = add_case(suite, row.id.substr(0, row.id.find("::")),
                                    fmt::format("{} ({})", row.id, row.metric));
     const bool has_answer = row.verdict == Verdict::regressed || row.verdict == Verdict::improved ||
-                            row.verdict == Verdict::unchanged;
+                            row.verdict == Verdict::unchanged || row.verdict == Verdict::placement;
     if (row.gate_failed || !has_answer) {
       ++(row.gate_failed ? failed : skipped);
       set_message(node.append_child(row.gate_failed ? "failure" : "skipped"), describe(row));

@@ -50,7 +50,8 @@ void append_table(std::string& text, const std::vector<const Row*>& rows) {
 }
 
 bool matters(const Row& row) {
-  if (row.gate_failed || row.undecided || row.accepted) return true;
+  if (row.gate_failed || row.undecided || row.accepted || row.verdict == Verdict::placement)
+    return true;
   if (row.verdict == Verdict::unchanged) return false;
   return row.verdict == Verdict::inconclusive
              ? !row.within_noise

@@ -74,6 +74,9 @@ std::string render_bisection(const Bisection& bisection, const os::Terminal& ter
                             range),
                 0, Style::bold) +
            line(values_of(bisection.overall), 2) +
+           line(bisection.overall.verdict == Verdict::placement
+                    ? "The code only moved: " + remark_on(bisection.overall) + "."
+                    : "") +
            line(is_open ? "The noise leaves it open; a larger --budget may settle it." : "");
   }
   std::string text = line(bisection.commits.size() == 1

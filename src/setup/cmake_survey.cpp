@@ -3,7 +3,6 @@
 #include <array>
 
 #include "benched/checkout/build.h"
-#include "benched/measure/conditions.h"
 #include "benched/os/file_changes.h"
 #include "benched/project/cmake_listing.h"
 #include "cache_settings.h"
@@ -86,9 +85,7 @@ struct Configuration {
 
 Configuration from_preset(const Preset& preset, Sink& sink) {
   sink.note(fmt::format("using the preset {}", preset.name));
-  // Unlike -D, the variable leaves a preset's and a toolchain's own flags alone.
-  Configuration wanted{.start = fmt::format("CXXFLAGS=\"$CXXFLAGS {}\" \\\n  cmake --preset {}",
-                                            alignment_flags, shell_word(preset.name)),
+  Configuration wanted{.start = "cmake --preset " + shell_word(preset.name),
                        .generator = preset.generator};
   if (preset.is_optimized()) {
     wanted.build_type = preset.variables.at("CMAKE_BUILD_TYPE");
@@ -109,17 +106,14 @@ Configuration from_tree(const std::optional<CMakeTree>& tree, const fs::path& ro
     if (wanted.generator != "Unix Makefiles") wanted.start += " -G " + shell_word(wanted.generator);
     if (is_optimized_type(tree->cached("CMAKE_BUILD_TYPE")))
       wanted.build_type = tree->cached("CMAKE_BUILD_TYPE");
-    if (wanted.settings.contains("CMAKE_CXX_FLAGS"))
-      flags = trim(replace_all(tree->cached("CMAKE_CXX_FLAGS"), alignment_flags, ""));
+    if (wanted.settings.contains("CMAKE_CXX_FLAGS")) flags = trim(tree->cached("CMAKE_CXX_FLAGS"));
   }
   wanted.settings["CMAKE_BUILD_TYPE"] = wanted.build_type;
-  wanted.settings["CMAKE_CXX_FLAGS"] =
-      '"' +
-      join_known(
-          {"$CXXFLAGS", replace_all(within_double_quotes(flags), root.native() + "/", "$PWD/"),
-           alignment_flags},
-          " ") +
-      '"';
+  wanted.settings.erase("CMAKE_CXX_FLAGS");
+  if (!flags.empty()) {
+    wanted.settings["CMAKE_CXX_FLAGS"] = fmt::format(
+        "\"$CXXFLAGS {}\"", replace_all(within_double_quotes(flags), root.native() + "/", "$PWD/"));
+  }
   return wanted;
 }
 

@@ -36,7 +36,6 @@ std::vector<Check> check_build(const Config& config) {
   }
   if (files.empty()) return {{"build", Status::unknown, "no benchmark executable is built"}};
   Strings slow;
-  Strings unaligned;
   bool knows_flags = false;
   for (const fs::path& file : files) {
     const Executable facts = toolchains.describe(file);
@@ -45,20 +44,12 @@ std::vector<Check> check_build(const Config& config) {
     } else if (is_optimized(facts) == false) {
       slow.push_back(facts.name + " is a debug build");
     }
-    if (!facts.flags) continue;
-    knows_flags = true;
-    if (!has_substring(join(*facts.flags, " "), "-falign-functions"))
-      unaligned.push_back(facts.name);
+    knows_flags = knows_flags || facts.flags;
   }
   if (!knows_flags && slow.empty())
     return {{"build", Status::unknown, "neither CMake nor debug information tells the flags"}};
   return {judged("build", slow.empty() ? "optimized" : join_some(slow, 3), !slow.empty(),
-                 "Configure with -DCMAKE_BUILD_TYPE=Release, and without -fsanitize."),
-          judged("alignment", unaligned.empty() ? "aligned" : "not in " + join_some(unaligned, 3),
-                 !unaligned.empty(),
-                 fmt::format("Build with {}, or an unrelated edit can slow a tight loop by tens "
-                             "of percent.",
-                             alignment_flags))};
+                 "Configure with -DCMAKE_BUILD_TYPE=Release, and without -fsanitize.")};
 }
 
 std::vector<Check> check_programs() {

@@ -35,8 +35,6 @@ std::string config_text(const Survey& survey) {
       "\n[build]\n# For `run --build`, and for other commits in `ab`, `run "
       "--revisions` and `bisect`.\n";
   const std::string command = join(survey.build_steps, " &&\n");
-  if (has_substring(command, "-falign"))
-    text += "# Aligned code keeps an unrelated edit from changing the speed of a tight loop.\n";
   text += command.empty() ? "# command = \"./build.sh\"\n"
                           : fmt::format("command = '''\n{}\n'''\n", command);
   return text + gate_and_commands;

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "benched/checkout/build.h"
-#include "benched/measure/conditions.h"
 #include "benched/project/discovery.h"
 #include "cmake_survey.h"
 
@@ -29,7 +28,6 @@ std::string meson_options(const fs::path& root, Sink& sink) {
   for (const char* name :
        {"buildtype", "optimization", "debug", "b_sanitize", "b_coverage", "backend"})
     options.erase(name);
-  options.emplace("cpp_args", alignment_flags);
   std::string text = "--buildtype=release";
   for (const auto& [name, value] : options) {
     if (!name.ends_with("_file")) {
@@ -57,10 +55,8 @@ Survey survey_others(const fs::path& root, const std::vector<fs::path>& executab
              fmt::format("ninja -C {} -j $BENCHED_JOBS $BENCHED_TARGETS", own_build_folder)},
             {"meson", "g++", "pkg-config", "libbenchmark-dev"}};
   }
-  if (os::exists(root / "MODULE.bazel") || os::exists(root / "WORKSPACE")) {
-    const std::string options = replace_all(alignment_flags, "-falign", "--copt=-falign");
-    return {{"bazel-bin"}, {fmt::format("bazel build -c opt {} //...", options)}, {"g++"}};
-  }
+  if (os::exists(root / "MODULE.bazel") || os::exists(root / "WORKSPACE"))
+    return {{"bazel-bin"}, {"bazel build -c opt //..."}, {"g++"}};
   if (has_build_system(root))
     return {folders.empty() ? Strings{"."} : folders,
             {"make -j $BENCHED_JOBS"},

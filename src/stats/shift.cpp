@@ -13,6 +13,7 @@
 #include <array>
 #include <vector>
 
+#include "benched/stats/noise.h"
 #include "benched/stats/summary.h"
 
 namespace benched::stats {
@@ -132,6 +133,25 @@ Shift paired_shift(std::span<const double> differences, double alpha, Centre cen
     shift.high = bound(top, -1);
   }
   return shift;
+}
+
+Shift stratified_shift(std::span<const double> differences, std::size_t strata, double alpha) {
+  const std::size_t sets = differences.size() / strata;
+  if (sets == 0) return {};
+  Shift shift{mean(differences.first(sets * strata))};
+  if (sets == 1) return shift;
+  double variance = 0;
+  for (std::size_t stratum = 0; stratum < strata; ++stratum) {
+    std::vector<double> own(sets);
+    for (std::size_t set = 0; set < sets; ++set) own[set] = differences[set * strata + stratum];
+    variance += std::pow(standard_deviation(own), 2) / static_cast<double>(strata);
+  }
+  const Noise noise{std::sqrt(variance / static_cast<double>(sets * strata)),
+                    static_cast<double>(strata * (sets - 1))};
+  // These sum to 1. Two sets can seldom prove anything, so they get little.
+  const double share = sets == 2 ? 0.05 : 1.9 / static_cast<double>(sets * (sets - 1));
+  const double margin = noise.margin(share * alpha);
+  return {shift.estimate, shift.estimate - margin, shift.estimate + margin, noise.standard_error};
 }
 
 std::size_t fewest_pairs(double alpha) {

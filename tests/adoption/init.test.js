@@ -56,10 +56,9 @@ test("init takes flags from an existing build, and leaves that as it is", () => 
   assert.equal(medianOf(project, "--build"), 100 * 1e-9);
   assert.match(project.read("my debug/CMakeCache.txt"), /CMAKE_BUILD_TYPE:STRING=Debug/);
   assert.equal(checks().build, "optimized");
-  assert.equal(checks().alignment, "aligned");
+  assert.doesNotMatch(project.read("benched.toml"), /falign/);
   project.env.BENCHED_BENCHMARK_PATHS = "my debug";
   assert.equal(checks().build, "bench is a debug build");
-  assert.equal(checks().alignment, "not in bench");
   delete project.env.BENCHED_BENCHMARK_PATHS;
 
   fs.rmSync(project.path(".benched/build"), { recursive: true });

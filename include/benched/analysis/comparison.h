@@ -55,6 +55,11 @@ struct Row {
   /// Between variants: the baseline's id, and what the two have in common.
   std::string base_id;
   std::string section;
+  /// Where its figures are over placements: how many, and the ratio of the executables as built.
+  std::size_t placements = 0;
+  std::optional<double> ratio_as_built;
+  /// Whether it is a change of time that placement alone might account for.
+  bool is_unplaced = false;
   /// Whether Callgrind gave its values.
   bool is_counted = false;
   /// For a time, head's instructions over base's, where both are exact.

@@ -13,10 +13,10 @@
 /// How much a metric changed, and how sure that is. Verdicts are made from these.
 namespace benched {
 
-/// Where an interval comes from.
-enum class Evidence { samples, history, alone, shared_core, exact };
+/// Where an interval comes from. `counts` stands for equal instructions and a few lone pairs.
+enum class Evidence { samples, history, alone, shared_core, exact, placements, counts };
 constexpr auto names_of(Evidence /*unused*/) {
-  return std::array{"samples", "history", "alone", "shared_core", "exact"};
+  return std::array{"samples", "history", "alone", "shared_core", "exact", "placements", "counts"};
 }
 
 /// Head minus base, in the reading's unit.
@@ -28,6 +28,12 @@ struct Estimate {
   double standard_error = stats::infinity;
   /// 0 for unpaired runs.
   std::size_t pairs = 0;
+  /// Beside a change over placements: how many, and the change of the executables as they were
+  /// built.
+  std::size_t placements = 0;
+  double change_as_built = 0;
+  /// Whether that change is certain, and the placements do not bear it out.
+  bool is_placement_effect = false;
 
   /// For a change that is taken as it is, without regard to noise.
   static Estimate point(double change) { return {.change = change, .low = change, .high = change}; }

@@ -17,8 +17,16 @@ double alpha_for(double confidence, std::size_t intervals);
 /// else.
 bool has_shared_samples(const Metric& metric);
 
-/// How many intervals one benchmark's verdicts may draw on: one for each metric and schedule.
-std::size_t count_intervals(const Measurement& benchmark, const Policy& policy, bool shares_core);
+/// Whether both have exact instructions, and all but the same.
+bool do_same_work(const Measurement& base, const Measurement& head);
+
+/// How many parts of the allowance each of a benchmark's intervals gets. Where counts were taken,
+/// those that do other work get nearly all of it.
+std::size_t parts_for_each(const Measurement& base, const Measurement& head);
+
+/// The same for all its intervals: one for each metric and schedule.
+std::size_t count_parts(const Measurement& base, const Measurement& head, const Policy& policy,
+                        bool shares_core);
 
 /// From one schedule's pairs. Nothing where there are none.
 std::optional<Estimate> estimate_from(PairSchedule schedule, const ComparedMetric& compared,
@@ -34,6 +42,25 @@ bool rules_out_hidden_change(const Estimate& alone, const ComparedMetric& compar
 /// The schedule whose estimate decides.
 Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>& shared,
                            const ComparedMetric& compared);
+
+/// What a few lone pairs say of a time whose instructions are the same.
+struct Screening {
+  /// Only a change that it shows is looked into.
+  Estimate estimate;
+  bool looks_changed = false;
+  /// Whether it rules out the large slowdowns that sleeps, locks and caches cause.
+  bool is_clear = false;
+};
+
+/// Nothing for any other metric.
+std::optional<Screening> screen(const ComparedMetric& compared);
+std::size_t fewest_pairs_to_screen();
+
+/// Of the executables as they were built.
+Estimate estimate_as_built(const ComparedMetric& compared, double alpha);
+
+/// The one that gives the verdict: over placements, by equal counts, or as built.
+Estimate final_estimate(const ComparedMetric& compared, double alpha);
 
 /// For two runs that are each other's pair.
 Estimator paired_estimator(const Run& base, const Run& head, const Policy& policy);

@@ -9,10 +9,19 @@
 /// `changes` and the reports all ask it.
 namespace benched {
 
-enum class Verdict { regressed, improved, unchanged, inconclusive, added, removed, incompatible };
+enum class Verdict {
+  regressed,
+  improved,
+  unchanged,
+  inconclusive,
+  placement,
+  added,
+  removed,
+  incompatible
+};
 constexpr auto names_of(Verdict /*unused*/) {
-  return std::array{"regressed", "improved", "unchanged",   "inconclusive",
-                    "added",     "removed",  "incompatible"};
+  return std::array{"regressed", "improved", "unchanged", "inconclusive",
+                    "placement", "added",    "removed",   "incompatible"};
 }
 
 struct Decision {
@@ -34,6 +43,7 @@ inline Decision decide(const Estimate& estimate, const ComparedMetric& compared)
 
 /// What a row is called, whatever the gate lets through.
 inline Verdict verdict_of(const Estimate& estimate, const ComparedMetric& compared) {
+  if (estimate.is_placement_effect) return Verdict::placement;
   return decide(estimate, compared.base_reading, compared.verdict_thresholds).verdict;
 }
 

@@ -35,6 +35,8 @@ struct ProjectPlace {
   std::string title;
   /// Whether the build folder is there, and no file that configures it has changed.
   bool is_configured = false;
+  /// Where to note the links of a build that is neither CMake's nor Meson's. Empty for nowhere.
+  fs::path link_records;
 };
 
 /// Runs the config's build command there.

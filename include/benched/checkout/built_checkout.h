@@ -23,6 +23,8 @@ struct BuiltCheckout {
   /// The programs and shared libraries that the build made, by their names.
   std::multimap<std::string, fs::path> products;
 
+  /// Where the build noted its links, if it did.
+  [[nodiscard]] fs::path link_records() const { return folder.parent_path() / "links"; }
   /// A path outside the checkouts stays as it is.
   [[nodiscard]] fs::path copy_of(const fs::path& path) const;
   [[nodiscard]] fs::path original_of(const fs::path& copy) const;

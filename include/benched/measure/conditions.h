@@ -9,9 +9,6 @@
 /// Describes the machine, and warns of what would spoil a measurement on it.
 namespace benched {
 
-/// With these, an unrelated edit rarely moves a tight loop enough to change its speed.
-inline constexpr const char* alignment_flags = "-falign-functions=64 -falign-loops=64";
-
 /// `name` is the user's for it, or empty.
 Machine describe_machine(const std::string& name);
 

@@ -42,6 +42,11 @@ class Harness {
   }
   /// Whether the CPU time of one thread is all that this benchmark is about.
   [[nodiscard]] virtual bool may_share_core(const std::string& /*raw_name*/) const { return false; }
+  /// Whether a job's `min_time` may be a number of iterations, as in `10x`, for this benchmark.
+  [[nodiscard]] virtual bool takes_iterations(const Target& /*target*/,
+                                              const std::string& /*raw_name*/) const {
+    return false;
+  }
   /// For what needs the results of all rounds.
   virtual void after_rounds(Target& /*target*/, Executor& /*executor*/,
                             const std::string& /*min_time*/, Sink& /*sink*/) {}

@@ -40,6 +40,9 @@ constexpr auto names_of(PairStage /*unused*/) {
   return std::array{"minimum", "adaptive", "sizing"};
 }
 
+/// Placements come in sets, in which code starts at each 16-byte offset of a cache line.
+inline constexpr std::size_t placements_in_a_set = 4;
+
 /// For each sample, which pair it is from. The other side's sample has the same index.
 struct Pairing {
   PairSchedule schedule = PairSchedule::alone;
@@ -128,6 +131,10 @@ struct Measurement {
   bool exempt = false;
   /// In a joined run, the number of the shard that measured it.
   std::optional<std::int64_t> shard;
+  /// Samples of a pair whose sides were linked anew. Their indexes number the placements.
+  std::map<std::string, Measure> placed;
+  /// Why it has none, where its change called for them.
+  std::string unplaced;
   /// Why it lacks counts that were asked for, and what to do.
   std::string uncounted;
   /// From today's aliases, so that a selection may use either name. Never stored.

@@ -77,7 +77,7 @@ struct Pair {
   std::string title;
   /// The other side's run id.
   std::string partner;
-  /// How many intervals shared the false-alarm allowance.
+  /// Into how many parts the false-alarm allowance was split.
   std::int64_t intervals = 0;
   GateSettings gate;
 };

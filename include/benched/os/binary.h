@@ -48,6 +48,9 @@ class Binary {
   Elf* elf_;
 };
 
+/// A hash of the machine code of a program or a shared library.
+std::string hash_of_code(const fs::path& path);
+
 /// Whether any symbol holds `part`.
 bool has_symbol(const Binary::Symbols& symbols, std::string_view part);
 

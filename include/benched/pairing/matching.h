@@ -11,9 +11,12 @@ struct MatchedBenchmark {
   /// Base, then head.
   std::array<ListedBenchmark, 2> sides;
   std::int64_t next_index = 0;
+  bool has_run = false;
   /// Whether it keeps to one CPU without waiting, which its first pair shows. Only then may it be
   /// pinned, or share a core.
   bool is_single_threaded = false;
+  /// For each second of a minimum time. 0 where the library must search for the number itself.
+  double iterations_a_second = 0;
 
   /// Head's, or else base's.
   [[nodiscard]] const ListedBenchmark& newest() const {

@@ -5,6 +5,7 @@
 
 #include "benched/analysis/comparison.h"
 #include "benched/measure/suite.h"
+#include "benched/pairing/side_profiles.h"
 #include "benched/pairing/sides.h"
 #include "benched/plugins/plugins.h"
 
@@ -23,6 +24,8 @@ struct AbRequest {
   std::optional<Batch> batch;
   /// From --count or --no-count.
   std::optional<bool> counts;
+  /// For every benchmark, or 0 for none. Without a number, changes get as many as they need.
+  std::optional<std::size_t> placements;
   /// Whether to profile the worst regressions, where that can be done.
   bool finds_functions = true;
 };
@@ -31,7 +34,7 @@ struct PairedRuns {
   Run base;
   Run head;
   /// By id, for the worst regressions.
-  std::map<std::string, std::vector<FunctionChange>> functions;
+  std::map<std::string, Cause> causes;
 };
 
 /// Throws for a mistake in a threshold or an alias, so that it is known before anything is built.

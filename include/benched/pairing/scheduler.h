@@ -20,6 +20,8 @@ class PairSource {
   /// longer than `seconds_left`.
   virtual bool run_pair(MatchedBenchmark& match, PairSchedule schedule, PairStage stage,
                         std::optional<double> seconds_left) = 0;
+  /// Whether its sides can be linked anew. More pairs as built are then no way to settle a change.
+  virtual bool can_place(const MatchedBenchmark& /*match*/) { return false; }
   /// Since it was made.
   [[nodiscard]] virtual double seconds() const = 0;
 };
@@ -41,7 +43,7 @@ struct PairGate {
 /// Gives every benchmark the fewest sequential pairs with which it could fail, then spends the rest
 /// of the budget where the answer is open, and more on what would leave the gate undecided. Throws
 /// when the cap leaves no room for the fewest pairs.
-/// Returns how many intervals the false-alarm allowance was split between, in all shards.
+/// Returns into how many parts the false-alarm allowance was split, in all shards.
 std::size_t measure_pairs(PairSource& source, std::vector<MatchedBenchmark>& matches,
                           const PairGate& gate, const TimeLimits& limits, Sink& sink);
 

@@ -24,9 +24,14 @@ std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& b
 /// Whether it is a regression that instructions could account for.
 bool is_explicable(const Row& row);
 
-/// By id, the three functions that rose most in each of the worst regressions. None without
-/// Valgrind.
-std::map<std::string, std::vector<FunctionChange>> functions_of_regressions(
-    const Comparison& comparison, const LoadedSides& sides, Sink& sink);
+struct Cause {
+  /// The three that rose most.
+  std::vector<FunctionChange> functions;
+  double instruction_ratio = 1;
+};
+
+/// By id, for each of the worst regressions. None without Valgrind.
+std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
+                                                   const LoadedSides& sides, Sink& sink);
 
 }  // namespace benched

@@ -28,6 +28,11 @@ enum class Centre { typical, mean };
 Shift paired_shift(std::span<const double> differences, double alpha,
                    Centre centre = Centre::typical);
 
+/// The mean of whole sets of differences, each with one from every one of `strata` in turn. What
+/// sets the strata apart is no noise, since every set has it all. The interval is Student's, and
+/// all those from any number of sets hold together.
+Shift stratified_shift(std::span<const double> differences, std::size_t strata, double alpha);
+
 /// The fewest pairs with which that interval can exclude anything.
 std::size_t fewest_pairs(double alpha);
 

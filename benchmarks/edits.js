@@ -1,0 +1,141 @@
+// How gates answer harmless edits and real slowdowns of a plain Release build of the kernels.
+//
+//   ./dev measure edits [busy] [no-valgrind] [program=PATH] CASE:TRIALS...
+//
+// `program` is another benched, as the baseline.
+import { spawn, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+const [buildDir, ...words] = process.argv.slice(2);
+const kernels = ["hash", "sort", "copy", "tree", "table", "append", "sine", "sum"];
+const original = fs.readFileSync(new URL("kernels.cpp", import.meta.url), "utf8");
+const builds = path.resolve(buildDir, "edits");
+const baseline = words.find((word) => word.startsWith("program="))?.slice(8);
+
+const unused = (steps) => `void unused(volatile int* x) {${" *x = *x * 3 + 1;".repeat(steps)} }\n`;
+const withUnused = (steps) => original.replace("namespace {", `${unused(steps)}namespace {`);
+/** The compiler emits the kernels in the order of this table. */
+const reordered = (reorder) =>
+  original.replace(/( {6}\{"\w+", repeat<.*\n)+/, (table) =>
+    reorder(table.match(/.*\n/g)).join(""),
+  );
+const withString = (length) =>
+  original.replace(
+    "  benchmark::Initialize",
+    `  const std::string banner = "${"x".repeat(length)}";\n  if (argc > 99) return puts(banner.c_str());\n$&`,
+  );
+/** The text of kernels.cpp, and whether another file is linked before it. */
+const versions = {
+  original: [original],
+  "unused-1": [withUnused(1)],
+  "unused-3": [withUnused(3)],
+  "unused-40": [withUnused(40)],
+  reversed: [reordered((rows) => rows.reverse())],
+  rotated: [reordered((rows) => [...rows.slice(3), ...rows.slice(0, 3)])],
+  "files-swapped": [original, true],
+  "string-30": [withString(30)],
+  "string-200": [withString(200)],
+};
+const [, ...edits] = Object.keys(versions);
+
+function build(name) {
+  const [text, isSwapped] = versions[name];
+  const folder = path.join(builds, name);
+  const files = {
+    "kernels.cpp": text,
+    "other.cpp": unused(4).replace("unused", "other"),
+    "CMakeLists.txt": `cmake_minimum_required(VERSION 3.20)
+      project(kernels CXX)
+      set(CMAKE_CXX_STANDARD 20)
+      find_package(benchmark REQUIRED)
+      add_executable(kernels ${isSwapped ? "other.cpp kernels.cpp" : "kernels.cpp other.cpp"})
+      target_link_libraries(kernels benchmark::benchmark)\n`,
+  };
+  fs.mkdirSync(folder, { recursive: true });
+  for (const [file, content] of Object.entries(files)) {
+    const place = path.join(folder, file);
+    if (!fs.existsSync(place) || fs.readFileSync(place, "utf8") !== content)
+      fs.writeFileSync(place, content);
+  }
+  const script = "cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release && cmake --build build";
+  if (spawnSync("sh", ["-c", script], { cwd: folder }).status !== 0)
+    throw new Error(`${folder} does not build`);
+}
+
+/** As a new file, like that of a new build. */
+function install(name, plan) {
+  const program = path.join(builds, name, "build/kernels");
+  fs.copyFileSync(program, `${program}.new`);
+  fs.renameSync(`${program}.new`, program);
+  fs.writeFileSync(`${program}.plan`, plan);
+  return program;
+}
+
+const timeGate = ["--fail-if=median:2%"];
+const countGate = ["--fail-if=instructions:0.5%"];
+/** The flags, and by how many percent one kernel does more. */
+const cases = {
+  harmless: [timeGate, 0],
+  slower: [timeGate, 5],
+  "counted-harmless": [countGate, 0],
+  "counted-1%": [countGate, 1],
+  "timed-1%": [["--fail-if=median:0.5%", "--budget=1s", "--no-count", "--placements=0"], 1],
+};
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "benched-edits-"));
+const env = { ...process.env };
+if (words.includes("no-valgrind")) {
+  env.PATH = scratch;
+  for (const name of ["ld", "as"]) fs.symlinkSync(`/usr/bin/${name}`, path.join(scratch, name));
+}
+// What `init` writes where Valgrind works.
+if (!baseline && !words.includes("no-valgrind"))
+  fs.writeFileSync(path.join(scratch, "benched.toml"), "count = true\n");
+
+/** Each edit is made and undone in turn, for each kernel in turn. */
+function trial([flags, percent], number) {
+  const edit = edits[(number + (number >> 4)) % edits.length];
+  const [before, after] = (number >> 3) % 2 ? [edit, "original"] : ["original", edit];
+  const kernel = kernels[(number + (number >> 3)) % kernels.length];
+  const sides = [install(before, `${kernel} 100`), install(after, `${kernel} ${100 + percent}`)];
+  const start = performance.now();
+  const { stdout, stderr } = spawnSync(
+    baseline ?? path.resolve(buildDir, "benched"),
+    ["ab", ...sides, ...flags, "--no-save", "--format=json"],
+    { cwd: scratch, env, encoding: "utf8" },
+  );
+  if (!stdout) throw new Error(stderr);
+  const flagged = JSON.parse(stdout).rows.filter((row) => row.gate_failed || row.undecided);
+  const isCulprit = (row) => percent > 0 && row.id.endsWith(`::${kernel}`);
+  const isCaught = flagged.some((row) => isCulprit(row) && row.gate_failed);
+  const alarms = flagged.filter((row) => !isCulprit(row));
+  for (const row of alarms)
+    console.log(`  ${before} to ${after}: ${row.id} is ${row.verdict} at ${row.ratio.toFixed(3)}`);
+  if (percent > 0 && !isCaught) console.log(`  ${before} to ${after}: missed ${kernel}`);
+  return { isCaught, isFalse: alarms.length > 0, seconds: (performance.now() - start) / 1000 };
+}
+
+/** Takes a CPU for 20 to 300 ms, then rests as long. */
+const competitor = `const length = () => 20 + 280 * Math.random();
+  (function burst() { for (const end = Date.now() + length(); Date.now() < end; ); setTimeout(burst, length()); })();`;
+
+Object.keys(versions).forEach(build);
+const competitors = words.includes("busy")
+  ? os.cpus().map(() => spawn(process.execPath, ["-e", competitor]))
+  : [];
+try {
+  for (const [name, count] of words
+    .filter((word) => word.includes(":"))
+    .map((word) => word.split(":"))) {
+    const results = Array.from({ length: count }, (_, number) => trial(cases[name], number));
+    const sum = (key) => results.reduce((total, one) => total + one[key], 0);
+    console.log(
+      `${name}: ${count} trials of ${(sum("seconds") / count).toFixed(1)} s, ${sum("isCaught")} caught, ${sum("isFalse")} with a false alarm`,
+    );
+  }
+} finally {
+  for (const one of competitors) one.kill();
+  fs.rmSync(scratch, { recursive: true });
+}

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "benched/base/time.h"
+#include "benched/measure/target.h"
+#include "benched/os/folder_mirror.h"
+#include "benched/pairing/sides.h"
+
+/// Has each process of a pair run a new copy of its program and of the project's libraries. Where a
+/// file's pages lie in memory can change a time by several percent, and stays as long as the file.
+namespace benched {
+
+class FreshCopies {
+ public:
+  /// `spare_folder` is for a machine that runs no program from its temporary folder.
+  FreshCopies(const Side& side, fs::path spare_folder, os::Launcher& launcher, Sink& sink)
+      : side_(&side), spare_folder_(std::move(spare_folder)), launcher_(&launcher), sink_(&sink) {}
+
+  /// Its executable and then the project's libraries. None where it is no program of its side.
+  const std::vector<fs::path>& files_of(const Target& target);
+  /// From now on, these are copied in place of the files that they are listed under.
+  void substitute(std::map<fs::path, fs::path> others);
+  /// Makes new copies, and has the process use them.
+  void renew(const Target& target, os::Process& process);
+
+ private:
+  struct Copy {
+    std::vector<fs::path> files;
+    std::unique_ptr<os::FolderMirror> mirror;
+    /// Whether the loader must be given the libraries, since the program names a folder for them.
+    bool preloads = false;
+
+    void redirect(os::Process& process) const;
+  };
+
+  Copy& copy_of(const Target& target);
+  void make_mirror(Copy& copy, const Target& target);
+  void fill(const Copy& copy);
+
+  const Side* side_;
+  fs::path spare_folder_;
+  os::Launcher* launcher_;
+  Sink* sink_;
+  std::map<const Target*, Copy> copies_;
+  std::map<fs::path, fs::path> substitutes_;
+  /// Only one has its files at a time.
+  const Copy* filled_ = nullptr;
+  bool is_outdated_ = false;
+  Stopwatch since_filled_;
+  double filling_seconds_ = 0;
+};
+
+}  // namespace benched

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <random>
+
+#include "benched/pairing/fresh_copies.h"
+#include "benched/pairing/matching.h"
+#include "benched/project/link_command.h"
+
+/// Links the programs and libraries of two sides anew, with padding that moves their code.
+namespace benched {
+
+class Relinker {
+ public:
+  /// Base's, then head's. They must outlast it.
+  Relinker(const Sides& sides, std::array<FreshCopies, 2>& copies, Sink& sink);
+
+  /// Whether the two sides run files that differ. Equal ones have equal placements.
+  bool differ(const MatchedBenchmark& match) { return !plan_of(match).differing.empty(); }
+  /// Why those files cannot be linked anew, if so. It links each once, to see that the same code
+  /// comes out.
+  const std::string& obstacle(const MatchedBenchmark& match);
+  /// Makes a placement of each side for these, which the copies are made from until the next.
+  /// Placements whose numbers run through a set put all code at each offset of a cache line.
+  void place(const std::vector<MatchedBenchmark*>& matches, std::size_t number);
+
+ private:
+  struct SideFile {
+    std::size_t side;
+    fs::path file;
+  };
+  struct Plan {
+    std::vector<SideFile> differing;
+    std::optional<std::string> obstacle;
+  };
+
+  Plan& plan_of(const MatchedBenchmark& match);
+  /// Returns why it cannot be linked.
+  std::string learn_link(const SideFile& own);
+  void compile_sources(LinkCommand& link);
+  Strings with_padding(const SideFile& own, std::size_t number, const fs::path& folder);
+  os::Process process_for(const LinkCommand& link, Strings words, const fs::path& output) const;
+
+  const Sides* sides_;
+  std::array<FreshCopies, 2>* copies_;
+  Sink* sink_;
+  os::TemporaryFolder scratch_;
+  /// The sides link at once.
+  std::array<os::Launcher, 2> launchers_;
+  std::map<std::array<const Target*, 2>, Plan> plans_;
+  std::map<fs::path, LinkCommand> links_;
+  std::size_t objects_ = 0;
+  std::mt19937 random_{std::random_device()()};
+};
+
+}  // namespace benched

@@ -1,0 +1,73 @@
+#include "benched/os/folder_mirror.h"
+
+#include <sys/statvfs.h>
+
+#include <fstream>
+#include <set>
+
+#include "benched/base/error.h"
+
+namespace benched::os {
+namespace {
+
+/// A folder with more is the likes of /tmp, and holds nothing that a program looks for.
+constexpr std::size_t most_entries = 2000;
+
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+    if (entries.size() == most_entries) break;
+    entries.push_back(entry);
+  }
+  return entries;
+}
+
+}  // namespace
+
+FolderMirror::FolderMirror(const std::vector<fs::path>& files, const fs::path& parent)
+    : root_(parent) {
+  std::set<fs::path> replaced;
+  std::set<fs::path> folders;
+  for (const fs::path& file : files) {
+    replaced.insert(real_path(file));
+    for (const fs::path& folder : {real_path(file).parent_path(), real_path(file.parent_path())})
+      std::ranges::copy(ancestors(folder), std::inserter(folders, folders.end()));
+  }
+  const auto mirrored = [&](const fs::path& path) { return root_.path() / path.relative_path(); };
+  for (const fs::path& folder : folders) {
+    create_folders(mirrored(folder));
+    for (const fs::path& entry : entries_of(folder)) {
+      if (folders.contains(entry) || replaced.contains(entry)) continue;
+      // Such as libz.so.1, for libz.so.1.3.
+      std::error_code gone;
+      const bool is_other_name = fs::is_symlink(entry, gone) && replaced.contains(real_path(entry));
+      fs::create_symlink(is_other_name ? mirrored(real_path(entry)) : entry, mirrored(entry));
+    }
+  }
+}
+
+fs::path FolderMirror::place_of(const fs::path& file) const {
+  return root_.path() / real_path(file.parent_path()).relative_path() / file.filename();
+}
+
+void FolderMirror::put(const fs::path& file, const fs::path& content) const {
+  remove(file);
+  const fs::path place = place_of(real_path(file));
+  // A copy by the file system may share the original's blocks, and start with none in memory.
+  std::ofstream copy(place, std::ios::binary);
+  copy << std::ifstream(content, std::ios::binary).rdbuf();
+  copy.close();
+  if (!copy)
+    throw system_error("cannot copy {} to {}: {}", content.string(), place.string(), last_error());
+  fs::permissions(place, fs::perms::owner_all);
+}
+
+void FolderMirror::remove(const fs::path& file) const { remove_file(place_of(real_path(file))); }
+
+bool allows_programs(const fs::path& folder) {
+  struct statvfs facts{};
+  return statvfs(folder.c_str(), &facts) == 0 && (facts.f_flag & ST_NOEXEC) == 0;
+}
+
+}  // namespace benched::os

@@ -1,0 +1,115 @@
+#include "benched/pairing/fresh_copies.h"
+
+#include <ranges>
+
+#include "benched/os/binary.h"
+#include "benched/os/libraries.h"
+#include "benched/project/cmake_tree.h"
+
+namespace benched {
+namespace {
+
+/// A large program is not copied for every pair, so that copying takes at most this share of the
+/// time.
+constexpr double copying_share = 0.2;
+
+std::vector<fs::path> own_files(const Target& target, const Side& side, os::Launcher& launcher) {
+  const auto is_own = [&](const fs::path& file) {
+    return os::is_within(os::real_path(file), side.tree) || CMakeTree::folder_above(file);
+  };
+  if (target.file.empty() || !os::Binary::open(target.file) ||
+      (target.is_command && !is_own(target.file)))
+    return {};
+  std::vector<fs::path> files{target.file};
+  for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
+    if (is_own(library) && !library.filename().native().starts_with("libbenchmark") &&
+        !library.filename().native().starts_with("ld-"))
+      files.push_back(library);
+  }
+  return files;
+}
+
+}  // namespace
+
+void FreshCopies::Copy::redirect(os::Process& process) const {
+  if (os::real_path(process.arguments.front()) != os::real_path(files.front())) return;
+  process.arguments.front() = mirror->place_of(files.front());
+  Strings places;
+  for (const fs::path& library : files | std::views::drop(1)) {
+    const fs::path place =
+        preloads ? mirror->place_of(library) : mirror->place_of(library).parent_path();
+    if (!contains(places, place.native())) places.push_back(place);
+  }
+  if (places.empty()) return;
+  std::string& list = process.variables[preloads ? "LD_PRELOAD" : "LD_LIBRARY_PATH"];
+  list = preloads ? join_known({list, join(places, ":")}, ":")
+                  : join_known({join(places, ":"), list}, ":");
+}
+
+const std::vector<fs::path>& FreshCopies::files_of(const Target& target) {
+  return copy_of(target).files;
+}
+
+void FreshCopies::substitute(std::map<fs::path, fs::path> others) {
+  substitutes_ = std::move(others);
+  is_outdated_ = true;
+}
+
+void FreshCopies::renew(const Target& target, os::Process& process) {
+  const Copy& copy = copy_of(target);
+  if (copy.files.empty()) return;
+  if (filled_ != &copy || is_outdated_ ||
+      since_filled_.seconds() * copying_share > filling_seconds_)
+    fill(copy);
+  copy.redirect(process);
+}
+
+FreshCopies::Copy& FreshCopies::copy_of(const Target& target) {
+  const auto [entry, is_new] = copies_.try_emplace(&target);
+  Copy& copy = entry->second;
+  if (!is_new) return copy;
+  copy.files = own_files(target, *side_, *launcher_);
+  try {
+    if (!copy.files.empty()) make_mirror(copy, target);
+  } catch (const std::exception& error) {
+    sink_->note(fmt::format("{} is run where it is, and not as fresh copies: {}", target.facts.name,
+                            error.what()));
+    copy = {};
+    filled_ = nullptr;
+  }
+  return copy;
+}
+
+void FreshCopies::make_mirror(Copy& copy, const Target& target) {
+  const fs::path parent =
+      os::allows_programs(fs::temp_directory_path()) ? fs::temp_directory_path() : spare_folder_;
+  os::create_folders(parent);
+  copy.mirror = std::make_unique<os::FolderMirror>(copy.files, parent);
+  fill(copy);
+  std::vector<fs::path> wanted = os::loaded_libraries(*launcher_, target.process);
+  for (fs::path& library : wanted) {
+    if (contains(copy.files, library)) library = os::real_path(copy.mirror->place_of(library));
+  }
+  for (const bool preloads : {false, true}) {
+    copy.preloads = preloads;
+    os::Process process = target.process;
+    copy.redirect(process);
+    if (std::ranges::is_permutation(os::loaded_libraries(*launcher_, process), wanted)) return;
+  }
+  throw system_error("a copy would load other libraries");
+}
+
+void FreshCopies::fill(const Copy& copy) {
+  const Stopwatch stopwatch;
+  if (filled_ != nullptr && filled_ != &copy) {
+    for (const fs::path& file : filled_->files) filled_->mirror->remove(file);
+  }
+  for (const fs::path& file : copy.files)
+    copy.mirror->put(file, substitutes_.contains(file) ? substitutes_.at(file) : file);
+  filled_ = &copy;
+  is_outdated_ = false;
+  filling_seconds_ = stopwatch.seconds();
+  since_filled_ = {};
+}
+
+}  // namespace benched

@@ -1,0 +1,162 @@
+#include "benched/pairing/relinker.h"
+
+#include "benched/os/binary.h"
+#include "benched/os/pad_object.h"
+
+namespace benched {
+namespace {
+
+constexpr std::size_t line_size = 64;
+constexpr std::size_t lines_in_a_page = 64;
+
+bool is_source(const std::string& word) {
+  return !word.starts_with('-') &&
+         contains(Strings{".c", ".cc", ".cpp", ".cxx", ".C"}, fs::path(word).extension().native());
+}
+
+/// Whether code comes from it, and it is no option's value.
+bool is_input(const Strings& words, std::size_t at) {
+  const std::string& word = words[at];
+  const bool is_file = !word.starts_with('-') &&
+                       (word.ends_with(".o") || word.ends_with(".a") || word.ends_with(".obj"));
+  const std::string& before = words[at - 1];
+  return (is_file || word.starts_with("-l")) && before != "-Xlinker" && before != "-include" &&
+         before != "-mllvm" &&
+         !(before.starts_with("-Wl,") && (before.ends_with("-rpath") || before.ends_with(',')));
+}
+
+}  // namespace
+
+Relinker::Relinker(const Sides& sides, std::array<FreshCopies, 2>& copies, Sink& sink)
+    : sides_(&sides), copies_(&copies), sink_(&sink) {}
+
+Relinker::Plan& Relinker::plan_of(const MatchedBenchmark& match) {
+  const std::array<const Target*, 2> targets{match.sides[0].target, match.sides[1].target};
+  const auto [entry, is_new] = plans_.try_emplace(targets);
+  Plan& plan = entry->second;
+  if (!is_new) return plan;
+  std::array<std::map<std::string, fs::path>, 2> by_hash;
+  for (const std::size_t side : {0, 1}) {
+    for (const fs::path& file : copies_->at(side).files_of(*targets.at(side)))
+      by_hash.at(side)[os::hash_file(file)] = file;
+  }
+  for (const std::size_t side : {0, 1}) {
+    for (const auto& [hash, file] : by_hash.at(side)) {
+      if (!by_hash.at(1 - side).contains(hash)) plan.differing.push_back({side, file});
+    }
+  }
+  // Such as a script that starts the program, or a program that could not be copied.
+  if ((by_hash[0].empty() || by_hash[1].empty()) &&
+      (!targets[1]->is_command || targets[0]->facts.sha256 != targets[1]->facts.sha256)) {
+    plan.differing.push_back({1, targets[1]->file});
+    plan.obstacle = fmt::format("benched cannot tell which files {} runs", targets[1]->facts.name);
+  }
+  return plan;
+}
+
+const std::string& Relinker::obstacle(const MatchedBenchmark& match) {
+  Plan& plan = plan_of(match);
+  if (plan.obstacle) return *plan.obstacle;
+  std::string& obstacle = plan.obstacle.emplace();
+  for (const SideFile& own : plan.differing) {
+    if (obstacle.empty() && !links_.contains(own.file)) obstacle = learn_link(own);
+  }
+  return obstacle;
+}
+
+std::string Relinker::learn_link(const SideFile& own) {
+  const std::optional<BuiltCheckout>& built = (own.side == 0 ? sides_->base : sides_->head).built;
+  const std::string title =
+      fmt::format("{} of {}", own.file.filename().string(), own.side == 0 ? "base" : "head");
+  auto link = find_link_command(own.file, built ? built->link_records() : "", launchers_[0]);
+  if (!link) return fmt::format("no CMake, Meson or Make build says how {} was linked", title);
+  sink_->progress({.current = "linking " + title});
+  try {
+    compile_sources(*link);
+    const fs::path output = scratch_.path() / "unmoved";
+    const os::Outcome outcome = launchers_[0].run(process_for(*link, link->words, output));
+    if (!outcome.succeeded())
+      return fmt::format("linking {} again failed: {}", title,
+                         split_lines(outcome.complaint() + "\n").front());
+    if (os::hash_of_code(output) != os::hash_of_code(own.file))
+      return fmt::format("linking {} again gives other code; is its build up to date?", title);
+    // It refuses a kind of file that it cannot pad.
+    os::pad_object(own.file, {});
+  } catch (const Error& error) {
+    return error.what();
+  }
+  links_[own.file] = std::move(*link);
+  return {};
+}
+
+/// Once, for a command that compiles and links in one step.
+void Relinker::compile_sources(LinkCommand& link) {
+  Strings flags = link.words;
+  std::erase_if(flags, is_source);
+  for (std::string& word : link.words) {
+    if (!is_source(word)) continue;
+    Strings words = flags;
+    words.insert(words.end(), {"-w", "-c", word});
+    word = scratch_.path() / fmt::format("{}.o", ++objects_);
+    // A failure shows when it is linked.
+    launchers_[0].run(process_for(link, words, word));
+  }
+}
+
+os::Process Relinker::process_for(const LinkCommand& link, Strings words,
+                                  const fs::path& output) const {
+  words.insert(words.end(), {"-o", output});
+  os::Process process = os::with_words({.working_directory = link.folder}, std::move(words));
+  process.variables["TMPDIR"] = scratch_.path();
+  return process;
+}
+
+Strings Relinker::with_padding(const SideFile& own, std::size_t number, const fs::path& folder) {
+  const Strings& words = links_.at(own.file).words;
+  const std::size_t offset = number % placements_in_a_set * line_size / placements_in_a_set;
+  Strings padded{words.front()};
+  const auto pad = [&] {
+    const auto length = [&] { return random_() % lines_in_a_page * line_size + offset; };
+    padded.push_back(folder / fmt::format("{}.o", padded.size()));
+    os::write_file(padded.back(), os::pad_object(own.file, {length(), length()}));
+  };
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    if (is_input(words, i)) pad();
+    padded.push_back(words[i]);
+  }
+  // Some linkers put the code of link-time optimization last.
+  pad();
+  return padded;
+}
+
+void Relinker::place(const std::vector<MatchedBenchmark*>& matches, std::size_t number) {
+  std::array<std::vector<SideFile>, 2> files;
+  for (const MatchedBenchmark* match : matches) {
+    for (const SideFile& own : plan_of(*match).differing) {
+      if (std::ranges::count(files.at(own.side), own.file, &SideFile::file) == 0)
+        files.at(own.side).push_back(own);
+    }
+  }
+  std::array<std::map<fs::path, fs::path>, 2> outputs;
+  for (std::size_t i = 0; i < std::max(files[0].size(), files[1].size()); ++i) {
+    for (const std::size_t side : {0, 1}) {
+      if (i >= files.at(side).size()) continue;
+      const SideFile& own = files.at(side)[i];
+      const fs::path folder = scratch_.path() / fmt::format("{}-{}", side, i);
+      os::create_folders(folder);
+      const fs::path& output = outputs.at(side)[own.file] = folder / own.file.filename();
+      launchers_.at(side).start(
+          process_for(links_.at(own.file), with_padding(own, number, folder), output));
+    }
+    std::string failure;
+    for (const std::size_t side : {0, 1}) {
+      if (i >= files.at(side).size()) continue;
+      const os::Outcome outcome = launchers_.at(side).wait({});
+      if (!outcome.succeeded()) failure = "the linker " + outcome.explain();
+    }
+    if (!failure.empty()) throw system_error("{}", failure);
+  }
+  for (const std::size_t side : {0, 1}) copies_->at(side).substitute(outputs.at(side));
+}
+
+}  // namespace benched
