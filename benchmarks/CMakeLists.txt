@@ -24,14 +24,7 @@ target_compile_definitions(scale PRIVATE BENCHED_PROGRAM="$<TARGET_FILE:benched>
   REFERENCE_STORE_PROGRAM="$<TARGET_FILE:reference_store>")
 
 # The measurement behind docs/accuracy.md.
-foreach(name kernels kernels-moved)
-  add_executable(${name} kernels.cpp)
-  target_link_libraries(${name} PRIVATE benchmark::benchmark)
-  add_dependencies(benchmarks ${name})
-  if(name MATCHES moved)
-    target_compile_definitions(${name} PRIVATE MOVED_LAYOUT)
-  endif()
-  endforeach()
+add_benchmark_program(kernels benchmark::benchmark)
 add_benchmark_program(accuracy benched_store benched_formats)
 target_sources(accuracy PRIVATE trial.cpp)
 target_compile_definitions(accuracy PRIVATE

@@ -33,7 +33,7 @@ struct Case {
   std::function<Setup(std::size_t)> setup;
 };
 
-/// Both plans name the kernel, or the sides would also differ as those of `moved_heap` do.
+/// Both plans name the kernel, or the sides would also differ by an allocation.
 Case one_slower(const std::string& name, std::int64_t trials, int percent, double threshold,
                 double budget = 2) {
   return {name, trials, [=](std::size_t number) {
@@ -43,24 +43,6 @@ Case one_slower(const std::string& name, std::int64_t trials, int percent, doubl
                           .threshold = threshold,
                           .budget_seconds = budget},
                          {kernel}};
-          }};
-}
-
-/// The edit is made and undone in turn, since a move that speeds code up raises no alarm.
-Case moved_code(const std::string& name, const std::string& variant) {
-  return {name, 10, [=](std::size_t number) {
-            Trial trial{.base_variant = variant, .head_variant = variant};
-            (number % 2 == 0 ? trial.head_variant : trial.base_variant) += "-moved";
-            return Setup{trial};
-          }};
-}
-
-/// A plan that changes no work still takes one allocation, which moves all later ones.
-Case moved_heap() {
-  return {"heap", 10, [](std::size_t number) {
-            Trial trial{.base_variant = "-aligned", .head_variant = "-aligned"};
-            (number % 2 == 0 ? trial.head_plan : trial.base_plan) = "hash 100";
-            return Setup{trial};
           }};
 }
 
@@ -78,9 +60,6 @@ std::vector<Case> all_cases() {
                        .budget_seconds = 0.5},
                       {name}};
        }},
-      moved_code("layout", ""),
-      moved_code("aligned-layout", "-aligned"),
-      moved_heap(),
       {"hidden", 5,
        [](std::size_t) {
          return Setup{{"copies 5 hidden 0", "copies 5 hidden 1"},

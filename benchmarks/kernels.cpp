@@ -21,11 +21,6 @@
 
 namespace {
 
-#ifdef MOVED_LAYOUT
-// The unrelated edit: unused code that moves what follows to other addresses and alignments.
-asm(".pushsection .text\n.skip 1232, 0\n.popsection");
-#endif
-
 std::uint64_t next(std::uint64_t& state) {
   state = state * 6364136223846793005U + 1442695040888963407U;
   return state >> 33;

@@ -14,14 +14,13 @@ namespace {
 
 /// Fresh copies, so that each trial gets other pages of the file cache, as fresh builds do.
 std::array<std::string, 2> install(const Trial& trial, const fs::path& folder) {
-  const auto side = [&](const char* name, const std::string& variant, const std::string& plan) {
+  const auto side = [&](const char* name, const std::string& plan) {
     os::create_folders(folder / name);
-    fs::copy_file(KERNELS_PROGRAM + variant, folder / name / "kernels");
+    fs::copy_file(KERNELS_PROGRAM, folder / name / "kernels");
     os::write_file(folder / name / "kernels.plan", plan);
     return (folder / name / "kernels").string();
   };
-  return {side("base", trial.base_variant, trial.base_plan),
-          side("head", trial.head_variant, trial.head_plan)};
+  return {side("base", trial.base_plan), side("head", trial.head_plan)};
 }
 
 void add_spreads(const Run& base, const Run& head, Spreads& spreads) {

@@ -14,9 +14,6 @@ struct Trial {
   /// See kernels.cpp.
   std::string base_plan;
   std::string head_plan;
-  /// What follows `kernels` in each program's name, such as `-moved`.
-  std::string base_variant;
-  std::string head_variant;
   /// In percent.
   double threshold = 1.5;
   double budget_seconds = 2;

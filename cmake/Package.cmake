@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, curl, python3-sphinx, rclone")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, curl, python3-sphinx, rclone, valgrind")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "benched keeps every run with its commit, measures a change against its base in\n"
   "pairs, finds the commit behind a regression, and writes static HTML reports.")

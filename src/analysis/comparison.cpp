@@ -105,6 +105,12 @@ class RunComparer {
         mark_incompatible(row, "");
     }
     check_threaded(before, after, rows);
+    const auto explicable = std::ranges::find_if(rows, &Row::is_explicable);
+    if (after.cause && explicable != rows.end() && are_paired(base_->header, head_->header)) {
+      explicable->functions = after.cause->functions;
+      if (!explicable->is_counted && !explicable->instruction_ratio)
+        explicable->instruction_ratio = after.cause->instruction_ratio;
+    }
     missing_counts_.check(before, after, *policy_);
     return rows;
   }

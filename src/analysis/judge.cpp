@@ -83,7 +83,6 @@ void explain_open_answer(Row& row, const ComparedMetric& compared, const Estimat
 void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
   row.verdict = verdict_of(estimate, compared);
   row.is_unplaced = !compared.head->unplaced.empty() && is_timed(compared) &&
-                    estimate.evidence != Evidence::exact &&
                     (row.verdict == Verdict::regressed || row.verdict == Verdict::improved);
   if (!row.gated) return;
   const auto [at_gate, broken] = decide(estimate, compared);

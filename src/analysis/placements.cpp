@@ -62,12 +62,17 @@ std::optional<Estimate> estimate_over_placements(const ComparedMetric& compared,
                          compared.head->placed.contains(shared_cpu_time_measure);
   const std::string name = is_shared ? shared_cpu_time_measure : compared.metric.measure;
   if (!compared.base->placed.contains(name) || !compared.head->placed.contains(name) ||
-      !is_timed(compared) || as_built.evidence == Evidence::exact)
+      !is_timed(compared))
     return std::nullopt;
   const Measure& base = compared.base->placed.at(name);
   const std::vector<double> differences =
       differences_by_placement(base, compared.head->placed.at(name));
   if (differences.size() < 2 * placements_in_a_set) return std::nullopt;
+  const double log_ratio = std::log1p(as_built.change / compared.base_reading.value);
+  if (as_built.evidence == Evidence::exact && std::ranges::all_of(differences, [&](double one) {
+        return std::abs(one - log_ratio) < 1e-9;
+      }))
+    return as_built;
   const Statistic statistic = compared.metric.statistic;
   const stats::Shift shift = stats::stratified_shift(differences, placements_in_a_set, alpha);
   Estimate estimate = Scale({}, {}).estimate(

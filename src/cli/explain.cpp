@@ -3,7 +3,6 @@
 #include "benched/measure/callgrind.h"
 #include "benched/os/interrupt.h"
 #include "benched/os/output_file.h"
-#include "benched/pairing/side_profiles.h"
 #include "benched/render/html.h"
 #include "command_options.h"
 #include "explain_command.h"
@@ -111,7 +110,7 @@ std::string explain_command_for(const Strings& sides, const std::vector<Row>& ro
   constexpr std::size_t most_ids = 5;
   Strings ids;
   for (const Row& row : rows) {
-    if (is_explicable(row) && !contains(ids, row.id) && ids.size() < most_ids)
+    if (row.is_explicable() && !contains(ids, row.id) && ids.size() < most_ids)
       ids.push_back(row.id);
   }
   if (ids.empty() || !find_valgrind()) return {};

@@ -170,8 +170,7 @@ void Callgrind::attach(os::Process& process) const {
   if (is_whole || !os::Binary::open(process.arguments.front()))
     words.emplace_back("--trace-children=yes");
   if (goal_ == Goal::profile) words.emplace_back("--separate-callers=48");
-  // A whole process ends a few instructions apart with and without them.
-  if (goal_ == Goal::counts || (goal_ == Goal::repeat && is_whole)) {
+  if (goal_ == Goal::misses) {
     words.insert(words.end(), {"--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64",
                                "--D1=32768,8,64", "--LL=8388608,16,64"});
   }

@@ -29,6 +29,12 @@ struct VersionTallies {
   }
 };
 
+Callgrind::Goal goal_of(const Counting& counting) {
+  const bool names_misses = std::ranges::any_of(
+      counting.named, [](const std::string& name) { return name.ends_with("_misses"); });
+  return counting.takes_misses || names_misses ? Callgrind::Goal::misses : Callgrind::Goal::counts;
+}
+
 bool needs_counts(const NamedBenchmarks& named, const Counting& counting) {
   const auto lacks_one = [&](const Measurement& one) {
     return std::ranges::any_of(
@@ -69,7 +75,7 @@ void add_measures(Measurement& measurement, const VersionTallies& counts, std::s
 class Counter {
  public:
   Counter(const std::vector<Versions>& benchmarks, const Counting& counting, Sink& sink)
-      : counting_(&counting), sink_(&sink) {
+      : counting_(&counting), goal_(goal_of(counting)), sink_(&sink) {
     for (const Versions& versions : benchmarks) {
       std::vector<VersionTallies>& all = benchmarks_.emplace_back();
       for (const ListedBenchmark& one : versions) {
@@ -82,19 +88,19 @@ class Counter {
 
   void count() {
     for_each([&](VersionTallies& one, const auto& all) {
-      order(one, Callgrind::Goal::counts, 0);
-      if (all.size() == 1) order(one, Callgrind::Goal::repeat, 1);
+      order_sample(one, 0);
+      if (all.size() == 1) order_repeat(one);
     });
     fill_orders();
     for_each([&](VersionTallies& one, const auto& all) {
       if (all.size() == 1 || !one.is_counted()) return;
       one.repeat = (&one == &all.front() ? all.back() : all.front()).samples.front();
-      if (!one.repeats_in(one.repeat)) order(one, Callgrind::Goal::repeat, 1);
+      if (!one.repeats_in(one.repeat)) order_repeat(one);
     });
     fill_orders();
     for_each([&](VersionTallies& one, const auto& /*all*/) {
       for (int i = 1; i < varying_samples && one.is_counted() && !one.repeats_in(one.repeat); ++i)
-        order(one, Callgrind::Goal::counts, i);
+        order_sample(one, i);
     });
     fill_orders();
     if (os::interrupt_signal() == 0) conclude();
@@ -107,17 +113,24 @@ class Counter {
     }
   }
 
-  void order(VersionTallies& counts, Callgrind::Goal goal, int step) {
+  void order_sample(VersionTallies& counts, int step) { order(counts, goal_, step, false); }
+
+  /// A whole process has no first pass, and ends a few instructions apart with the simulation.
+  void order_repeat(VersionTallies& counts) {
+    order(counts, counts.benchmark.target->is_command ? goal_ : Callgrind::Goal::repeat, 1, true);
+  }
+
+  void order(VersionTallies& counts, Callgrind::Goal goal, int step, bool is_repeat) {
     orders_.push_back({counts.benchmark, goal, counts.variation + step,
                        counting_->is_needed() ? patient_seconds : casual_seconds});
-    owners_.push_back(&counts);
+    owners_.emplace_back(&counts, is_repeat);
   }
 
   void fill_orders() {
     std::vector<Tallied> results = take_tallies(orders_, *sink_);
     for (std::size_t i = 0; i < results.size(); ++i) {
-      const bool is_repeat = orders_[i].goal == Callgrind::Goal::repeat;
-      (is_repeat ? owners_[i]->repeat : owners_[i]->samples.emplace_back()) = std::move(results[i]);
+      const auto [owner, is_repeat] = owners_[i];
+      (is_repeat ? owner->repeat : owner->samples.emplace_back()) = std::move(results[i]);
     }
     orders_.clear();
     owners_.clear();
@@ -147,10 +160,12 @@ class Counter {
   }
 
   const Counting* counting_;
+  Callgrind::Goal goal_;
   Sink* sink_;
   std::vector<std::vector<VersionTallies>> benchmarks_;
   std::vector<TallyOrder> orders_;
-  std::vector<VersionTallies*> owners_;
+  /// For each order, whose it is and whether it is a repeat.
+  std::vector<std::pair<VersionTallies*, bool>> owners_;
 };
 
 }  // namespace

@@ -42,6 +42,26 @@ void fields(auto& key, Either<Complexity> auto& complexity) {
   key.always("rms", complexity.rms);
 }
 
+void fields(auto& key, Either<FunctionCost> auto& cost) {
+  key.required("own", cost.own);
+  key.required("inclusive", cost.inclusive);
+  key.required("calls", cost.calls);
+  key.required("allocations", cost.allocations);
+}
+
+void fields(auto& key, Either<FunctionChange> auto& function) {
+  key.required("name", function.name);
+  key.if_set("source", function.place);
+  key.required("base", function.base);
+  key.required("head", function.head);
+  key.if_set("remark", function.remark);
+}
+
+void fields(auto& key, Either<Cause> auto& cause) {
+  key.required("instruction_ratio", cause.instruction_ratio);
+  key.required("functions", cause.functions);
+}
+
 void fields(auto& key, Either<Measurement> auto& measurement) {
   key.required("id", measurement.id);
   key.required("name", measurement.name);
@@ -62,6 +82,7 @@ void fields(auto& key, Either<Measurement> auto& measurement) {
   key.required("measures", measurement.measures);
   key.if_set("placed", measurement.placed);
   key.if_set("unplaced", measurement.unplaced);
+  key.if_set("cause", measurement.cause);
 }
 
 void fields(auto& key, Either<Timeline> auto& timeline) {

@@ -95,8 +95,8 @@ Priority priority_for(const ComparedMetric& compared, double alpha, bool can_sha
                : Priority{.alone = 1, .is_undecided = is_undecided(deciding, compared)};
   Priority priority = share_between_schedules(compared, *alone, shared, can_share_core);
   priority.is_undecided = is_undecided(deciding, compared);
-  priority.wants_placements = is_timed(compared) && deciding.evidence != Evidence::exact &&
-                              (is_certain || screening || does_other_work(compared));
+  priority.wants_placements =
+      is_timed(compared) && (is_certain || screening || does_other_work(compared));
   priority.is_screened = screening.has_value();
   return priority;
 }

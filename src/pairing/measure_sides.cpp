@@ -139,7 +139,8 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
                       static_cast<std::size_t>(header.shard_count())};
   if (gate.shards > 1 && !matches.empty()) require_gated_pair(matches, gate);
   if (request.batch) keep_shard(matches, *request.batch, sink);
-  const Counting counting{request.counts, config.counts == true, gate.policy.named_counts()};
+  const Counting counting{request.counts, config.counts == true, gate.policy.named_counts(),
+                          request.counts == true};
   const bool needs_times = count_sides(matches, counting, gate.policy, sink);
   std::size_t intervals = 0;
   if (needs_times) {
@@ -175,9 +176,15 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
   link_to_batch(runs.base.header, runs.head.header);
   // So that the history lists base first.
   runs.head.header.started_at += std::chrono::microseconds(1);
-  if (request.finds_functions && request.counts != false)
-    runs.causes = causes_of_regressions(
+  if (request.finds_functions && request.counts != false) {
+    const auto causes = causes_of_regressions(
         judge_pairs(config, runs, {.thresholds_only = flags.thresholds_only}), loaded, sink);
+    for (Measurement& measurement : runs.head.measurements) {
+      Measurement aliased = measurement;
+      loaded.reader.apply(aliased);
+      if (causes.contains(aliased.id)) measurement.cause = causes.at(aliased.id);
+    }
+  }
   loaded.finish();
   return runs;
 }
@@ -185,15 +192,7 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
 Comparison judge_pairs(const Config& config, const PairedRuns& runs, const GateFlags& flags) {
   RunReader reader(config);
   const Run base = reader.apply(runs.base);
-  Comparison comparison = compare_pair(config, base, reader.apply(runs.head), flags);
-  std::map<std::string, Cause> causes = runs.causes;
-  for (Row& row : comparison.rows) {
-    if (!is_explicable(row) || !causes.contains(row.id)) continue;
-    row.functions = std::exchange(causes[row.id].functions, {});
-    if (!row.is_counted && !row.instruction_ratio)
-      row.instruction_ratio = causes[row.id].instruction_ratio;
-  }
-  return comparison;
+  return compare_pair(config, base, reader.apply(runs.head), flags);
 }
 
 }  // namespace benched

@@ -86,8 +86,7 @@ class Placer {
     for (const auto& [base, head] : match.ok_pairs(gate_->reader)) {
       for (const ComparedMetric& compared : watched_metrics(base, head, gate_->policy)) {
         const double alpha = alpha_ * static_cast<double>(parts_for_each(base, head));
-        if (is_timed(compared) && estimate_as_built(compared, alpha).evidence != Evidence::exact)
-          action(compared, alpha);
+        if (is_timed(compared)) action(compared, alpha);
       }
     }
   }
@@ -146,8 +145,9 @@ class Placer {
       can_share =
           can_share && gap <= std::max({0.25 * std::abs(alone.change), 2 * alone.standard_error,
                                         compared.allowance() / 2});
-      is_large =
-          is_large || std::abs(alone.change) > large_change * std::abs(compared.base_reading.value);
+      is_large = is_large ||
+                 (alone.evidence != Evidence::exact &&
+                  std::abs(alone.change) > large_change * std::abs(compared.base_reading.value));
     });
     if (can_share) {
       candidate = {&match, PairSchedule::shared_core, PairStage::adaptive, 1};

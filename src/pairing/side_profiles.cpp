@@ -46,16 +46,11 @@ std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& b
   return profiled;
 }
 
-bool is_explicable(const Row& row) {
-  return row.verdict == Verdict::regressed &&
-         (row.is_counted || row.unit == "s" || row.unit == "ops/s");
-}
-
 std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
                                                    const LoadedSides& sides, Sink& sink) {
   std::set<std::string> ids;
   for (const Row& row : comparison.rows) {
-    if (is_explicable(row) && row.instruction_ratio != 1 && ids.size() < most_profiled)
+    if (row.is_explicable() && row.instruction_ratio != 1 && ids.size() < most_profiled)
       ids.insert(row.id);
   }
   if (ids.empty() || !find_valgrind() || os::interrupt_signal() != 0) return {};

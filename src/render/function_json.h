@@ -1,6 +1,6 @@
 #pragma once
 
-#include "benched/analysis/profile_difference.h"
+#include "benched/model/cause.h"
 #include "benched/model/json.h"
 
 namespace benched {

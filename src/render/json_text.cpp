@@ -24,12 +24,10 @@ Json row_json(const Row& row) {
   if (row.detectable) json["detectable"] = *row.detectable;
   if (row.undecided) json["undecided"] = true;
   if (row.accepted) json["accepted"] = true;
-  const std::string note =
-      join_known({row.note, row.is_unplaced ? "placement not ruled out" : ""}, ", ");
-  if (!note.empty()) json["note"] = note;
+  if (!row.note.empty()) json["note"] = row.note;
   if (row.placements > 0)
     json.update({{"placements", row.placements}, {"ratio_as_built", or_null(row.ratio_as_built)}});
-  if (row.is_unplaced) json["unplaced"] = true;
+  if (row.is_unplaced) json["caveat"] = "placement not ruled out";
   if (row.instruction_ratio) json["instruction_ratio"] = *row.instruction_ratio;
   if (!row.functions.empty()) json["functions"] = functions_json(row.functions);
   if (!row.base_id.empty()) json.update({{"base_id", row.base_id}, {"section", row.section}});
@@ -134,7 +132,6 @@ std::string render_json(const Comparison& comparison) {
     json["not_judged"].push_back({{"id", id}, {"reason", reason}});
   for (const GeometricMean& mean : comparison.means)
     json["geometric_mean"][mean.metric] = mean.ratio;
-  if (!comparison.explain_command.empty()) json["explain"] = comparison.explain_command;
   for (const Row& row : comparison.rows) json["rows"].push_back(row_json(row));
   return printed(json);
 }

@@ -61,7 +61,7 @@ void mask_secrets(RunHeader& header, const os::Secrets& secrets) {
 void mask_secrets(Measurement& measurement, const os::Secrets& secrets) {
   const Masker mask{&secrets};
   mask.each(measurement.id, measurement.name, measurement.family, measurement.executable,
-            measurement.message, measurement.label);
+            measurement.message, measurement.label, measurement.uncounted, measurement.unplaced);
   for (auto& [key, value] : measurement.parameters) {
     if (auto* text = std::get_if<std::string>(&value)) mask(*text);
   }

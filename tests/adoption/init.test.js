@@ -37,7 +37,8 @@ test("a fresh CMake project gets a first run, a gate, a backfill, a bisect and a
   );
   assert.deepEqual(project.ask("bisect", good).commits, [culprit]);
   const report = project.ask("report");
-  assert.equal(report.contexts.length, 1, "the first run and the backfill are comparable");
+  const machines = report.contexts.filter(({ machine }) => !machine.startsWith("counted on"));
+  assert.equal(machines.length, 1, "the first run and the backfill are comparable");
 });
 
 test("init takes flags from an existing build, and leaves that as it is", () => {

@@ -6,7 +6,6 @@
 
 #include "benched/analysis/gate.h"
 #include "benched/analysis/policy.h"
-#include "benched/analysis/profile_difference.h"
 #include "benched/analysis/verdict.h"
 #include "benched/model/run.h"
 
@@ -64,8 +63,13 @@ struct Row {
   bool is_counted = false;
   /// For a time, head's instructions over base's, where both are exact.
   std::optional<double> instruction_ratio;
-  /// For a regression, the functions whose instructions rose most. They are not stored.
+  /// For a regression, the functions whose instructions rose most.
   std::vector<FunctionChange> functions;
+
+  /// Whether it is a regression that instructions could account for.
+  [[nodiscard]] bool is_explicable() const {
+    return verdict == Verdict::regressed && (is_counted || unit == "s" || unit.ends_with("/s"));
+  }
 };
 
 struct GeometricMean {

@@ -25,8 +25,9 @@ bool can_count(os::Launcher& launcher);
 class Callgrind final : public Instrument {
  public:
   enum class Goal {
-    /// With simulated caches and branches.
     counts,
+    /// With simulated caches and branches too, which takes twice as long.
+    misses,
     /// Only a tally's first pass.
     repeat,
     profile,

@@ -13,6 +13,8 @@ struct Counting {
   bool is_default = false;
   /// The counts that a metric or a threshold names.
   Strings named;
+  /// Whether to simulate caches and branches even where nothing asks for their misses.
+  bool takes_misses = true;
 
   [[nodiscard]] bool is_wanted() const { return flag.value_or(is_default || !named.empty()); }
   /// Whether the result would be wanting without them.

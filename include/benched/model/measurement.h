@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "benched/base/enum_names.h"
+#include "benched/model/cause.h"
 #include "benched/model/statistics.h"
 
 /// One benchmark's results within a run: its name, its parameters and its measures.
@@ -135,6 +136,8 @@ struct Measurement {
   std::map<std::string, Measure> placed;
   /// Why it has none, where its change called for them.
   std::string unplaced;
+  /// In the head of a pair, for one of the worst regressions.
+  std::optional<Cause> cause;
   /// Why it lacks counts that were asked for, and what to do.
   std::string uncounted;
   /// From today's aliases, so that a selection may use either name. Never stored.

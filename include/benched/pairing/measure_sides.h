@@ -5,7 +5,6 @@
 
 #include "benched/analysis/comparison.h"
 #include "benched/measure/suite.h"
-#include "benched/pairing/side_profiles.h"
 #include "benched/pairing/sides.h"
 #include "benched/plugins/plugins.h"
 
@@ -33,8 +32,6 @@ struct AbRequest {
 struct PairedRuns {
   Run base;
   Run head;
-  /// By id, for the worst regressions.
-  std::map<std::string, Cause> causes;
 };
 
 /// Throws for a mistake in a threshold or an alias, so that it is known before anything is built.

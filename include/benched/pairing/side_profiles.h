@@ -1,6 +1,7 @@
 #pragma once
 
 #include "benched/analysis/comparison.h"
+#include "benched/analysis/profile_difference.h"
 #include "benched/measure/counter.h"
 #include "benched/pairing/loaded_sides.h"
 
@@ -20,15 +21,6 @@ struct ProfiledBenchmark {
 std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
                                                   const RunReader& reader, double seconds,
                                                   Sink& sink);
-
-/// Whether it is a regression that instructions could account for.
-bool is_explicable(const Row& row);
-
-struct Cause {
-  /// The three that rose most.
-  std::vector<FunctionChange> functions;
-  double instruction_ratio = 1;
-};
 
 /// By id, for each of the worst regressions. None without Valgrind.
 std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,

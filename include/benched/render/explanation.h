@@ -1,6 +1,7 @@
 #pragma once
 
 #include "benched/analysis/comparison.h"
+#include "benched/analysis/profile_difference.h"
 #include "benched/os/terminal.h"
 
 /// Where the cost of benchmarks is, or where it changed: for the terminal, as JSON and as a page.
