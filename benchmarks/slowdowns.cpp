@@ -26,7 +26,8 @@ constexpr bool is_slow = false;
 using Numbers = std::vector<int>;
 
 [[gnu::noinline]] int copied_argument(const Numbers& given) {
-  const std::conditional_t<is_slow, Numbers, const Numbers&> numbers = given;
+  const Numbers copy = is_slow ? given : Numbers();
+  const Numbers& numbers = is_slow ? copy : given;
   benchmark::DoNotOptimize(numbers.data());
   return numbers.front() + numbers.back();
 }
@@ -98,8 +99,7 @@ INLINE_IF_FAST int lost_inline(int value, int number) { return (value * 31 + num
 [[gnu::noinline]] int needless_sort(const Numbers& numbers) {
   Numbers copy = numbers;
   const auto middle = copy.begin() + std::ssize(copy) / 2;
-  is_slow ? std::sort(copy.begin(), copy.end())
-          : std::nth_element(copy.begin(), middle, copy.end());
+  is_slow ? std::ranges::sort(copy) : std::ranges::nth_element(copy, middle);
   return *middle;
 }
 

@@ -1,7 +1,7 @@
 # Builds the library that goes into programs under Callgrind, and embeds it in benched.
 file(GLOB probe_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/probe/*.cpp)
 add_library(benched_probe MODULE ${probe_sources})
-set_target_properties(benched_probe PROPERTIES CXX_VISIBILITY_PRESET hidden)
+set_target_properties(benched_probe PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
 # Its instructions are a part of the counts, so the build type must not change them. Without
 # -fno-builtin, the compiler would turn its calloc into a call to calloc.
 target_compile_options(benched_probe PRIVATE

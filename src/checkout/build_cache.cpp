@@ -139,6 +139,7 @@ SourceCopy BuildCache::copy_sources(const BuiltCheckout& built,
                                     const std::optional<std::string>& commit) {
   Mirrors submodules(folder_ / "submodules", *launcher_, *sink_);
   std::vector<SourceTree> trees;
+  trees.reserve(repositories_.size());
   for (const os::Repository& repository : repositories_) {
     trees.push_back(
         {.repository = repository,

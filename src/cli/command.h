@@ -70,10 +70,9 @@ class Command {
   virtual std::string more_help() { return {}; }
   /// Returns what went wrong although there was a result to print. Anything else is thrown.
   virtual std::vector<Error> run(Console& console) = 0;
-
- private:
   virtual Usage own_usage() = 0;
 
+ private:
   bool verbose_ = false;
   bool quiet_ = false;
 };

@@ -11,7 +11,7 @@
 #include "benched/render/table.h"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming)
 }
 
 namespace benched::cli {

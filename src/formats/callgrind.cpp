@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <optional>
+#include <ranges>
 #include <sstream>
 #include <utility>
 
@@ -20,7 +21,7 @@ bool is_system_header(const std::string& file) {
 class CallgrindReader {
  public:
   void read(const std::string& line) {
-    if (std::isdigit(line[0] & 0xFF) != 0) return read_cost(line);
+    if (std::isdigit(line[0] & 0xFF) != 0) read_cost(line);
     const std::size_t equals = line.find('=');
     if (equals == std::string::npos) return;
     const std::string key = line.substr(0, equals);
@@ -94,7 +95,7 @@ class CallgrindReader {
       symbols.erase(symbols.begin(), first);
     // What goes on within the probe is all the cost of its entry, such as malloc.
     if (const auto entry =
-            std::find_if(std::find_if(symbols.rbegin(), symbols.rend(), is_own).base(),
+            std::find_if(std::ranges::find_if(symbols | std::views::reverse, is_own).base(),
                          symbols.end(), is_in_probe);
         entry != symbols.end()) {
       if (entry + 1 != symbols.end()) cost.calls = 0;

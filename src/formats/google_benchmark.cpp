@@ -1,5 +1,7 @@
 #include "benched/formats/google_benchmark.h"
 
+#include <ranges>
+
 #include "benched/base/error.h"
 #include "benched/base/units.h"
 #include "benched/base/version.h"
@@ -116,8 +118,8 @@ std::optional<Strings> read_structured_listing(const Strings& lines) {
   }
   const auto header = std::ranges::find(lines, "name");
   if (lines.end() - header < 2 || !header[1].starts_with('"')) return std::nullopt;
-  const auto last = std::find_if(lines.rbegin(), lines.rend(),
-                                 [](const std::string& line) { return line.ends_with('"'); });
+  const auto last = std::ranges::find_if(
+      lines | std::views::reverse, [](const std::string& line) { return line.ends_with('"'); });
   for (const CsvRow& row :
        split_csv(join({header + 1, std::max(last.base(), header + 1)}, "\n"), ','))
     names.push_back(row.cells.front());

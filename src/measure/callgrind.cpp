@@ -1,5 +1,6 @@
 #include "benched/measure/callgrind.h"
 
+#include <cmath>
 #include <set>
 #include <sstream>
 
@@ -12,12 +13,15 @@
 namespace benched {
 namespace {
 
-/// A dump that the probe asked for, as in `benched;pass 891 0;1 3 4096;x86-64 AVX2, glibc 2.36`.
+/// A dump that the probe asked for, as in `benched;pass 891 0 0 0;1 3 4096;x86-64 AVX2,
+/// glibc 2.36`.
 struct Mark {
   bool is_of_probe = false;
   /// The size of the results file during a pass. 0 for a whole process.
   std::size_t position = 0;
   bool has_threads = false;
+  bool has_children = false;
+  bool has_other_costs = false;
   std::string platform;
   Tally::Counts counts;
   Profile profile;
@@ -39,7 +43,8 @@ Mark mark_of(CallgrindDump dump) {
   mark.is_of_probe = true;
   mark.platform = parts[3];
   std::string kind;
-  std::istringstream(parts[1]) >> kind >> mark.position >> mark.has_threads;
+  std::istringstream(parts[1]) >> kind >> mark.position >> mark.has_threads >> mark.has_children >>
+      mark.has_other_costs;
   if (std::istringstream allocations(parts[2]); allocations.get() == '1')
     allocations >> mark.counts[allocations_measure] >> mark.counts[allocated_bytes_measure];
   return mark;
@@ -73,7 +78,7 @@ struct Passes {
   double fewer = 0;
 };
 
-Passes passes_of(const Measurement& result) {
+Passes passes_of(const Measurement& result, int tenfolds) {
   const Strings modifiers = parse_benchmark_name(result.name, result.threads).modifiers;
   const auto value_of = [&](std::string_view start) -> std::optional<std::string> {
     for (const std::string& one : modifiers) {
@@ -90,20 +95,24 @@ Passes passes_of(const Measurement& result) {
     return {reported(parse_number(*fixed).value_or(1))};
   // The probe has no say in a manual time, so such a benchmark may have gone on to further passes.
   if (value_of("manual_time")) return {value_of("min_time:") ? threads : reported(1)};
-  const double growth = value_of("real_time") || value_of("min_time:") ? 10 : 2;
+  const double growth =
+      std::max(std::pow(10, tenfolds), value_of("real_time") || value_of("min_time:") ? 10.0 : 2.0);
   return {reported(growth), reported(growth) / growth};
 }
 
-Tally tally_of_loop(const Measurement& result, const std::vector<const Mark*>& marks) {
+Tally tally_of_loop(const Measurement& result, const std::vector<const Mark*>& marks,
+                    int tenfolds) {
   if (marks.empty()) return {};
   const Mark& first = *marks.front();
-  Passes passes = passes_of(result);
+  Passes passes = passes_of(result, tenfolds);
   if (marks.size() == 1) passes.fewer = 0;
   const Mark& last = passes.fewer > 0 ? *marks[1] : first;
   Tally tally{.first_pass = without_misses(first.counts),
               .has_threads = first.has_threads || last.has_threads || result.threads > 1,
+              .has_children = first.has_children || last.has_children,
+              .has_other_costs = first.has_other_costs,
               .platform = first.platform};
-  const double share = 1 / (passes.iterations - passes.fewer);
+  if (tally.has_children) return tally;
   for (const auto& [name, count] : last.counts) {
     const double before = passes.fewer > 0 ? first.counts.at(name) : 0;
     tally.counts[name] = std::max(count - before, 0.0) / (passes.iterations - passes.fewer);
@@ -111,7 +120,7 @@ Tally tally_of_loop(const Measurement& result, const std::vector<const Mark*>& m
   }
   tally.profile = last.profile;
   if (passes.fewer > 0) tally.profile.add(first.profile, -1);
-  tally.profile.add(std::exchange(tally.profile, {}), share);
+  tally.profile.divide(passes.iterations - passes.fewer);
   return tally;
 }
 
@@ -154,7 +163,8 @@ bool can_count(os::Launcher& launcher) {
                          .succeeded();
 }
 
-Callgrind::Callgrind(Goal goal, int variation) : goal_(goal), variation_(variation) {
+Callgrind::Callgrind(Goal goal, int variation, int tenfolds)
+    : goal_(goal), variation_(variation), tenfolds_(tenfolds) {
   os::write_file(folder_.path() / probe_name, probe_library());
 }
 
@@ -178,8 +188,10 @@ void Callgrind::attach(os::Process& process) const {
   os::Variables& variables = process.variables;
   variables["LD_PRELOAD"] = join_known({folder_.path() / probe_name, variables["LD_PRELOAD"]}, ":");
   variables["BENCHED_PROBE_VARIATION"] = std::to_string(variation_);
-  variables["BENCHED_PROBE_PASSES"] = goal_ == Goal::repeat ? "1" : "2";
+  variables["BENCHED_PROBE_PASSES"] = goal_ == Goal::first_pass ? "1" : "2";
   variables["BENCHED_PROBE_CALLERS"] = goal_ == Goal::profile ? "1" : "0";
+  variables["BENCHED_PROBE_TENFOLDS"] = std::to_string(tenfolds_);
+  variables["BENCHED_PROBE_COUNTS"] = folder_.path() / "counts";
   // Valgrind would otherwise download debug information.
   variables.erase("DEBUGINFOD_URLS");
   if (!is_whole) variables["LD_BIND_NOW"] = "1";
@@ -207,7 +219,8 @@ void Callgrind::measure(JobResult& result) const {
             &mark);
     }
     for (std::size_t i = 0; i < results.size(); ++i) {
-      if (results[i].ok()) result.tallies[i] = tally_of_loop(results[i], by_benchmark[i]);
+      if (results[i].ok())
+        result.tallies[i] = tally_of_loop(results[i], by_benchmark[i], tenfolds_);
     }
   }
   for (Tally& tally : result.tallies) tally.profile.prune();

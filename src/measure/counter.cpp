@@ -16,16 +16,16 @@ bool agree(const Tally& one, const Tally& other) {
 /// The tallies of one name in one version.
 struct VersionTallies {
   ListedBenchmark benchmark;
-  /// Each version has its own, so that where they agree, one is the other's repeat.
-  int variation = 0;
-  /// From each process with all counts.
-  std::vector<Tallied> samples;
-  /// From one process of another variation.
+  /// Its first pass, from a process of another variation than the samples.
   Tallied repeat;
+  int tenfolds = 0;
+  std::vector<Tallied> samples;
 
-  [[nodiscard]] bool is_counted() const { return !samples.front().tallies.empty(); }
-  [[nodiscard]] bool repeats_in(const Tallied& other) const {
-    return std::ranges::equal(samples.front().tallies, other.tallies, agree);
+  [[nodiscard]] bool varies() const {
+    const std::vector<Tally>& tallies = samples.front().tallies;
+    const auto is_counted = [](const Tally& one) { return !one.counts.empty(); };
+    return std::ranges::any_of(tallies, is_counted) &&
+           !std::ranges::equal(tallies, repeat.tallies, agree);
   }
 };
 
@@ -75,70 +75,72 @@ void add_measures(Measurement& measurement, const VersionTallies& counts, std::s
 class Counter {
  public:
   Counter(const std::vector<Versions>& benchmarks, const Counting& counting, Sink& sink)
-      : counting_(&counting), goal_(goal_of(counting)), sink_(&sink) {
+      : goal_(goal_of(counting)),
+        seconds_(counting.is_needed() ? patient_seconds : casual_seconds),
+        sink_(&sink) {
     for (const Versions& versions : benchmarks) {
       std::vector<VersionTallies>& all = benchmarks_.emplace_back();
       for (const ListedBenchmark& one : versions) {
-        // One that the other side lacks gets another process, where it cannot disturb the rest.
-        const int variation = versions.size() == 1 ? 2 : static_cast<int>(all.size());
-        if (needs_counts(*one.named, counting)) all.push_back({one, variation});
+        if (needs_counts(*one.named, counting)) all.push_back({one});
       }
     }
   }
 
   void count() {
-    for_each([&](VersionTallies& one, const auto& all) {
-      order_sample(one, 0);
-      if (all.size() == 1) order_repeat(one);
+    for_each([&](VersionTallies& one, int variation) {
+      // A whole process has no passes, and ends a few instructions apart with the simulation.
+      order(one, one.benchmark.target->is_command ? goal_ : Callgrind::Goal::first_pass,
+            variation + 1);
     });
-    fill_orders();
-    for_each([&](VersionTallies& one, const auto& all) {
-      if (all.size() == 1 || !one.is_counted()) return;
-      one.repeat = (&one == &all.front() ? all.back() : all.front()).samples.front();
-      if (!one.repeats_in(one.repeat)) order_repeat(one);
+    fill_orders([](VersionTallies& one) -> Tallied& { return one.repeat; });
+    for (std::vector<VersionTallies>& all : benchmarks_) {
+      std::vector<Tallied> first_passes(all.size());
+      std::ranges::transform(all, first_passes.begin(), &VersionTallies::repeat);
+      for (VersionTallies& one : all) one.tenfolds = tenfolds_for(first_passes);
+    }
+
+    const auto next_sample = [](VersionTallies& one) -> Tallied& {
+      return one.samples.emplace_back();
+    };
+    for_each([&](VersionTallies& one, int variation) {
+      if (one.repeat.tallies.empty()) {
+        one.samples.push_back(one.repeat);
+      } else {
+        order(one, goal_, variation);
+      }
     });
-    fill_orders();
-    for_each([&](VersionTallies& one, const auto& /*all*/) {
-      for (int i = 1; i < varying_samples && one.is_counted() && !one.repeats_in(one.repeat); ++i)
-        order_sample(one, i);
+    fill_orders(next_sample);
+    for_each([&](VersionTallies& one, int variation) {
+      for (int i = 1; i < varying_samples && one.varies(); ++i) order(one, goal_, variation + i);
     });
-    fill_orders();
+    fill_orders(next_sample);
     if (os::interrupt_signal() == 0) conclude();
   }
 
  private:
+  /// One that the other side lacks gets another variation and so another process, where it cannot
+  /// disturb the rest.
   void for_each(const auto& action) {
     for (std::vector<VersionTallies>& all : benchmarks_) {
-      for (VersionTallies& one : all) action(one, all);
+      for (VersionTallies& one : all) action(one, all.size() == 1 ? 2 : 0);
     }
   }
 
-  void order_sample(VersionTallies& counts, int step) { order(counts, goal_, step, false); }
-
-  /// A whole process has no first pass, and ends a few instructions apart with the simulation.
-  void order_repeat(VersionTallies& counts) {
-    order(counts, counts.benchmark.target->is_command ? goal_ : Callgrind::Goal::repeat, 1, true);
+  void order(VersionTallies& counts, Callgrind::Goal goal, int variation) {
+    orders_.push_back({counts.benchmark, goal, variation, seconds_, counts.tenfolds});
+    owners_.push_back(&counts);
   }
 
-  void order(VersionTallies& counts, Callgrind::Goal goal, int step, bool is_repeat) {
-    orders_.push_back({counts.benchmark, goal, counts.variation + step,
-                       counting_->is_needed() ? patient_seconds : casual_seconds});
-    owners_.emplace_back(&counts, is_repeat);
-  }
-
-  void fill_orders() {
+  void fill_orders(const auto& place_of) {
     std::vector<Tallied> results = take_tallies(orders_, *sink_);
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      const auto [owner, is_repeat] = owners_[i];
-      (is_repeat ? owner->repeat : owner->samples.emplace_back()) = std::move(results[i]);
-    }
+    for (std::size_t i = 0; i < results.size(); ++i) place_of(*owners_[i]) = std::move(results[i]);
     orders_.clear();
     owners_.clear();
   }
 
   void conclude() {
     std::map<std::string, Strings> remarks;
-    for_each([&](VersionTallies& one, const auto& /*all*/) {
+    for_each([&](VersionTallies& one, int /*variation*/) {
       std::size_t index = 0;
       for (std::optional<Measurement>& measurement : one.benchmark.named->benchmarks) {
         const std::size_t place = index++;
@@ -155,17 +157,16 @@ class Counter {
                       ? fmt::format("the counts of {} are not exact, as with threads, random seeds "
                                     "or addresses as keys",
                                     join_some(ids, 3))
-                      : fmt::format("not counted: {}: {}", join_some(ids, 3), obstacle));
+                      : fmt::format("counts are missing for {}: {}", join_some(ids, 3), obstacle));
     }
   }
 
-  const Counting* counting_;
   Callgrind::Goal goal_;
+  double seconds_;
   Sink* sink_;
   std::vector<std::vector<VersionTallies>> benchmarks_;
   std::vector<TallyOrder> orders_;
-  /// For each order, whose it is and whether it is a repeat.
-  std::vector<std::pair<VersionTallies*, bool>> owners_;
+  std::vector<VersionTallies*> owners_;
 };
 
 }  // namespace

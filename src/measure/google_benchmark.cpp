@@ -98,7 +98,7 @@ class GoogleBenchmark final : public Harness {
       // The probe's clock readings are made for these times.
       arguments.insert(
           arguments.end(),
-          {"--benchmark_min_time=0.00000001", "--benchmark_min_warmup_time=0.00000001",
+          {"--benchmark_min_time=0.00000001", "--benchmark_min_warmup_time=0.000000001",
            "--benchmark_repetitions=1", "--benchmark_enable_random_interleaving=false"});
       job.process.variables[probe_results_variable] = request.output;
     }

@@ -1,6 +1,7 @@
 #include "benched/measure/tallies.h"
 
 #include <atomic>
+#include <cmath>
 #include <deque>
 #include <future>
 
@@ -69,7 +70,7 @@ class TallyTaker {
 
   std::vector<Batch> batches() {
     std::vector<Batch> all;
-    std::map<std::tuple<const Target*, Callgrind::Goal, int>, std::size_t> open;
+    std::map<std::tuple<const Target*, Callgrind::Goal, int, int>, std::size_t> open;
     std::map<const Target*, std::string> obstacles;
     for (std::size_t i = 0; i < orders_->size(); ++i) {
       const TallyOrder& order = (*orders_)[i];
@@ -78,7 +79,8 @@ class TallyTaker {
       results_[i].obstacle = obstacles[&target].empty() ? why_too_long(order) : obstacles[&target];
       if (!results_[i].obstacle.empty()) continue;
       std::size_t& place =
-          open.try_emplace({&target, order.goal, order.variation}, all.size()).first->second;
+          open.try_emplace({&target, order.goal, order.variation, order.tenfolds}, all.size())
+              .first->second;
       if (place < all.size() && (target.is_command || all[place].size() == most_in_a_process))
         place = all.size();
       if (place == all.size()) all.emplace_back();
@@ -119,7 +121,7 @@ class TallyTaker {
       Job job = target.harness->job(target, request, silent_);
       job.process.timeout_seconds = limit_of(first);
       job.log.clear();
-      const Callgrind callgrind(first.goal, first.variation);
+      const Callgrind callgrind(first.goal, first.variation, first.tenfolds);
       std::size_t shown = 0;
       JobResult result = executor.run(std::move(job), callgrind, [&](std::size_t finished) {
         done_ += finished - std::exchange(shown, finished);
@@ -149,6 +151,8 @@ class TallyTaker {
       if (!own.tallies.back().counts.empty()) continue;
       own.obstacle =
           one.ok() ? callgrind.explain_failure({}) : "under Valgrind it said: " + one.message;
+      if (own.tallies.back().has_children)
+        own.obstacle = "its loop starts other processes; measure those as a command";
     }
     return !own.tallies.empty();
   }
@@ -161,6 +165,20 @@ class TallyTaker {
 };
 
 }  // namespace
+
+int tenfolds_for(std::span<const Tallied> first_passes) {
+  constexpr double most_instructions = 3e6;
+  int tenfolds = 3;
+  for (const Tallied& version : first_passes) {
+    for (const Tally& tally : version.tallies) {
+      if (tally.has_threads || tally.has_other_costs || tally.first_pass.empty()) return 0;
+      const double fits =
+          most_instructions / std::max(tally.first_pass.at(instructions_measure), 1.0);
+      tenfolds = std::clamp(static_cast<int>(std::log10(fits)), 0, tenfolds);
+    }
+  }
+  return tenfolds;
+}
 
 std::vector<Tallied> take_tallies(const std::vector<TallyOrder>& orders, Sink& sink) {
   return TallyTaker(orders).take(sink);

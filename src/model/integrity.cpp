@@ -44,12 +44,12 @@ std::uint64_t hash_of_value(simdjson::dom::element value, bool is_top = false) {
     case element_type::STRING:
       return hash_of_text(std::string_view(value));
     case element_type::BOOL:
-      return mix(5, bool(value) ? 1 : 0);
+      return mix(5, static_cast<bool>(value) ? 1 : 0);
     case element_type::NULL_VALUE:
       return mix(6, 0);
     default:
       // Adding zero turns -0 into 0.
-      return mix(7, std::bit_cast<std::uint64_t>(double(value) + 0.0));
+      return mix(7, std::bit_cast<std::uint64_t>(static_cast<double>(value) + 0.0));
   }
 }
 

@@ -47,15 +47,16 @@ Json converted(simdjson::dom::element element) {
       break;
     }
     case element_type::INT64:
-      return std::int64_t(element) < 0 ? Json(std::int64_t(element)) : Json(std::uint64_t(element));
+      return static_cast<std::int64_t>(element) < 0 ? Json(static_cast<std::int64_t>(element))
+                                                    : Json(static_cast<std::uint64_t>(element));
     case element_type::UINT64:
-      return std::uint64_t(element);
+      return static_cast<std::uint64_t>(element);
     case element_type::DOUBLE:
-      return double(element);
+      return static_cast<double>(element);
     case element_type::STRING:
       return std::string_view(element);
     case element_type::BOOL:
-      return bool(element);
+      return static_cast<bool>(element);
     default:
       break;
   }

@@ -19,6 +19,16 @@ void Profile::add(const Profile& other, double factor) {
   }
 }
 
+void Profile::divide(double divisor) {
+  for (auto& [names, cost] : stacks)
+    cost = {cost.own / divisor, cost.calls / divisor, cost.allocations / divisor};
+  for (auto& [name, function] : functions) {
+    for (auto* lines : {&function.own_lines, &function.lines}) {
+      for (auto& [line, cost] : *lines) cost /= divisor;
+    }
+  }
+}
+
 void Profile::prune() {
   std::erase_if(stacks, [](const auto& stack) { return stack.second.own <= 0; });
   for (auto& [name, function] : functions) {

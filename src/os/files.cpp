@@ -112,6 +112,7 @@ std::string read_or_empty(const fs::path& path) { return try_read_file(path).val
 
 std::string read_end(const fs::path& path, std::size_t size) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return {};
   std::string text(size, '\0');
   const off_t start = std::max<off_t>(lseek(file.get(), 0, SEEK_END) - std::ssize(text), 0);
   text.resize(std::max<ssize_t>(pread(file.get(), text.data(), size, start), 0));

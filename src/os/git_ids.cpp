@@ -46,7 +46,8 @@ FileIds file_ids_of_working_tree(const Repository& repository,
     } else if (fs::is_regular_file(file, gone) && ::access(file.c_str(), R_OK) == 0) {
       regular.push_back(name);
     }
-    if ((ids[name] = id).empty()) ids.erase(name);
+    ids[name] = id;
+    if (id.empty()) ids.erase(name);
   }
   const Strings hashes = access->hash_files(regular);
   for (std::size_t i = 0; i < regular.size(); ++i) ids[regular[i]] = hashes.at(i);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <cstring>
 
 #include "benched/base/error.h"
@@ -154,7 +155,7 @@ Outcome Launcher::wait(const Heartbeat& heartbeat) {
       if (pulse == Pulse::advanced) since_progress = {};
       if (pulse == Pulse::give_up) stopped = Ending::interrupted;
     }
-    if (timeout_seconds_ && since_progress.seconds() > *timeout_seconds_) {
+    if (since_progress.seconds() > timeout_seconds_.value_or(INFINITY)) {
       stopped = Ending::timed_out;
     }
     if (interrupt_signal() != 0 && is_interruptible_) stopped = Ending::interrupted;

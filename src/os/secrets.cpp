@@ -150,10 +150,10 @@ std::string masked_command(const Strings& words, const Variables& variables) {
     const bool has_own_value = word.starts_with('-') && equals != std::string::npos &&
                                is_secret_name(word.substr(0, equals));
     const std::string previous = shown.empty() ? "" : shown.back();
-    const bool is_announced =
-        previous.starts_with('-') &&
-        start_of_secret(previous + " " + word, previous, previous.size()) != std::string::npos &&
-        !has_substring(previous, "=");
+    const bool is_announced = previous.starts_with('-') &&
+                              start_of_secret(join({previous, word}, " "), previous,
+                                              previous.size()) != std::string::npos &&
+                              !has_substring(previous, "=");
     if (is_announced || has_own_value) {
       shown.push_back((is_announced ? "" : word.substr(0, equals + 1)) + mask_text);
     } else {

@@ -46,8 +46,7 @@ Relinker::Plan& Relinker::plan_of(const MatchedBenchmark& match) {
     }
   }
   // Such as a script that starts the program, or a program that could not be copied.
-  if ((by_hash[0].empty() || by_hash[1].empty()) &&
-      (!targets[1]->is_command || targets[0]->facts.sha256 != targets[1]->facts.sha256)) {
+  if (by_hash[0].empty() || by_hash[1].empty()) {
     plan.differing.push_back({1, targets[1]->file});
     plan.obstacle = fmt::format("benched cannot tell which files {} runs", targets[1]->facts.name);
   }

@@ -17,7 +17,14 @@ std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& b
   std::vector<TallyOrder> orders;
   for (const Versions& versions : benchmarks) {
     for (const ListedBenchmark& one : versions)
-      orders.push_back({one, Callgrind::Goal::profile, 0, seconds});
+      orders.push_back({one, Callgrind::Goal::first_pass, 0, seconds});
+  }
+  // The same iterations as when it is counted.
+  const std::vector<Tallied> first_passes = take_tallies(orders, sink);
+  for (std::size_t first = 0; const Versions& versions : benchmarks) {
+    const int tenfolds = tenfolds_for(std::span(first_passes).subspan(first, versions.size()));
+    for (const ListedBenchmark& one : versions)
+      orders[first++] = {one, Callgrind::Goal::profile, 0, seconds, tenfolds};
   }
   const std::vector<Tallied> results = take_tallies(orders, sink);
   std::vector<ProfiledBenchmark> profiled;

@@ -81,7 +81,8 @@ void*& freed_of(std::size_t capacity) {
 
 /// 0 when there is no memory.
 std::uintptr_t map(std::size_t size) {
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const void* start =
+      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return start == MAP_FAILED ? 0 : address_of(start);
 }
 
@@ -95,6 +96,19 @@ std::uintptr_t map(std::size_t size) {
   const std::size_t offset = round_up(start + sizeof(Header), alignment) - start;
   header_of(at<void>(start + offset)) = {length - offset, offset};
   return at<void>(start + offset);
+}
+
+/// As the C library does, so that nothing is copied.
+void* remap_block(void* block, std::size_t size) {
+  const auto [capacity, offset] = header_of(block);
+  const std::size_t length = round_up(offset + size, page);
+  const void* start = length < size ? MAP_FAILED
+                                    : mremap(at<void>(address_of(block) - offset),
+                                             offset + capacity, length, MREMAP_MAYMOVE);
+  if (start == MAP_FAILED) return nullptr;
+  block = at<void>(address_of(start) + offset);
+  header_of(block).capacity = length - offset;
+  return block;
 }
 
 /// Not counted, since which allocation needs one is a matter of chance.
@@ -238,6 +252,7 @@ void* realloc(void* block, std::size_t size) noexcept {
   if (!is_own_heap()) return next(real, "realloc")(block, size);
   if (block == nullptr) return take_block(size);
   if (size <= header_of(block).capacity) return block;
+  if (header_of(block).offset != 0) return remap_block(block, size);
   void* larger = take_block(size);
   if (larger == nullptr) return nullptr;
   std::memcpy(larger, block, header_of(block).capacity);

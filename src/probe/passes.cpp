@@ -3,11 +3,14 @@
 // clock whenever its timer starts or stops.
 //
 // It also decides how many iterations the library runs, by what it lets the clocks say. A benchmark
-// gets a pass to warm up, a short pass and a longer one, whose difference benched takes.
+// gets a pass to warm up, a short pass and a longer one, whose difference benched takes. The longer
+// one has twice the iterations, or ten times as many as often as benched says.
 #include <pthread.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -35,11 +38,19 @@ struct Pass {
   int number = 0;
   /// What the other threads of the process had used when it began.
   std::int64_t others_nanoseconds = 0;
+  /// The same for its ended children, and how often it had waited.
+  long children_faults = 0;
+  long waits = 0;
+  bool is_counted = false;
+  /// Whether the library is to go on to another, and the CPU time that makes it do so.
+  bool goes_on = false;
+  long nanoseconds = 0;
+  int timer_starts = 0;
 };
 
-constexpr int short_pass = 1;
-/// Against benched's minimum time of 10 ns, this makes the library double its iterations.
-constexpr long short_pass_nanoseconds = 7;
+/// Against benched's minimum time of 10 ns, this makes the library double its iterations. No time
+/// at all makes it take ten times as many.
+constexpr long doubling_nanoseconds = 7;
 constexpr time_t ages = 100'000'000;
 
 Pass pass;
@@ -58,22 +69,28 @@ struct Timer {
 };
 [[gnu::tls_model("initial-exec")]] thread_local Timer timer;
 
+/// How often the simulation has started or stopped. Either turns counting on in every thread.
+int switches = 0;
+[[gnu::tls_model("initial-exec")]] thread_local int switches_seen = 0;
+
 [[gnu::always_inline]] inline void set_counting(bool is_wanted) {
+  if (std::exchange(switches_seen, switches) != switches) is_counting = true;
   if (is_counting != is_wanted) toggle_counting();
   is_counting = is_wanted;
 }
 
 void set_simulating(bool is_wanted) {
-  static bool is_simulating = false;
-  if (std::exchange(is_simulating, is_wanted) == is_wanted) return;
+  if ((switches % 2 == 1) == is_wanted) return;
   ask(is_wanted ? Request::start_simulating : Request::stop_simulating);
-  // Either turns counting on. Callgrind zeroes a switch's own cost only once it has gone both ways.
-  is_counting = true;
+  ++switches;
+  // Callgrind zeroes a switch's own cost only once it has gone both ways.
   for (const bool is_on : {false, true, false}) set_counting(is_on);
 }
 
-bool is_counted() {
-  return pass.number > 0 && pass.number <= static_cast<int>(setting("BENCHED_PROBE_PASSES"));
+rusage usage_of(decltype(RUSAGE_SELF) who) {
+  rusage usage{};
+  getrusage(who, &usage);
+  return usage;
 }
 
 bool is_first_meeting(const pthread_cond_t* condition) {
@@ -106,9 +123,16 @@ void begin_pass(const pthread_cond_t* barrier) {
   const std::int64_t own = nanoseconds_of(CLOCK_THREAD_CPUTIME_ID);
   pass = {barrier, results.st_size, results.st_size == pass.position ? pass.number + 1 : 0,
           nanoseconds_of(CLOCK_PROCESS_CPUTIME_ID) - own};
+  const auto tenfolds = static_cast<int>(setting("BENCHED_PROBE_TENFOLDS"));
+  const int last = setting("BENCHED_PROBE_PASSES") == 1 ? 1 : std::max(tenfolds, 1) + 1;
+  pass.is_counted = pass.number == 1 || pass.number == last;
+  pass.goes_on = pass.number > 0 && pass.number < last;
+  pass.nanoseconds = tenfolds == 0 ? doubling_nanoseconds : 0;
   timer = {true, true};
   // Only from here, so that set-up runs fast and each pass starts with empty caches.
-  set_simulating(is_counted());
+  if (pass.is_counted) set_simulating(true);
+  pass.children_faults = usage_of(RUSAGE_CHILDREN).ru_minflt;
+  pass.waits = usage_of(RUSAGE_SELF).ru_nvcsw;
   set_counting(false);
   take_allocations();
   ask(Request::zero_counts);
@@ -118,10 +142,14 @@ void end_pass() {
   set_counting(false);
   const bool has_threads = has_other_threads_run(pass.others_nanoseconds);
   std::array<char, 64> label{};
-  std::snprintf(label.data(), label.size(), "pass %lld %d", pass.position, has_threads ? 1 : 0);
-  if (is_counted()) dump_counts(label.data());
+  const bool has_children = usage_of(RUSAGE_CHILDREN).ru_minflt != pass.children_faults;
+  const bool has_other_costs =
+      pass.timer_starts > 1 || usage_of(RUSAGE_SELF).ru_nvcsw != pass.waits;
+  std::snprintf(label.data(), label.size(), "pass %lld %d %d %d", pass.position,
+                has_threads ? 1 : 0, has_children ? 1 : 0, has_other_costs ? 1 : 0);
+  if (pass.is_counted) dump_counts(label.data());
   // Callgrind knows only the calls that it has seen, so a profile needs them from further out.
-  set_simulating(pass.number <= short_pass && setting("BENCHED_PROBE_CALLERS") != 0);
+  set_simulating((pass.number == 0 || pass.goes_on) && setting("BENCHED_PROBE_CALLERS") != 0);
   pass.barrier = nullptr;
   // The next pass then gets the same data, wherever it stands in the suite.
   std::srand(1);  // NOLINT(bugprone-random-generator-seed)
@@ -136,8 +164,9 @@ void end_pass() {
   if (pass.number == 0) last_reader = reader;
   if (pass.number > 0 && first_reader == last_reader && reader != first_reader) return;
   timer.is_running = !timer.is_running;
-  if (pass.number == short_pass) {
-    time = {0, timer.bends_cpu_clock ? 0 : short_pass_nanoseconds};
+  if (timer.is_running) ++pass.timer_starts;
+  if (pass.goes_on) {
+    time = {0, timer.bends_cpu_clock ? 0 : pass.nanoseconds};
   } else if (timer.bends_cpu_clock) {
     time.tv_sec -= ages;
   }
@@ -179,8 +208,7 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
     set_counting(timer.is_running != was_running ? timer.is_running : was_counting);
   } else {
     timer.has_read_wall_clock = true;
-    if (std::exchange(timer.bends_wall_clock, false))
-      time->tv_sec += pass.number == short_pass ? ages : -ages;
+    if (std::exchange(timer.bends_wall_clock, false)) time->tv_sec += pass.goes_on ? ages : -ages;
   }
   return result;
 }

@@ -83,5 +83,7 @@ bool has_other_threads_run(std::int64_t nanoseconds);
 
 /// Has Callgrind write its counts, under `label` and what else benched needs to know.
 void dump_counts(const char* label);
+/// The same where the whole process is counted. Returns whether it is.
+bool dump_process();
 
 }  // namespace benched::probe

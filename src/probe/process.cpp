@@ -20,6 +20,8 @@ namespace {
 using Main = int(int, char**, char**);
 Main* real_main = nullptr;
 time_t seconds_ahead = 0;
+/// Another one means a child of vfork, whose counts are still its parent's.
+pid_t counted_process = 0;
 
 /// As Valgrind presents it. The C library picks its string and math functions by it.
 const char* instruction_set() {
@@ -36,7 +38,7 @@ const char* instruction_set() {
 int main_on_aligned_stack(int count, char** arguments, char** variables) {
   constexpr std::uintptr_t page = 4096;
   const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-  void* padding = alloca(top % (16 * page) + variation() * page);
+  const void* padding = alloca(top % (16 * page) + variation() * page);
   const int code = real_main(count, arguments, variables);
   asm volatile("" : : "r"(padding) : "memory");
   return code;
@@ -47,16 +49,15 @@ int main_on_aligned_stack(int count, char** arguments, char** variables) {
   seconds_ahead = 2 * static_cast<time_t>(variation());
   // Google Benchmark would start itself again to do this.
   if (results_file() != nullptr) personality(personality(~0U) | ADDR_NO_RANDOMIZE);
+  counted_process = getpid();
   pthread_atfork(nullptr, nullptr, [] {
+    counted_process = getpid();
     take_allocations();
     ask(Request::zero_counts);
   });
 }
 
-[[gnu::destructor]] void end_process() {
-  if (ask(Request::is_valgrind) == 0 || results_file() != nullptr) return;
-  dump_counts(has_other_threads_run(0) ? "process 0 1" : "process 0 0");
-}
+[[gnu::destructor]] void end_process() { dump_process(); }
 
 }  // namespace
 
@@ -77,6 +78,12 @@ bool has_other_threads_run(std::int64_t nanoseconds) {
   // In this order, the time between the two readings counts against a yes.
   const std::int64_t all = nanoseconds_of(CLOCK_PROCESS_CPUTIME_ID);
   return all - nanoseconds_of(CLOCK_THREAD_CPUTIME_ID) > nanoseconds;
+}
+
+bool dump_process() {
+  if (results_file() != nullptr || counted_process != getpid()) return false;
+  dump_counts(has_other_threads_run(0) ? "process 0 1" : "process 0 0");
+  return true;
 }
 
 void dump_counts(const char* label) {
@@ -107,7 +114,7 @@ int __libc_start_main(benched::probe::Main* main, int count, char** arguments, v
 
 /// Shells end this way, without destructors.
 void _exit(int code) {
-  benched::probe::end_process();
+  benched::probe::dump_process();
   while (true) syscall(SYS_exit_group, code);
 }
 

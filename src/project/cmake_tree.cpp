@@ -144,25 +144,30 @@ TargetBuild CMakeTree::default_build() const {
                                cached("CMAKE_CXX_FLAGS_" + to_upper(type)))};
 }
 
+/// From `build OUTPUT...: RULE INPUT... | LIBRARY... || ORDER...`. Null unless it compiles or
+/// links.
+CMakeTree::Step* CMakeTree::add_ninja_step(const std::string& line) {
+  if (!has_substring(line, ": CXX_") && !has_substring(line, ": C_") &&
+      !has_substring(line, ": CMAKE_SYMLINK_LIBRARY") && !has_substring(line, ": cpp_LINKER"))
+    return nullptr;
+  const Strings words = ninja_words(line);
+  const auto colon = std::ranges::find(words, ":");
+  const auto end = std::ranges::find(words, "||");
+  if (end - colon < 3) return nullptr;
+  Step& step = steps_[words[1]];
+  step.inputs = telling_first({colon + 2, end});
+  if (has_substring(colon[1], "LINK")) step.libraries = step.inputs;
+  if (has_substring(colon[1], "_EXECUTABLE_") ||
+      (colon[1] == "cpp_LINKER" && !is_library(words[1])))
+    step.objects = "";
+  return &step;
+}
+
 void CMakeTree::read_ninja_file(const fs::path& file) {
   Step* step = nullptr;
   for (const std::string& line : lines_of(file)) {
     if (line.starts_with("build ")) {
-      step = nullptr;
-      if (!has_substring(line, ": CXX_") && !has_substring(line, ": C_") &&
-          !has_substring(line, ": CMAKE_SYMLINK_LIBRARY") && !has_substring(line, ": cpp_LINKER"))
-        continue;
-      // build OUTPUT...: RULE INPUT... | LIBRARY... || ORDER...
-      const Strings words = ninja_words(line);
-      const auto colon = std::ranges::find(words, ":");
-      const auto end = std::ranges::find(words, "||");
-      if (end - colon < 3) continue;
-      step = &steps_[words[1]];
-      step->inputs = telling_first({colon + 2, end});
-      if (has_substring(colon[1], "LINK")) step->libraries = step->inputs;
-      if (has_substring(colon[1], "_EXECUTABLE_") ||
-          (colon[1] == "cpp_LINKER" && !is_library(words[1])))
-        step->objects = "";
+      step = add_ninja_step(line);
     } else if (const auto variable = assignment(line); variable && step != nullptr) {
       if (variable->first == "DEFINES" || variable->first == "FLAGS")
         step->variables[variable->first] = replace_all(variable->second, "$$", "$");

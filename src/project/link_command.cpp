@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "benched/base/error.h"
+#include "benched/base/log.h"
 #include "benched/os/files.h"
 #include "benched/os/folder_mirror.h"
 #include "benched/project/cmake_tree.h"
@@ -16,7 +17,7 @@ using LinkCommands = std::vector<LinkCommand>;
 /// The simple commands in a line for the shell.
 void add_commands(LinkCommands& commands, fs::path folder, const std::string& line) {
   Strings words;
-  Strings all = split_words(line);
+  Strings all = split_words(replace_all(line, "; ", " ; "));
   all.emplace_back("&&");
   for (const std::string& word : all) {
     if (word != "&&" && word != ";") {
@@ -83,9 +84,41 @@ LinkCommands from_cmake_makefiles(const fs::path& folder) {
   return commands;
 }
 
-/// Asks what it would do if the objects were new. To ask for everything would have it really
-/// remake its makefiles.
+/// Puts in what the shell would for `...` and $(...), as around pkg-config.
+std::string with_substitutions(std::string line, const fs::path& folder, os::Launcher& launcher) {
+  static const std::regex substitution(R"(`([^`]*)`|\$\(([^()]*)\))");
+  std::string done;
+  for (std::smatch found;
+       has_substring(line, " -o") && std::regex_search(line, found, substitution);
+       line = found.suffix())
+    done += found.prefix().str() +
+            replace_all(output_of(launcher, folder, {"/bin/sh", "-c", found.str(1) + found.str(2)}),
+                        "\n", " ");
+  return done + line;
+}
+
+/// Even a dry run remakes makefiles and runs recursive lines, so make gets a copy of the folder.
+bool copy_for_make(const fs::path& folder, const fs::path& copy, os::Launcher& launcher) {
+  constexpr std::uintmax_t most_bytes = std::uintmax_t{1} << 30;
+  Strings words{"cp", "-a", "--reflink=auto", "-t", copy};
+  std::uintmax_t bytes = 0;
+  for (const std::string& name : os::visible_names(folder))
+    words.push_back(name.starts_with('-') ? "./" + name : name);
+  for (const fs::path& one : files_below(folder, [](const fs::path& path) {
+         return fs::is_regular_file(path) && !contains(path, ".git");
+       }))
+    bytes += fs::file_size(one);
+  fs::remove_all(copy);
+  os::create_folders(copy);
+  return bytes <= most_bytes &&
+         launcher.run(os::with_words({.working_directory = folder}, words)).succeeded();
+}
+
+/// Asks what it would do if the objects were new.
 LinkCommands from_make(const fs::path& file, const fs::path& folder, os::Launcher& launcher) {
+  const os::FolderMirror mirror({folder / "Makefile"}, fs::temp_directory_path());
+  const fs::path copy = os::real_path(mirror.place_of(folder / "Makefile").parent_path());
+  if (os::is_within(copy, folder) || !copy_for_make(folder, copy, launcher)) return {};
   std::vector<fs::path> inputs =
       files_below(folder, [](const fs::path& one) { return one.extension() == ".o"; });
   if (inputs.empty()) {
@@ -98,8 +131,10 @@ LinkCommands from_make(const fs::path& file, const fs::path& folder, os::Launche
     words.push_back("--what-if=" + input.lexically_relative(folder).native());
   LinkCommands commands;
   for (const std::string& line :
-       split_lines(replace_all(output_of(launcher, folder, words), "\\\n", " ")))
-    add_commands(commands, folder, line);
+       split_lines(replace_all(output_of(launcher, copy, words), "\\\n", " ")))
+    add_commands(
+        commands, folder,
+        replace_all(with_substitutions(line, copy, launcher), copy.native(), folder.native()));
   return commands;
 }
 
@@ -128,7 +163,7 @@ std::optional<LinkCommand> without_outputs(const LinkCommand& command, const fs:
     words.insert(words.end(), more.begin(), more.end());
   }
   static const std::regex writes(
-      "-M(M?D|P)|-save-temps.*|-Wl,--?(Map|dependency-file|out-implib|thinlto-cache-dir|plugin-opt["
+      "-M(M?D|P)|-save-temps.*|-Wl,--?(dependency-file|out-implib|thinlto-cache-dir|plugin-opt["
       "=,]cache-dir)[=,].*");
   LinkCommand kept{command.folder};
   bool is_its_link = false;
@@ -145,6 +180,8 @@ std::optional<LinkCommand> without_outputs(const LinkCommand& command, const fs:
       kept.words.push_back(words[i]);
     }
   }
+  // A map can be asked for in many ways, and the last wins.
+  if (has_substring(join(words, " "), "-Map")) kept.words.emplace_back("-Wl,-Map=/dev/null");
   return is_its_link ? std::optional(kept) : std::nullopt;
 }
 
@@ -178,8 +215,13 @@ std::optional<LinkCommand> find_link_command(const fs::path& file, const fs::pat
     }
     return std::nullopt;
   };
-  auto link = among(records.empty() ? LinkCommands() : recorded(records));
-  return link ? link : among(from_build_files(real, launcher));
+  if (auto link = among(records.empty() ? LinkCommands() : recorded(records))) return link;
+  try {
+    return among(from_build_files(real, launcher));
+  } catch (const fs::filesystem_error& error) {
+    log_debug("the build of {} cannot be read: {}", file.string(), error.what());
+    return std::nullopt;
+  }
 }
 
 void record_links(const fs::path& records, os::Variables& variables) {

@@ -61,12 +61,12 @@ std::optional<AliasMatch> match_name(const AliasRule& rule, const std::string& n
   for (std::size_t end = name.size(); end != std::string::npos && end > 0;
        end = name.find_last_of(boundaries, end - 1)) {
     AliasMatch match{name.substr(0, end), rule.target, name.substr(end)};
-    const auto captures = has_wildcard(rule.key)
-                              ? captures_of(rule.key, match.key)
-                              : (match.key == rule.key ? std::optional(Strings()) : std::nullopt);
+    if (!has_wildcard(rule.key) && match.key != rule.key) continue;
+    const auto captures = has_wildcard(rule.key) ? captures_of(rule.key, match.key) : Strings();
     if (!captures || !renames_longer(rule, match.rest)) continue;
     for (std::size_t at = 0; const std::string& capture : *captures) {
-      if ((at = match.target.find('*', at)) == std::string::npos) break;
+      at = match.target.find('*', at);
+      if (at == std::string::npos) break;
       match.target.replace(at, 1, capture);
       at += capture.size();
     }

@@ -88,7 +88,7 @@ Entries sibling_runs(History& history, const RunHeader& head) {
       continue;
     const RunHeader& other = history.header(entry);
     if (!history.filter().accepts(other)) continue;
-    if (!have_same_sources(other, head)) break;
+    if (!have_same_sources(head, other)) break;
     const auto is_shared = [&](const RunHeader* newer) { return share_executable(*newer, other); };
     if (std::ranges::any_of(seen, is_shared) || !experiment_run_of(other).empty() ||
         !history.accepts(entry))

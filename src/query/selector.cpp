@@ -14,7 +14,6 @@
 #include "merge_base.h"
 
 namespace benched {
-namespace {
 
 /// One meaning of a selector, with its runs newest first.
 struct Match {
@@ -24,6 +23,8 @@ struct Match {
   SelectedRun pick;
   std::string reason;
 };
+
+namespace {
 
 /// Successful runs count, unless the user asked for others by their status.
 bool counts(const History& history, const StoreEntry& entry) {
@@ -309,6 +310,23 @@ SelectedRun Selector::find(const std::string& text, const Run* head) {
   return found;
 }
 
+/// Puts the runs that a name may mean in order, and picks one.
+void Selector::pick_from(Match& match, const Entries& readable, const Run* head) {
+  Entries& runs = match.entries;
+  if (head != nullptr && match.kind != "run id")
+    std::erase_if(runs,
+                  [&](const StoreEntry* run) { return run->key.run_id == head->header.run_id; });
+  if (match.kind == "branch")
+    order_by_ancestry(*history_, runs, split_assignment(match.spelling).second, checkouts_);
+  if (match.kind == "branch" && head != nullptr) pass_over_retries(runs, *head);
+  if (!contains(Strings{"run id", "label", "batch"}, match.kind))
+    prefer_clean_and_whole(*history_, runs);
+  choose(*history_, head, match);
+  SelectedRun& pick = match.pick;
+  if (match.kind == "label" && pick.entry != nullptr && pick.newer_failure == nullptr)
+    pick.newer_failure = newer_failed_experiment(*history_, readable, *pick.entry);
+}
+
 SelectedRun Selector::find_by_name(const std::string& text, const Run* head) {
   Entries readable;
   std::vector<std::pair<const StoreEntry*, std::string>> unreadable;
@@ -331,21 +349,7 @@ SelectedRun Selector::find_by_name(const std::string& text, const Run* head) {
       }
     }
   }
-  for (Match& match : matches) {
-    Entries& runs = match.entries;
-    if (head != nullptr && match.kind != "run id")
-      std::erase_if(runs,
-                    [&](const StoreEntry* run) { return run->key.run_id == head->header.run_id; });
-    if (match.kind == "branch")
-      order_by_ancestry(*history_, runs, split_assignment(match.spelling).second, checkouts_);
-    if (match.kind == "branch" && head != nullptr) pass_over_retries(runs, *head);
-    if (!contains(Strings{"run id", "label", "batch"}, match.kind))
-      prefer_clean_and_whole(*history_, runs);
-    choose(*history_, head, match);
-    SelectedRun& pick = match.pick;
-    if (match.kind == "label" && pick.entry != nullptr && pick.newer_failure == nullptr)
-      pick.newer_failure = newer_failed_experiment(*history_, readable, *pick.entry);
-  }
+  for (Match& match : matches) pick_from(match, readable, head);
   std::erase_if(matches, [](const Match& match) { return match.pick.entry == nullptr; });
   for (const Match& match : matches) {
     log_debug("as a {}, '{}' fits {}", match.kind, text, count_of(match.entries.size(), "run"));

@@ -6,9 +6,9 @@ namespace benched {
 
 std::string without_ci_commands(std::string text) {
   const bool is_json = text.starts_with("{") || text.starts_with("[\n") || text.starts_with("[{");
-  for (const std::string start : {"##", "##vso", "##teamcity"}) {
-    if (has_substring(text, start + "["))
-      text = replace_all(text, start + "[", start + (is_json ? "\\u005b" : "\\["));
+  for (const std::string start : {"##[", "##vso[", "##teamcity["}) {
+    if (has_substring(text, start))
+      text = replace_all(text, start, replace_all(start, "[", is_json ? "\\u005b" : "\\["));
   }
   std::string safe;
   safe.reserve(text.size());

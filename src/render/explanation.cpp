@@ -25,6 +25,39 @@ std::string name_among(const FunctionChange& function, const std::vector<Functio
   return same > 1 ? function.name : brief;
 }
 
+Cell sides_cell(double base, double head) {
+  if (base == 0 && head == 0) return {};
+  return {(base != head ? format_quantity(base, "") + " → " : "") + format_quantity(head, "")};
+}
+
+Cell place_cell(const FunctionChange& function) {
+  return {join_known({file_and_line(function), function.remark}, ", "), Style::dim};
+}
+
+std::vector<Cell> change_cells(const std::string& name, const FunctionChange& one,
+                               const std::string& unit) {
+  const Style direction = one.change() > 0 ? Style::red : Style::green;
+  return {{name},
+          {format_quantity(one.base.own, unit)},
+          {format_quantity(one.head.own, unit)},
+          {signed_quantity(one.change(), unit), one.change() == 0 ? Style::plain : direction},
+          {unit.empty() ? signed_quantity(one.head.inclusive - one.base.inclusive, unit) : ""},
+          sides_cell(one.base.calls, one.head.calls),
+          sides_cell(one.base.allocations, one.head.allocations),
+          place_cell(one)};
+}
+
+std::vector<Cell> share_cells(const std::string& name, const FunctionChange& one, double total) {
+  return {{name},
+          {},
+          {format_quantity(one.head.own, "")},
+          {fmt::format("{:.1f}%", 100 * one.head.own / total)},
+          {format_quantity(one.head.inclusive, "")},
+          sides_cell(one.head.calls, one.head.calls),
+          sides_cell(one.head.allocations, one.head.allocations),
+          place_cell(one)};
+}
+
 std::string render_functions(const ProfileDifference& difference, const std::string& unit,
                              bool has_base, const os::Terminal& terminal) {
   std::vector<FunctionChange> shown = difference.functions;
@@ -47,26 +80,8 @@ std::string render_functions(const ProfileDifference& difference, const std::str
        {"Allocations", Align::right, Squeeze::drop},
        {"", Align::left, Squeeze::wrap}});
   for (const FunctionChange& one : shown) {
-    const auto both = [&](double base, double head) {
-      if (base == 0 && head == 0) return std::string();
-      return (has_base && base != head ? format_quantity(base, "") + " → " : "") +
-             format_quantity(head, "");
-    };
-    const double inclusive = one.head.inclusive - one.base.inclusive;
-    const Style direction = one.change() > 0 ? Style::red : Style::green;
-    const std::string inclusive_text =
-        has_base ? signed_quantity(inclusive, unit) : format_quantity(inclusive, unit);
-    table.add_row({{name_among(one, shown)},
-                   {has_base ? format_quantity(one.base.own, unit) : ""},
-                   {format_quantity(one.head.own, unit)},
-                   has_base
-                       ? Cell{signed_quantity(one.change(), unit),
-                              one.change() == 0 ? Style::plain : direction}
-                       : Cell{fmt::format("{:.1f}%", 100 * one.head.own / difference.head.total())},
-                   {unit.empty() ? inclusive_text : ""},
-                   {both(one.base.calls, one.head.calls)},
-                   {both(one.base.allocations, one.head.allocations)},
-                   {join_known({file_and_line(one), one.remark}, ", "), Style::dim}});
+    table.add_row(has_base ? change_cells(name_among(one, shown), one, unit)
+                           : share_cells(name_among(one, shown), one, difference.head.total()));
   }
   return table.render(terminal) +
          paragraph(all > shown.size() ? fmt::format("and {}; --format json has them all",
@@ -113,9 +128,9 @@ std::string render_explanation(const Explanation& explanation, const os::Termina
         render_functions(benchmark.counted, "", benchmark.has_base, terminal);
     for (const std::string& note : benchmark.notes)
       text += paragraph(note, 0, Style::yellow, terminal);
-    if (benchmark.sampled) {
+    if (const auto& sampled = benchmark.sampled) {
       text += paragraph("Time in one iteration, sampled by perf", 0, Style::bold, terminal) +
-              render_functions(*benchmark.sampled, "s", true, terminal);
+              render_functions(*sampled, "s", true, terminal);
     }
     parts.push_back(text);
   }

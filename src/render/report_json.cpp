@@ -137,7 +137,7 @@ Json overview_rows_json(const std::vector<OverviewRow>& rows, const std::string&
     if (row.unit != usual_unit) json["unit"] = row.unit;
     if (digits == Digits::all) json["text"] = format_quantity(row.value, row.unit);
     json["value"] = number_json(row.value, digits);
-    if (row.before) json["before"] = number_json(*row.before, digits);
+    if (const auto& before = row.before) json["before"] = number_json(*before, digits);
     items.push_back(std::move(json));
   }
   return items;

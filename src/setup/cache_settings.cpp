@@ -134,8 +134,9 @@ class CacheReader {
   [[nodiscard]] bool is_in_every_checkout(const fs::path& path) const {
     if (!os::is_within(path, root_)) return false;
     if (committed_.empty()) return !CMakeTree::folder_above(path);
-    return std::ranges::any_of(committed_, [&](const fs::path& file) {
-      return os::is_within(path, file) || os::is_within(file, path);
+    return std::ranges::any_of(committed_, [&](const fs::path& one) {
+      const fs::path& other = path;
+      return os::is_within(other, one) || os::is_within(one, other);
     });
   }
 

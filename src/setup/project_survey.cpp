@@ -31,7 +31,7 @@ std::string meson_options(const fs::path& root, Sink& sink) {
   std::string text = "--buildtype=release";
   for (const auto& [name, value] : options) {
     if (!name.ends_with("_file")) {
-      text += " \\\n  " + shell_word("-D" + name + "=" + value);
+      text += " \\\n  " + shell_word(fmt::format("-D{}={}", name, value));
       continue;
     }
     // A list, as Python prints it.

@@ -53,8 +53,8 @@ std::size_t ContextTable::index_of(const RunHeader& header, const Machine* measu
   const Executable facts = executable != nullptr ? *executable : Executable{};
   const Machine machine = measured_on != nullptr
                               ? *measured_on
-                              : Machine{.id = "counted on " + facts.count_platform,
-                                        .cpu_model = "Valgrind on " + facts.count_platform};
+                              : Machine{.id = "Valgrind (" + facts.count_platform + ")",
+                                        .cpu_model = facts.count_platform};
   Traits traits{{"subject", header.subject.name}};
   for (const Traits& more : {traits_of(facts), traits_of(machine)})
     traits.insert(traits.end(), more.begin(), more.end());

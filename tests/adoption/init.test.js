@@ -37,7 +37,7 @@ test("a fresh CMake project gets a first run, a gate, a backfill, a bisect and a
   );
   assert.deepEqual(project.ask("bisect", good).commits, [culprit]);
   const report = project.ask("report");
-  const machines = report.contexts.filter(({ machine }) => !machine.startsWith("counted on"));
+  const machines = report.contexts.filter(({ machine }) => !machine.startsWith("Valgrind"));
   assert.equal(machines.length, 1, "the first run and the backfill are comparable");
 });
 

@@ -15,7 +15,7 @@ test("the function with the fault comes first, for each of ten kinds", () => {
     assert.ok(functions[0].name.startsWith(`${id.split("/")[1]}(`), `${id}: ${functions[0].name}`);
     assert.match(functions[0].source, /slowdowns\.cpp:\d+$/);
     const sum = (side) => Math.round(functions.reduce((total, one) => total + one[side], 0));
-    assert.deepEqual([sum("base"), sum("head")], [base, head]);
+    assert.deepEqual([sum("base"), sum("head")], [base, head].map(Math.round));
   }
   const first = (name) => benchmarks.find(({ id }) => id.endsWith(name)).functions[0];
   assert.deepEqual(first("added_allocation").allocations, { base: 0, head: 200 });
@@ -54,7 +54,7 @@ test("one side gives a plain profile, which Callgrind's own tools read", () => {
   assert.equal(base, null);
   assert.match(functions[0].name, /^checksum/);
   const text = project.shell("callgrind_annotate --inclusive=yes profiles/callgrind.out.*").stdout;
-  assert.match(text, new RegExp(`${head.toLocaleString("en")} .*:request\\(`));
+  assert.match(text, new RegExp(`${Math.round(head).toLocaleString("en")} .*:request\\(`));
 });
 
 test("a program without symbols is counted, and says why it has no functions", () => {

@@ -22,6 +22,8 @@ for (const fixture of ["counted", "counted_1.9.5"]) {
     for (const [name, slack] of Object.entries({
       "plain/iterations:50": 10,
       batched: 10,
+      uneven: 30,
+      "plain/threads:2": 400,
       first_costs: 30,
       own_clock: 150,
       paused: 400,
@@ -34,13 +36,15 @@ for (const fixture of ["counted", "counted_1.9.5"]) {
     assert.deepEqual(allocations("allocating"), [3, 301024]);
     assert.deepEqual(allocations("first_costs"), [0, 0]);
     assert.deepEqual(allocations("paused"), [0, 0]);
+    assert.ok(valueOf(all.growing) < 1000);
+    assert.match(all.forking.uncounted, /starts other processes/);
     assert.equal(valueOf(all["lines/100"], "l1_cache_misses"), 0);
     assert.ok(Math.abs(valueOf(all["lines/2000"], "l1_cache_misses") - 2000) < 10);
     assert.equal(valueOf(all["lines/2000"], "cache_misses"), 0);
     assert.ok(valueOf(all.tree, "branch_misses") > 200);
 
     const varying = Object.values(all).filter(
-      (one) => one.measures.instructions.counted !== "exact",
+      (one) => one.measures.instructions?.counted === "varying",
     );
     assert.deepEqual(
       varying.map((one) => one.name),
@@ -67,7 +71,7 @@ test("a benchmark that fails, or is too long, keeps no other from being counted"
     4,
   );
   const [steps, skipped, batched] = JSON.parse(stdout).measurements;
-  assert.match(stderr, /not counted: bench::steps: it is too long to count/);
+  assert.match(stderr, /counts are missing for bench::steps: it is too long to count/);
   assert.ok(steps.measures.time && !steps.measures.instructions);
   assert.equal(skipped.message, "not today");
   assert.equal(batched.measures.instructions.counted, "exact");
@@ -78,16 +82,24 @@ test("a command is counted whole, with the programs that it starts", () => {
   project.write(
     "tool.c",
     `#include <stdlib.h>
-    int main(int, char** words) { for (volatile int i = atoi(words[1]); i > 0; i = i - 1) free(malloc(10)); }`,
+    #include <unistd.h>
+    int main(int, char** words) { for (volatile int i = atoi(words[1]); i > 0; i = i - 1) free(malloc(10));
+      if (words[2]) execl(words[2], words[2], words[1], nullptr); }`,
   );
   project.shell("c++ -x c++ -fno-builtin tool.c -o tool");
-  const lines = ["./tool 1000", "./tool 2000", "sh -c './tool 1000; ./tool 1000'"];
-  const [few, more, twice] = Object.values(
+  const lines = [
+    "./tool 1000",
+    "./tool 2000",
+    "sh -c './tool 1000; ./tool 1000'",
+    "./tool 1000 ./tool",
+  ];
+  const [few, more, twice, replaced] = Object.values(
     project.count(...lines.flatMap((line) => ["--command", line])),
   );
   assert.equal(few.measures.instructions.counted, "exact");
   assert.equal(valueOf(more, "allocations") - valueOf(few, "allocations"), 1000);
   assert.equal(valueOf(more, "allocated_bytes") - valueOf(few, "allocated_bytes"), 10000);
+  assert.ok(Math.abs(valueOf(replaced) / valueOf(few) - 2) < 0.1);
   assert.ok(valueOf(twice) > 2 * valueOf(few) && valueOf(twice) < 4 * valueOf(few));
 });
 

@@ -60,7 +60,8 @@ export class Placed extends Project {
   useMake() {
     this.write(
       "Makefile",
-      `CXXFLAGS = ${flags}\nbench: bench.o cost.o\n\t$(CXX) $^ \\\n\t  -o $@ ${libraries}\n`,
+      `CXXFLAGS = ${flags}\nbench: bench.o cost.o\n\t+touch linked\n\t@echo LD; $(CXX) $^ \\\n` +
+        `\t  -o $@ -Wl,-O1,-Map=bench.map \`echo ${libraries}\`\n`,
     );
     return (folder) => `mkdir -p ${folder} && cp Makefile *.cpp ${folder} && make -C ${folder}`;
   }

@@ -61,7 +61,11 @@ function metricDropdown(scene: Scene): Shown {
 function togglePanel(scene: Scene, facet: Facet): Shown {
   const all = valuesOf(facet, scene.report.contexts);
   const chosen = all.filter((value) => isChosen(facet, value, scene.settings));
-  const hasNoChoice = all.length === 1 && chosen.length === 1;
+  // The metric already chooses between a machine's times and Valgrind's counts.
+  const machines = scene.report.contexts.filter(
+    ({ machine }) => !machine?.startsWith("Valgrind ("),
+  );
+  const hasNoChoice = valuesOf(facet, machines).length === 1 && chosen.length === all.length;
   if (hasNoChoice || facet.names.some((name) => scene.host.hides(name))) return nothing;
   const toggle = (value: string): void => {
     const next = all.filter((one) => chosen.includes(one) !== (one === value));

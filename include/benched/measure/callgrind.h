@@ -28,13 +28,13 @@ class Callgrind final : public Instrument {
     counts,
     /// With simulated caches and branches too, which takes twice as long.
     misses,
-    /// Only a tally's first pass.
-    repeat,
+    first_pass,
     profile,
   };
 
-  /// Processes of another `variation` get other addresses and seeds. It serves for one job.
-  Callgrind(Goal goal, int variation);
+  /// Processes of another `variation` get other addresses and seeds. The longer pass has ten to the
+  /// power of `tenfolds` iterations, and at least two. It serves for one job.
+  Callgrind(Goal goal, int variation, int tenfolds);
 
   void attach(os::Process& process) const override;
   /// It gives tallies, since only several processes make a measure.
@@ -45,6 +45,7 @@ class Callgrind final : public Instrument {
  private:
   Goal goal_;
   int variation_;
+  int tenfolds_;
   os::TemporaryFolder folder_;
 };
 

@@ -30,6 +30,10 @@ struct Tally {
   /// What must be the same in another process, for the counts to be exact.
   Counts first_pass;
   bool has_threads = false;
+  /// Whether the loop starts processes, whose work is not in the counts.
+  bool has_children = false;
+  /// Whether it pauses or waits, so that few instructions may take long.
+  bool has_other_costs = false;
   std::string platform;
   Profile profile;
 };

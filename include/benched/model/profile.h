@@ -40,6 +40,7 @@ struct Profile {
 
   /// Adds `factor` times the other.
   void add(const Profile& other, double factor);
+  void divide(double divisor);
   /// Forgets what costs nothing.
   void prune();
   [[nodiscard]] double total() const;

@@ -39,7 +39,8 @@ class Relinker {
   std::string learn_link(const SideFile& own);
   void compile_sources(LinkCommand& link);
   Strings with_padding(const SideFile& own, std::size_t number, const fs::path& folder);
-  os::Process process_for(const LinkCommand& link, Strings words, const fs::path& output) const;
+  [[nodiscard]] os::Process process_for(const LinkCommand& link, Strings words,
+                                        const fs::path& output) const;
 
   const Sides* sides_;
   std::array<FreshCopies, 2>* copies_;

@@ -72,6 +72,7 @@ class CMakeTree {
     Strings libraries;
   };
 
+  Step* add_ninja_step(const std::string& line);
   void read_ninja_file(const fs::path& file);
   void read_make_target(const fs::path& target);
   [[nodiscard]] Strings flags_of(const std::string& object) const;

@@ -9,6 +9,8 @@
 /// Resolves `latest`, `previous`, a commit, a branch, a label or an id to one stored run.
 namespace benched {
 
+struct Match;
+
 inline constexpr std::string_view merge_base_prefix = "merge-base:";
 
 /// The run that a selector picked. The pointers last as long as the History.
@@ -51,6 +53,7 @@ class Selector {
   SelectedRun find_latest();
   SelectedRun find_previous(const Run* head);
   SelectedRun find_by_name(const std::string& text, const Run* head);
+  void pick_from(Match& match, const Entries& readable, const Run* head);
   SelectedRun find_by_merge_base(const std::string& text, const Run* head);
   void pass_over_retries(Entries& runs, const Run& head);
 

@@ -60,7 +60,7 @@ function rowsOf(
     const [from, to] = [counterpart && readingAt(counterpart, base), readingAt(track, head)];
     if (!from || !to) return { benchmark, unit, head: to?.value, verdict: "added" };
     const earlier = counterpart?.readings.filter(
-      (one) => one.run <= base && one.run < head && one.quick === from.quick,
+      (one) => one.run <= from.run && one.run < head && one.quick === from.quick,
     );
     return {
       ...{ benchmark, unit, base: from.value, head: to.value },

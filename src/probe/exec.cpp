@@ -1,0 +1,78 @@
+// Keeps the counts of a process that goes on as another program, which Callgrind would drop.
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+
+#include "probe.h"
+
+namespace benched::probe {
+namespace {
+
+/// The next program gets the same process id, and with it the same file.
+int with_counts_kept(const auto& execute) {
+  const char* start = std::getenv("BENCHED_PROBE_COUNTS");
+  if (start == nullptr || !dump_process()) return execute();
+  std::array<char, 4096> file{};
+  std::array<char, 4200> kept{};
+  std::snprintf(file.data(), file.size(), "%s.%d", start, getpid());
+  std::snprintf(kept.data(), kept.size(), "%s.%lld", file.data(),
+                static_cast<long long>(nanoseconds_of(CLOCK_MONOTONIC)));
+  std::rename(file.data(), kept.data());
+  const int result = execute();
+  const int cause = errno;
+  std::rename(kept.data(), file.data());
+  toggle_counting();
+  is_counting = true;
+  errno = cause;
+  return result;
+}
+
+using Words = std::array<char*, 1024>;
+
+Words words_of(const char* first, std::va_list rest) {
+  Words words{const_cast<char*>(first)};
+  for (std::size_t i = 1; i + 1 < words.size() && words[i - 1] != nullptr; ++i)
+    words[i] = va_arg(rest, char*);
+  return words;
+}
+
+}  // namespace
+}  // namespace benched::probe
+
+using namespace benched::probe;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+int execve(const char* path, char* const* words, char* const* variables) noexcept {
+  static decltype(execve)* real = nullptr;
+  return with_counts_kept([&] { return next(real, "execve")(path, words, variables); });
+}
+
+int execvp(const char* name, char* const* words) noexcept {
+  static decltype(execvp)* real = nullptr;
+  return with_counts_kept([&] { return next(real, "execvp")(name, words); });
+}
+
+int execv(const char* path, char* const* words) noexcept { return execve(path, words, environ); }
+
+int execl(const char* path, const char* first, ...) noexcept {
+  std::va_list rest;
+  va_start(rest, first);
+  const Words words = words_of(first, rest);
+  va_end(rest);
+  return execv(path, words.data());
+}
+
+int execlp(const char* name, const char* first, ...) noexcept {
+  std::va_list rest;
+  va_start(rest, first);
+  const Words words = words_of(first, rest);
+  va_end(rest);
+  return execvp(name, words.data());
+}
+}
+#pragma GCC visibility pop
