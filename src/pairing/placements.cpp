@@ -22,8 +22,6 @@ struct Candidate {
   MatchedBenchmark* match;
   PairSchedule schedule = PairSchedule::alone;
   PairStage stage = PairStage::adaptive;
-  /// Of each placement.
-  int pairs = 3;
 };
 
 bool is_open(const Estimate& estimate, const ComparedMetric& compared, std::size_t sets,
@@ -150,10 +148,20 @@ class Placer {
                   std::abs(alone.change) > large_change * std::abs(compared.base_reading.value));
     });
     if (can_share) {
-      candidate = {&match, PairSchedule::shared_core, PairStage::adaptive, 1};
+      candidate = {&match, PairSchedule::shared_core, PairStage::adaptive};
     } else if (is_large && !match.newest().target->is_command) {
-      candidate = {&match, PairSchedule::alone, PairStage::sizing, 1};
+      candidate = {&match, PairSchedule::alone, PairStage::sizing};
     }
+  }
+
+  /// The median of several is safe from one odd process, and a link costs as much as they do. So
+  /// fewer do only at first, where many benchmarks share the link, or where pairs are long.
+  [[nodiscard]] int pairs_for(const Candidate& candidate, std::size_t set) const {
+    constexpr std::size_t few_benchmarks = 4;
+    const bool is_stubborn = set >= usual_sets;
+    if (candidate.stage == PairStage::sizing) return is_stubborn ? 3 : 1;
+    if (is_stubborn) return 5;
+    return candidate.schedule == PairSchedule::alone || open_.size() <= few_benchmarks ? 3 : 1;
   }
 
   bool measure_set(std::size_t set) {
@@ -168,10 +176,7 @@ class Placer {
                                              count_of(open_.size(), "benchmark"))});
       relinker_->place(matches, number);
       for (const Candidate& candidate : open_) {
-        // A link costs as much as a few pairs, which many benchmarks share.
-        const int pairs = candidate.stage == PairStage::sizing
-                              ? 1
-                              : std::max(candidate.pairs, open_.size() <= 4 ? 2 : 1);
+        const int pairs = pairs_for(candidate, set);
         for (int pair = 0; pair < pairs; ++pair) {
           if (!measure_pair(candidate, number)) return false;
         }
