@@ -9,11 +9,9 @@ namespace {
 constexpr std::size_t most_profiled = 10;
 constexpr std::size_t most_functions = 3;
 
-}  // namespace
-
-std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
-                                                  const RunReader& reader, double seconds,
-                                                  Sink& sink) {
+/// One for each version of each, in order.
+std::vector<Tallied> take_profiles(const std::vector<Versions>& benchmarks, double seconds,
+                                   Sink& sink) {
   std::vector<TallyOrder> orders;
   for (const Versions& versions : benchmarks) {
     for (const ListedBenchmark& one : versions)
@@ -26,7 +24,15 @@ std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& b
     for (const ListedBenchmark& one : versions)
       orders[first++] = {one, Callgrind::Goal::profile, 0, seconds, tenfolds};
   }
-  const std::vector<Tallied> results = take_tallies(orders, sink);
+  return take_tallies(orders, sink);
+}
+
+}  // namespace
+
+std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
+                                                  const RunReader& reader, double seconds,
+                                                  Sink& sink) {
+  const std::vector<Tallied> results = take_profiles(benchmarks, seconds, sink);
   std::vector<ProfiledBenchmark> profiled;
   std::size_t next = 0;
   for (const Versions& versions : benchmarks) {
