@@ -162,9 +162,10 @@ class Refresher {
 
   const Config* config_;
   Sink* sink_;
+  /// Before `started_`, so that its supervisor starts during the wait for that.
+  os::Launcher launcher_;
   /// A file that is written from now on has a later time.
   os::FileTime started_;
-  os::Launcher launcher_;
   Toolchains toolchains_;
   std::vector<fs::path> tops_;
   std::set<fs::path> sources_;

@@ -42,10 +42,11 @@ RunHeader begin_run(const Config& config, const Selection& selection) {
 
 Run measure_suite(const Config& config, const RunRequest& request, Plugins& plugins, Sink& sink,
                   const FollowUp& follow_up) {
+  // First, so that its supervisor starts in the meantime.
+  Executor executor(sink);
   Run run{.header = begin_run(config, request.suite.selection)};
   RunHeader& header = run.header;
 
-  Executor executor(sink);
   Toolchains toolchains;
   BenchmarkHooks hooks(plugins, "");
   Suite suite = load_suite(config, request.suite, toolchains, executor.launcher(), sink, &hooks);
