@@ -87,11 +87,14 @@ std::optional<std::string> clock_behind(const ComparedMetric& compared) {
   if (name == time_measure || name == cpu_time_measure) return name;
   const double sign = compared.head->measures.at(name).unit == "s" ? 1 : -1;
   const auto own = move_of(*compared.base, *compared.head, name);
-  constexpr double rounding = 0.002;
-  for (const char* clock : {cpu_time_measure, time_measure}) {
+  const auto distance = [&](const char* clock) {
     const auto move = move_of(*compared.base, *compared.head, clock);
-    if (own && move && std::abs(sign * *own - *move) < rounding) return clock;
-  }
+    return own && move ? std::abs(sign * *own - *move) : stats::infinity;
+  };
+  // The other clock may have moved nearly as far by chance.
+  const char* nearest = std::ranges::min({cpu_time_measure, time_measure}, {}, distance);
+  constexpr double rounding = 0.002;
+  if (distance(nearest) < rounding) return nearest;
   return std::nullopt;
 }
 

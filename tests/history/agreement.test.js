@@ -66,7 +66,7 @@ test("asv's runs go by their commits in selectors, history and exports too", () 
     JSON.parse(project.read(`${folder}/${name}`).replaceAll("NaN", "null")),
   );
   const started = (run) => Object.values(run.results)[0][run.result_columns.indexOf("started_at")];
-  const [first, second] = runs.toSorted((a, b) => started(a) - started(b));
+  const [first, second] = [...runs].sort((a, b) => started(a) - started(b));
   first.date = second.date + 60_000;
   runs.forEach((run, i) => project.write(`${folder}/${files[i]}`, JSON.stringify(run)));
   project.benched("import", "results");

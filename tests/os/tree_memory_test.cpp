@@ -55,9 +55,9 @@ TEST_CASE("each sample has the cgroup's charge") {
   write_file(cgroup.path() / "memory.peak", "8192\n");
   Launcher launcher;
   MemorySampler sampler(launcher.supervisor(), 0.01, std::nullopt, cgroup.path());
-  // Before the program is loaded, the process has no page of a file.
-  constexpr double loaded_bytes = 100'000;
-  launcher.run({.arguments = {"/bin/sleep", "99"}}, [&] {
+  // More than a process has before its program is loaded, when it has no page of a file.
+  constexpr double loaded_bytes = 16e6;
+  launcher.run({.arguments = {"/bin/sh", "-c", "dd if=/dev/zero bs=32M | sleep 99"}}, [&] {
     return sampler.status().current > loaded_bytes ? Pulse::give_up : Pulse::waiting;
   });
   const MemorySample sample = std::ranges::max(sampler.finish().samples, {}, &MemorySample::total);

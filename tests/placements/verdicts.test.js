@@ -16,7 +16,7 @@ test("a move shows both figures in either direction, and fails only as built", (
     .slice(-2)
     .map((run) => run.run_id);
   assert.equal(project.ask("compare", base, head, "--fail-if=2%").rows[0].verdict, "placement");
-  assert.equal(project.row(0, ...sides.toReversed()).verdict, "placement");
+  assert.equal(project.row(0, ...[...sides].reverse()).verdict, "placement");
   assert.equal(project.ask("ab", ...sides, "--fail-if=mean:2%").rows[0].verdict, "placement");
   const asBuilt = project.row(1, ...sides, "--placements=0");
   assert.deepEqual([asBuilt.verdict, asBuilt.caveat], ["regressed", undefined]);
