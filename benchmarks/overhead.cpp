@@ -23,22 +23,25 @@ os::Outcome run(os::Launcher& launcher, const Strings& arguments) {
 }
 
 bool measure_time(os::Launcher& launcher) {
-  const os::TemporaryFolder store;
   std::vector<double> alone;
   std::vector<double> isolated;
+  std::vector<double> rechecked;
   for (int trial = 0; trial < trials; ++trial) {
     alone.push_back(
         run(launcher, {WORKLOADS_PROGRAM, "--benchmark_filter=^mix", "--benchmark_min_time=0.05"})
             .wall_seconds);
-    isolated.push_back(run(launcher, {BENCHED_PROGRAM, "run", "--quick", WORKLOADS_PROGRAM,
-                                      "--benchmark", "mix", "--results-dir", store.path()})
-                           .wall_seconds);
+    // Nothing moves in a store's first run. In its second, noise decides how much is rechecked.
+    const os::TemporaryFolder store;
+    const Strings quick{BENCHED_PROGRAM, "run", "--quick",       WORKLOADS_PROGRAM,
+                        "--benchmark",   "mix", "--results-dir", store.path()};
+    isolated.push_back(run(launcher, quick).wall_seconds);
+    if (trial % 3 == 0) rechecked.push_back(run(launcher, quick).wall_seconds);
   }
   const double ratio = stats::median(isolated) / stats::median(alone);
   fmt::print(
       "100 benchmarks at 0.05 s, median of {}: alone {:.2f} s, benched {:.2f} s, {:.3f} times "
-      "(target 1.15)\n",
-      trials, stats::median(alone), stats::median(isolated), ratio);
+      "(target 1.15); with rechecks {:.2f} s\n",
+      trials, stats::median(alone), stats::median(isolated), ratio, stats::median(rechecked));
   return ratio <= 1.15;
 }
 

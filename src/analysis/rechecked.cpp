@@ -36,6 +36,16 @@ std::optional<Move> from_few_pairs(const Recheck& recheck, const std::string& cl
   return Move{shift, Evidence::few_pairs, moves.size()};
 }
 
+/// A recheck has no time to narrow noisy lone pairs. So, as in its screening, they overrule the
+/// shared core only by a sure change or by a median that suggests a hidden slowdown.
+Estimate estimate_in_brief(const ComparedMetric& compared, double alpha) {
+  const Estimate as_built = estimate_as_built(compared, alpha);
+  const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
+  const bool is_only_noisy = as_built.evidence == Evidence::alone && !as_built.excludes_zero() &&
+                             as_built.change < hidden_move * compared.base_reading.value;
+  return is_only_noisy && shared && shared->is_bounded() ? *shared : as_built;
+}
+
 std::optional<Move> from_pairs(const Recheck& recheck, const std::string& clock,
                                double confidence) {
   const Measurement base{.measures = recheck.base};
@@ -44,7 +54,7 @@ std::optional<Move> from_pairs(const Recheck& recheck, const std::string& clock,
   const auto reading = read_metric(base, metric);
   if (recheck.intervals == 0 || !reading || !(reading->value > 0))
     return from_few_pairs(recheck, clock);
-  const Estimate estimate = estimate_as_built(Policy().compared(base, head, metric, *reading),
+  const Estimate estimate = estimate_in_brief(Policy().compared(base, head, metric, *reading),
                                               alpha_for(confidence, recheck.intervals));
   if (!estimate.is_bounded()) return from_few_pairs(recheck, clock);
   const auto scaled = [&](double change) { return std::log1p(change / reading->value); };

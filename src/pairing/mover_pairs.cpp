@@ -11,8 +11,6 @@ namespace {
 /// Of pairs on the finer schedule: at first, and for one that those leave in doubt.
 constexpr std::size_t first_pairs = 3;
 constexpr std::size_t further_pairs = 4;
-/// A move this large may be a wait or a cache miss, which only lone pairs show.
-constexpr double hidden_move = 0.08;
 constexpr double widest_clear_pair = 0.2;
 constexpr double seconds_for_a_suspect = 1.2;
 /// Both schedules' fewest pairs, in lone ones.

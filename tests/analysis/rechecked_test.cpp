@@ -19,7 +19,41 @@ Measurement timed(double time, double cpu_time) {
                        {"items_per_second", sampled("items_per_second", {1 / time})}}};
 }
 
+/// Twenty samples that scatter evenly around `middle`.
+Measure scattered(PairSchedule schedule, double middle, double scatter) {
+  Measure measure = blank_measure(time_measure);
+  Pairing& pairing = measure.pairing.emplace(Pairing{schedule});
+  for (int pair = 0; pair < 20; ++pair) {
+    measure.samples.push_back(middle * std::exp(scatter * (pair * 7 % 20 - 9.5) / 9.5));
+    pairing.indexes.push_back(pair);
+    pairing.stages.push_back(PairStage::minimum);
+  }
+  summarize(measure);
+  return measure;
+}
+
+/// The shared core sees no change.
+Estimate with_lone_pairs(double ratio, double scatter) {
+  const auto times = [](double alone, double lone_scatter, double shared_scatter) {
+    return std::map<std::string, Measure>{
+        {time_measure, scattered(PairSchedule::alone, alone, lone_scatter)},
+        {shared_cpu_time_measure, scattered(PairSchedule::shared_core, 1, shared_scatter)}};
+  };
+  const Measurement base = timed(1, 1);
+  Measurement head = timed(1.5, 1.5);
+  head.rechecks = {{"base", times(1, 0, 0), times(ratio, scatter, 0.01), 2}};
+  const ComparedMetric time{&base, &head, {}, {1, "s", Better::lower}, {}};
+  return estimate_from_recheck(time, "base", 0.99).value_or(Estimate{});
+}
+
 }  // namespace
+
+TEST_CASE("noisy lone pairs overrule the shared core of a recheck only if they look slower") {
+  CHECK(with_lone_pairs(1.01, 0.5).evidence == Evidence::shared_core);
+  CHECK(with_lone_pairs(1.01, 0.5).high < 0.02);
+  CHECK(with_lone_pairs(1.12, 0.5).evidence == Evidence::alone);
+  CHECK(with_lone_pairs(1.06, 0.01).low > 0.04);
+}
 
 TEST_CASE("a rate is judged by the pairs of its own clock, though the other moved nearly as far") {
   const Measurement base = timed(1, 1);

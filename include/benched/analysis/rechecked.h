@@ -9,6 +9,8 @@ namespace benched {
 inline double least_move() { return std::log1p(usual_threshold().amount / 100); }
 /// A median of a few pairs that is under this is taken for no change.
 inline constexpr double cleared_move = 0.015;
+/// A move this large may be a wait or a cache miss, which only lone pairs show.
+inline constexpr double hidden_move = 0.08;
 inline constexpr std::size_t fewest_repeats = 3;
 
 /// The logarithm of head's median over base's. Nothing unless both are positive.
