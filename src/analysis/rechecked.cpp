@@ -40,10 +40,11 @@ std::optional<Move> from_few_pairs(const Recheck& recheck, const std::string& cl
 /// shared core only by a sure change or by a median that suggests a hidden slowdown.
 Estimate estimate_in_brief(const ComparedMetric& compared, double alpha) {
   const Estimate as_built = estimate_as_built(compared, alpha);
-  const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
   const bool is_only_noisy = as_built.evidence == Evidence::alone && !as_built.excludes_zero() &&
                              as_built.change < hidden_move * compared.base_reading.value;
-  return is_only_noisy && shared && shared->is_bounded() ? *shared : as_built;
+  if (!is_only_noisy) return as_built;
+  const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
+  return shared && shared->is_bounded() ? *shared : as_built;
 }
 
 std::optional<Move> from_pairs(const Recheck& recheck, const std::string& clock,
