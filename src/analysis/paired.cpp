@@ -143,18 +143,14 @@ std::optional<Screening> screen(const ComparedMetric& compared) {
 
 std::size_t fewest_pairs_to_screen() { return stats::fewest_pairs(screening_alpha); }
 
-Estimate estimate_as_built(const ComparedMetric& compared, double alpha) {
-  return sized(
+Estimate final_estimate(const ComparedMetric& compared, double alpha) {
+  if (is_counted(*compared.base, *compared.head, compared.metric.measure))
+    return estimate_of_counts(compared, alpha);
+  const Estimate as_built = sized(
       deciding_estimate(
           estimate_from(PairSchedule::alone, compared, alpha).value_or(Estimate{Evidence::alone}),
           estimate_from(PairSchedule::shared_core, compared, alpha), compared),
       compared);
-}
-
-Estimate final_estimate(const ComparedMetric& compared, double alpha) {
-  if (is_counted(*compared.base, *compared.head, compared.metric.measure))
-    return estimate_of_counts(compared, alpha);
-  const Estimate as_built = estimate_as_built(compared, alpha);
   const auto placed = estimate_over_placements(compared, as_built, alpha);
   const Estimate best = placed.value_or(as_built);
   const Verdict verdict = verdict_of(best, compared);

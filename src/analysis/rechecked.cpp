@@ -13,59 +13,43 @@ namespace {
 constexpr double own_deviations = 3;
 constexpr double common_deviations = 1.5;
 
-/// Head over base, as logarithms.
-struct Move {
-  stats::Shift shift;
-  Evidence evidence;
-  std::size_t pairs = 0;
-};
-
 stats::Shift range_of(const std::vector<double>& moves) {
   return {stats::median(moves), std::ranges::min(moves), std::ranges::max(moves)};
 }
 
-std::optional<Move> from_few_pairs(const Recheck& recheck, const std::string& clock) {
-  const std::vector<double> shared = moves_in_pairs(recheck, shared_cpu_time_measure);
-  const std::vector<double> alone = moves_in_pairs(recheck, clock);
-  // Many lone pairs beside shared ones are taken only for what a shared core hides.
-  const std::vector<double>& moves = shared.size() >= alone.size() ? shared : alone;
-  if (moves.size() < fewest_repeats) return std::nullopt;
-  stats::Shift shift = range_of(moves);
-  if (std::abs(shift.estimate) < cleared_move)
-    shift = {shift.estimate, std::min(shift.low, 0.0), std::max(shift.high, 0.0)};
-  return Move{shift, Evidence::few_pairs, moves.size()};
+/// As many as may go while the rest still span the median 19 times in 20.
+std::vector<double> without_extremes(std::vector<double> moves) {
+  const auto extremes = std::max<std::ptrdiff_t>(std::ssize(moves) - 6, 0) / 3;
+  std::ranges::sort(moves);
+  return {moves.begin() + extremes, moves.end() - extremes};
 }
 
-/// A recheck has no time to narrow noisy lone pairs. So, as in its screening, they overrule the
-/// shared core only by a sure change or by a median that suggests a hidden slowdown.
-Estimate estimate_in_brief(const ComparedMetric& compared, double alpha) {
-  const Estimate as_built = estimate_as_built(compared, alpha);
-  const bool is_only_noisy = as_built.evidence == Evidence::alone && !as_built.excludes_zero() &&
-                             as_built.change < hidden_move * compared.base_reading.value;
-  if (!is_only_noisy) return as_built;
-  const auto shared = estimate_from(PairSchedule::shared_core, compared, alpha);
-  return shared && shared->is_bounded() ? *shared : as_built;
-}
-
-std::optional<Move> from_pairs(const Recheck& recheck, const std::string& clock,
-                               double confidence) {
+std::optional<RecheckedMove> from_schedule(PairSchedule schedule, const Recheck& recheck,
+                                           const std::string& clock, double confidence) {
+  const std::vector<double> moves = moves_in_pairs(
+      recheck, schedule == PairSchedule::shared_core ? shared_cpu_time_measure : clock);
   const Measurement base{.measures = recheck.base};
   const Measurement head{.measures = recheck.head};
   const Metric metric = metric_of(clock, {});
   const auto reading = read_metric(base, metric);
-  if (recheck.intervals == 0 || !reading || !(reading->value > 0))
-    return from_few_pairs(recheck, clock);
-  const Estimate estimate = estimate_in_brief(Policy().compared(base, head, metric, *reading),
-                                              alpha_for(confidence, recheck.intervals));
-  if (!estimate.is_bounded()) return from_few_pairs(recheck, clock);
-  const auto scaled = [&](double change) { return std::log1p(change / reading->value); };
-  return Move{{scaled(estimate.change), scaled(estimate.low), scaled(estimate.high)},
-              estimate.evidence,
-              estimate.pairs};
+  if (moves.size() < fewest_repeats || !reading || !(reading->value > 0)) return std::nullopt;
+  const auto estimate = estimate_from(schedule, Policy().compared(base, head, metric, *reading),
+                                      alpha_for(confidence, recheck.intervals));
+  if (estimate && estimate->is_bounded()) {
+    const auto scaled = [&](double change) { return std::log1p(change / reading->value); };
+    return RecheckedMove{{scaled(estimate->change), scaled(estimate->low), scaled(estimate->high)},
+                         estimate->evidence,
+                         estimate->pairs,
+                         schedule};
+  }
+  stats::Shift shift = range_of(without_extremes(moves));
+  if (std::abs(shift.estimate) < cleared_move)
+    shift = {shift.estimate, std::min(shift.low, 0.0), std::max(shift.high, 0.0)};
+  return RecheckedMove{shift, Evidence::few_pairs, moves.size(), schedule};
 }
 
-std::optional<Move> from_repeats(const Recheck& recheck, const std::string& clock,
-                                 const ComparedMetric& compared) {
+std::optional<RecheckedMove> from_repeats(const Recheck& recheck, const std::string& clock,
+                                          const ComparedMetric& compared) {
   const auto stored = move_of(*compared.base, *compared.head, clock);
   if (!stored || !recheck.repeats.contains(clock)) return std::nullopt;
   std::vector<double> moves =
@@ -73,18 +57,19 @@ std::optional<Move> from_repeats(const Recheck& recheck, const std::string& cloc
                  recheck.repeats.at(clock));
   const bool are_enough = moves.size() >= fewest_repeats;
   if (!recheck.noise)
-    return are_enough ? std::optional(Move{range_of(moves), Evidence::repeats}) : std::nullopt;
+    return are_enough ? std::optional(RecheckedMove{range_of(moves), Evidence::repeats})
+                      : std::nullopt;
   const stats::Shift repeated = moves.empty() ? stats::Shift{} : range_of(moves);
   moves.push_back(*stored);
   const double nearest = nearest_move(moves, *stored);
   const double margin = std::max(own_deviations * stats::standard_deviation(moves),
                                  common_deviations * *recheck.noise);
   if (are_enough && nearest > std::max(least_move(), margin))
-    return Move{repeated, Evidence::repeats};
+    return RecheckedMove{repeated, Evidence::repeats};
   // There was no time to see whether it repeats.
   if (!are_enough && nearest > least_move()) return std::nullopt;
   const double closest = nearest < 0 ? 0 : std::copysign(nearest, *stored);
-  return Move{{closest, closest, closest}, Evidence::noise};
+  return RecheckedMove{{closest, closest, closest}, Evidence::noise};
 }
 
 /// The time that a metric is, or has moved with, as a rate does. Any other statistic of several
@@ -132,6 +117,18 @@ std::vector<double> moves_in_pairs(const Recheck& recheck, const std::string& me
   return moves;
 }
 
+std::optional<RecheckedMove> move_in_pairs(const Recheck& recheck, const std::string& clock,
+                                           double confidence) {
+  const auto alone = from_schedule(PairSchedule::alone, recheck, clock, confidence);
+  const auto shared = from_schedule(PairSchedule::shared_core, recheck, clock, confidence);
+  if (!alone || !shared) return shared ? shared : alone;
+  // Lone pairs are the noisier, so they must be sure before they excuse a slowdown.
+  const double gap = alone->shift.estimate - shared->shift.estimate;
+  return gap > hidden_move || (gap < -hidden_move && alone->shift.high < shared->shift.low)
+             ? alone
+             : shared;
+}
+
 std::vector<double> moves_from(double base, const Measure& measure) {
   std::vector<double> moves;
   for (const double sample : measure.samples) {
@@ -160,7 +157,7 @@ std::optional<Estimate> estimate_from_recheck(const ComparedMetric& compared,
   // An exact time needs no other evidence.
   if (!clock || !(compared.base_reading.value > 0) || is_exact(*compared.head, recheck->repeats))
     return std::nullopt;
-  const auto paired = from_pairs(*recheck, *clock, confidence);
+  const auto paired = move_in_pairs(*recheck, *clock, confidence);
   const auto repeated = from_repeats(*recheck, *clock, compared);
   // Both sides of a pair read today's data, so only repeats show a change in that.
   const auto& move =

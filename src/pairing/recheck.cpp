@@ -39,11 +39,8 @@ class OnlyProgress final : public Sink {
 
 /// What its pairs say of its time, if it has any.
 std::optional<double> paired_move(const Moved& moved) {
-  for (const char* measure : {shared_cpu_time_measure, time_measure}) {
-    const std::vector<double> moves = moves_in_pairs(moved.recheck, measure);
-    if (moves.size() >= fewest_repeats) return stats::median(moves);
-  }
-  return std::nullopt;
+  const auto move = move_in_pairs(moved.recheck, time_measure, Policy().confidence);
+  return move ? std::optional(move->shift.estimate) : std::nullopt;
 }
 
 double value_before(const Moved& moved, const std::string& measure) {
@@ -167,7 +164,7 @@ class Rechecker {
                           masking_noise;
                  });
     }
-    if (os::interrupt_signal() == 0) pairs.confirm(seconds_left());
+    pairs.settle(os::interrupt_signal() == 0 ? seconds_left() : 0);
   }
 
   /// Both sides of a pair read today's data. So where the old executable is off its own earlier

@@ -39,11 +39,7 @@ class Scheduler {
  public:
   Scheduler(PairSource& source, std::vector<MatchedBenchmark>& matches, const PairGate& gate,
             const TimeLimits& limits, Sink& sink)
-      : source_(&source),
-        gate_(&gate),
-        sink_(&sink),
-        max_seconds_(limits.max_seconds),
-        takes_long_pairs_(limits.takes_long_pairs) {
+      : source_(&source), gate_(&gate), sink_(&sink), max_seconds_(limits.max_seconds) {
     for (MatchedBenchmark& match : matches) {
       benchmarks_.push_back({{{&match, PairSchedule::alone},
                               {&match, PairSchedule::shared_core},
@@ -124,8 +120,7 @@ class Scheduler {
     // A command cannot be asked to run for longer.
     const bool has_short_pairs =
         cost_of(all[0], all) < long_pair_seconds && !all[0].match->newest().target->is_command;
-    all[2].priority =
-        takes_long_pairs_ && has_short_pairs && all[2].pairs < most_long_pairs ? most.sizing : 0;
+    all[2].priority = has_short_pairs && all[2].pairs < most_long_pairs ? most.sizing : 0;
     for (PairSeries& series : all) series.judge_at = series.pairs + 1 + series.pairs / 16;
     return most.is_undecided;
   }
@@ -215,7 +210,6 @@ class Scheduler {
   const PairGate* gate_;
   Sink* sink_;
   std::optional<double> max_seconds_;
-  bool takes_long_pairs_;
   std::vector<AllSeries> benchmarks_;
   double budget_ = 0;
   bool is_overtime_ = false;

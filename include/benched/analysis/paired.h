@@ -56,9 +56,6 @@ struct Screening {
 std::optional<Screening> screen(const ComparedMetric& compared);
 std::size_t fewest_pairs_to_screen();
 
-/// Of the executables as they were built.
-Estimate estimate_as_built(const ComparedMetric& compared, double alpha);
-
 /// The one that gives the verdict: over placements, by equal counts, or as built.
 Estimate final_estimate(const ComparedMetric& compared, double alpha);
 

@@ -13,12 +13,25 @@ inline constexpr double cleared_move = 0.015;
 inline constexpr double hidden_move = 0.08;
 inline constexpr std::size_t fewest_repeats = 3;
 
+/// Head over base, as logarithms.
+struct RecheckedMove {
+  stats::Shift shift;
+  Evidence evidence;
+  std::size_t pairs = 0;
+  PairSchedule schedule = PairSchedule::alone;
+};
+
 /// The logarithm of head's median over base's. Nothing unless both are positive.
 std::optional<double> move_of(const Measurement& base, const Measurement& head,
                               const std::string& measure);
 
 /// The logarithm of head over base, for each pair.
 std::vector<double> moves_in_pairs(const Recheck& recheck, const std::string& measure);
+
+/// What the pairs say of that clock: those on a shared core, unless lone ones show what it hides.
+/// Nothing where they are too few.
+std::optional<RecheckedMove> move_in_pairs(const Recheck& recheck, const std::string& clock,
+                                           double confidence);
 
 /// The logarithm of each of a measure's samples over `base`.
 std::vector<double> moves_from(double base, const Measure& measure);

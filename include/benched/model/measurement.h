@@ -119,7 +119,7 @@ struct Recheck {
   /// Pairs of that run's executable and this run's.
   std::map<std::string, Measure> base;
   std::map<std::string, Measure> head;
-  /// Into how many parts their false-alarm allowance was split. 0 for too few to have an interval.
+  /// Into how many parts their false-alarm allowance was split.
   std::int64_t intervals = 0;
   /// Further samples, taken as the run's own were.
   std::map<std::string, Measure> repeats;

@@ -6,7 +6,7 @@
 #include "benched/pairing/pair_runner.h"
 
 /// Measures movers in pairs against the kept executables of the earlier run. A few pairs clear most
-/// of them, and fresh ones then settle the rest.
+/// of them, and the time that is left goes to the others.
 namespace benched {
 
 class MoverPairs {
@@ -17,25 +17,25 @@ class MoverPairs {
 
   /// Whether the earlier files would really be run in place of these of its own.
   bool can_replace(const Target& target, const std::vector<fs::path>& files);
-  /// Returns false where it was interrupted or out of time.
+  /// Takes its first pairs. Returns false where it was interrupted or out of time.
   bool screen(Mover& mover, double seconds_left);
-  /// For those that screening did not clear, as many as there is time for.
-  void confirm(double seconds_left);
+  /// Takes more of those that are still open, for as long as there is time.
+  void settle(double seconds_left);
 
  private:
-  struct Suspect {
+  struct Screened {
     Mover* mover;
     std::array<NamedBenchmarks, 2> sides;
     MatchedBenchmark match;
-    double pair_seconds = 0;
+    /// How much it needs another pair, and which kind.
+    double urgency = 0;
+    PairSchedule wanted = PairSchedule::alone;
 
-    void start_afresh();
-    void record(std::int64_t intervals) const;
+    void judge();
   };
 
-  bool measure(Suspect& suspect, PairSchedule schedule, std::size_t pairs);
+  bool measure(Screened& one, PairSchedule schedule);
 
-  const Config* config_;
   Sink* sink_;
   Side side_;
   os::Launcher launcher_;
@@ -43,8 +43,8 @@ class MoverPairs {
   double deadline_ = 0;
   Stopwatch clock_;
   MinTimes min_times_ = choose_min_times(std::nullopt, 0, TimeLimits().budget_seconds);
-  PairRunner screener_;
-  std::list<Suspect> suspects_;
+  PairRunner runner_;
+  std::list<Screened> screened_;
 };
 
 }  // namespace benched

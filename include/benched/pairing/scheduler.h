@@ -30,8 +30,6 @@ struct TimeLimits {
   /// Wall time for each benchmark, pooled across the suite.
   double budget_seconds = 2;
   std::optional<double> max_seconds;
-  /// Whether a large change gets long pairs for its size.
-  bool takes_long_pairs = true;
 };
 
 /// How the pairs will be judged.
