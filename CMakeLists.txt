@@ -75,6 +75,8 @@ target_link_libraries(benched_formats PRIVATE pugixml::pugixml)
 target_link_libraries(benched_render PRIVATE pugixml::pugixml httplib::httplib)
 target_link_libraries(benched_experiment PRIVATE LibArchive::LibArchive)
 target_link_libraries(benched_cli PRIVATE CLI11::CLI11 spdlog::spdlog)
+# At -O2, GCC vectorizes only loops of a known length.
+target_compile_options(benched_export PRIVATE -ftree-vectorize)
 target_compile_definitions(benched_base PRIVATE BENCHED_VERSION="${PROJECT_VERSION}")
 
 include(cmake/Probe.cmake)

@@ -22,9 +22,9 @@ class MetricsCommand final : public Command {
     RunReader reader(config);
     History history(config, reader, filters_.filter(), console);
     MeasureSurvey survey(catalog_of(config));
-    const auto digest = [&](Run run) {
+    const auto digest = [&](Run& run) {
       add_build_measurements(run, {build_measures.begin(), build_measures.end()});
-      return [&survey, whole = std::move(run)] {
+      return [&survey](const Run& whole) {
         survey.add(whole);
         return true;
       };

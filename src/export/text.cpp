@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "benched/base/unicode.h"
@@ -44,7 +45,12 @@ void append_number(std::string& line, auto number) {
 void append_cell(std::string& text, const CellValue& value, CellSyntax syntax) {
   if (const auto* number = std::get_if<double>(&value)) {
     const std::size_t start = text.size();
-    append_number(text, *number);
+    // Whole numbers, as most sizes are, look the same and take a third of the time.
+    if (*number > 0 && *number < 1e15 && *number == std::trunc(*number)) {
+      append_number(text, static_cast<std::int64_t>(*number));
+    } else {
+      append_number(text, *number);
+    }
     // Readers of JSON guess a column's type from its first rows.
     if (syntax == CellSyntax::json && text.find_first_of(".e", start) == std::string::npos)
       text += ".0";

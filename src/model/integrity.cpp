@@ -19,44 +19,47 @@ std::uint64_t mix(std::uint64_t state, std::uint64_t value) {
   return state ^ (state >> 29U);
 }
 
+/// Only for text from simdjson, whose padding lets the last word be read whole.
 std::uint64_t hash_of_text(std::string_view text) {
-  std::uint64_t state = mix(1, text.size());
-  for (; text.size() >= 8; text.remove_prefix(8)) {
+  const auto first_word = [&] {
     std::uint64_t word = 0;
     std::memcpy(&word, text.data(), sizeof word);
-    state = mix(state, be64toh(word));
+    return be64toh(word);
+  };
+  std::uint64_t state = mix(1, text.size());
+  for (; text.size() >= 8; text.remove_prefix(8)) state = mix(state, first_word());
+  return text.empty() ? state : mix(state, first_word() >> (64 - 8 * text.size()));
+}
+
+std::uint64_t hash_of_object(simdjson::dom::object object, bool is_top);
+std::uint64_t hash_of_array(simdjson::dom::array array);
+
+std::uint64_t hash_of_value(simdjson::dom::element value, bool is_top = false) {
+  if (double number = 0; value.get(number) == simdjson::SUCCESS) {
+    // Adding zero turns -0 into 0.
+    return mix(7, std::bit_cast<std::uint64_t>(number + 0.0));
   }
-  if (text.empty()) return state;
-  std::uint64_t rest = 0;
-  for (const char letter : text) rest = rest << 8U | static_cast<unsigned char>(letter);
-  return mix(state, rest);
+  if (value.is_string()) return hash_of_text(std::string_view(value));
+  if (value.is_object()) return hash_of_object(value, is_top);
+  if (value.is_array()) return hash_of_array(value);
+  return value.is_null() ? mix(6, 0) : mix(5, static_cast<bool>(value) ? 1 : 0);
 }
 
 // The unit is too large for GCC to inline simdjson's accessors by itself.
-[[gnu::flatten]] std::uint64_t hash_of_value(simdjson::dom::element value, bool is_top = false) {
-  using simdjson::dom::element_type;
+[[gnu::flatten, gnu::noinline]] std::uint64_t hash_of_object(simdjson::dom::object object,
+                                                             bool is_top) {
   std::uint64_t state = 0;
-  switch (value.type()) {
-    case element_type::OBJECT:
-      for (const auto& [key, member] : simdjson::dom::object(value)) {
-        if (!is_top || key != checksum_key)
-          state += mix(mix(hash_of_text(key), 2), hash_of_value(member));
-      }
-      return mix(3, state);
-    case element_type::ARRAY:
-      for (const simdjson::dom::element item : simdjson::dom::array(value))
-        state = mix(state + 1, hash_of_value(item));
-      return mix(4, state);
-    case element_type::STRING:
-      return hash_of_text(std::string_view(value));
-    case element_type::BOOL:
-      return mix(5, static_cast<bool>(value) ? 1 : 0);
-    case element_type::NULL_VALUE:
-      return mix(6, 0);
-    default:
-      // Adding zero turns -0 into 0.
-      return mix(7, std::bit_cast<std::uint64_t>(static_cast<double>(value) + 0.0));
+  for (const auto& [key, member] : object) {
+    if (!is_top || key != checksum_key)
+      state += mix(mix(hash_of_text(key), 2), hash_of_value(member));
   }
+  return mix(3, state);
+}
+
+[[gnu::flatten, gnu::noinline]] std::uint64_t hash_of_array(simdjson::dom::array array) {
+  std::uint64_t state = 0;
+  for (const simdjson::dom::element item : array) state = mix(state + 1, hash_of_value(item));
+  return mix(4, state);
 }
 
 void require_own_statistics(const Measure& measure, bool has_own_median, const std::string& place) {

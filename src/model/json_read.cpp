@@ -1,6 +1,7 @@
 #include <simdjson.h>
 
 #include <cmath>
+#include <memory_resource>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
@@ -58,42 +59,83 @@ void decode(Element json, Value& value) {
 
 [[gnu::flatten]] void decode(Element json, Statistics& statistics) {
   const auto object = as<Object>(json, "an object");
+  statistics.clear();
   statistics.reserve(object.size());
   for (const auto& [name, value] : object) decode(value, statistics[name]);
 }
 
 [[gnu::flatten]] void decode(Element json, std::vector<double>& values) {
   const auto items = as<Array>(json, "an array");
+  values.clear();
   values.reserve(items.size());
   for (const Element item : items) decode(item, values.emplace_back());
 }
 
+/// The runs of a history mostly have the same measures, so those that are there are reused.
+void decode(Element json, std::map<std::string, Measure>& measures) {
+  auto next = measures.begin();
+  for (const auto& [name, item] : as<Object>(json, "an object")) {
+    if (next != measures.end() && next->first != name) next = measures.erase(next, measures.end());
+    decode(item, next != measures.end() ? (next++)->second : measures[std::string(name)]);
+  }
+  measures.erase(next, measures.end());
+}
+
+/// These leave only the memory of members that the document is sure to replace.
+void reset(Measure& used) {
+  used = {.samples = std::move(used.samples), .stats = std::move(used.stats)};
+}
+
+void reset(Measurement& used) {
+  used.iterations.clear();
+  used = {.id = std::move(used.id),
+          .name = std::move(used.name),
+          .family = std::move(used.family),
+          .group = std::move(used.group),
+          .parameters = std::move(used.parameters),
+          .iterations = std::move(used.iterations),
+          .measures = std::move(used.measures)};
+}
+
+[[gnu::flatten]] std::optional<Element> member_of(Object object, std::string_view key) {
+  Element found;
+  return object[key].get(found) == simdjson::SUCCESS ? std::optional(found) : std::nullopt;
+}
+
+/// Looking for an absent key is slow, so the usual order of keys is worth a try.
+enum class KeyOrder { as_written, any };
+
+template <KeyOrder Order>
 class Reader {
  public:
   explicit Reader(Object object) : object_(object), next_(object.begin()) {}
 
-  void required(std::string_view key, auto& value) {
-    const auto found = find(key);
-    if (!found) throw input_error("the key '{}' is missing", key);
-    decode_member(key, *found, value);
+  [[gnu::always_inline]] void required(std::string_view key, auto& value) {
+    if (const auto found = find(key)) {
+      decode_member(key, *found, value);
+    } else if (Order == KeyOrder::any) {
+      throw input_error("the key '{}' is missing", key);
+    } else {
+      lacks_key_ = true;
+    }
   }
-  void always(std::string_view key, auto& value) {
+  [[gnu::always_inline]] void always(std::string_view key, auto& value) {
     const auto found = find(key);
     if (found && !found->is_null()) decode_member(key, *found, value);
   }
-  void if_set(std::string_view key, auto& value) { always(key, value); }
-  void derived(std::string_view key, const auto& /*compute*/) { find(key); }
+  [[gnu::always_inline]] void if_set(std::string_view key, auto& value) { always(key, value); }
+  void derived(std::string_view /*key*/, const auto& /*compute*/) {}
+
+  [[nodiscard]] bool has_read_all() const { return !lacks_key_ && next_ == object_.end(); }
 
  private:
-  /// Keys are asked for in the order in which benched writes them.
-  [[gnu::flatten]] std::optional<Element> find(std::string_view key) {
-    if (next_ == object_.end()) return std::nullopt;
-    if (next_.key_equals(key)) return (next_++).value();
-    // Those before `next_` have all been asked for.
-    for (Object::iterator later = next_; ++later != object_.end();) {
-      if (later.key_equals(key)) return later.value();
+  [[gnu::always_inline]] std::optional<Element> find(std::string_view key) {
+    if constexpr (Order == KeyOrder::any) {
+      return member_of(object_, key);
+    } else {
+      if (next_ == object_.end() || !next_.key_equals(key)) return std::nullopt;
+      return (next_++).value();
     }
-    return std::nullopt;
   }
 
   static void decode_member(std::string_view key, Element json, auto& value) {
@@ -102,7 +144,20 @@ class Reader {
 
   Object object_;
   Object::iterator next_;
+  bool lacks_key_ = false;
 };
+
+template <class Type>
+void decode_fields(Object object, Type& value) {
+  if constexpr (std::same_as<Type, Measurement> || std::same_as<Type, Measure>) {
+    reset(value);
+    Reader<KeyOrder::as_written> reader(object);
+    fields(reader, value);
+    if (reader.has_read_all()) return;
+  }
+  Reader<KeyOrder::any> reader(object);
+  fields(reader, value);
+}
 
 template <class Type>
 void decode(Element json, Type& value) {
@@ -112,15 +167,18 @@ void decode(Element json, Type& value) {
     value = typename Type::value_type{};
     decode(json, *value);
   } else if constexpr (Keyed<Type>) {
+    value.clear();
     for (const auto& [key, item] : as<Object>(json, "an object"))
       decode(item, value.insert(value.end(), {std::string(key), {}})->second);
   } else if constexpr (List<Type>) {
+    std::size_t count = 0;
     const auto items = as<Array>(json, "an array");
     value.reserve(items.size());
-    for (const Element item : items) decode(item, value.emplace_back());
+    for (const Element item : items)
+      decode(item, ++count > value.size() ? value.emplace_back() : value[count - 1]);
+    value.resize(count);
   } else {
-    Reader reader(as<Object>(json, "an object"));
-    fields(reader, value);
+    decode_fields(as<Object>(json, "an object"), value);
   }
 }
 
@@ -138,7 +196,7 @@ Element parse(std::string_view text) {
 }
 
 template <class Document>
-Document decode_document(Element json) {
+Document decode_document(Element json, Document document = {}) {
   // Checked first, since a newer document may differ in any other key.
   double version = 0;
   const std::int64_t newest = json["retraction"].error() == simdjson::SUCCESS
@@ -149,7 +207,6 @@ Document decode_document(Element json) {
     throw input_error("it has schema_version {}, and this benched reads up to {}; upgrade benched",
                       version, newest);
   }
-  Document document;
   decode(json, document);
   return document;
 }
@@ -160,11 +217,12 @@ RunHeader parse_header(std::string_view text) { return decode_document<RunHeader
 
 std::string checksum_of(std::string_view document) { return content_checksum(parse(document)); }
 
-Run parse_run(std::string_view text, Trust trust) {
+Run parse_run(std::string_view text, Trust trust, Run used) {
   const Element json = parse(text);
-  Run run = decode_document<Run>(json);
+  Run run = decode_document(json, Run{.measurements = std::move(used.measurements)});
   if (trust == Trust::check) require_intact(json, run);
-  std::unordered_set<std::string_view> ids(run.measurements.size());
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_set<std::string_view> ids(run.measurements.size(), &memory);
   for (const Measurement& measurement : run.measurements) {
     if (!ids.insert(measurement.id).second) {
       throw input_error("it has two measurements with the id {}", measurement.id);

@@ -74,7 +74,7 @@ std::vector<Run> comparable_runs_before(History& history, const Run& base, const
   std::ranges::reverse(runs);
   std::vector<Run> found;
   history.read_each(runs, SIZE_MAX, [&](const Run& run) {
-    return [&found, kept = only_statistics(run, measures)]() mutable {
+    return [&found, kept = only_statistics(run, measures)](const Run& /*whole*/) mutable {
       found.push_back(std::move(kept));
       return true;
     };

@@ -20,6 +20,27 @@ Entries slice(const Entries& entries, std::size_t start, std::size_t count) {
   return {first, first + std::min(count, entries.size() - start)};
 }
 
+/// Runs that have been handed over, and whose memory later ones may have.
+class UsedRuns {
+ public:
+  void put(Run run) {
+    const std::scoped_lock lock(mutex_);
+    runs_.push_back(std::move(run));
+  }
+
+  Run take() {
+    const std::scoped_lock lock(mutex_);
+    if (runs_.empty()) return {};
+    Run last = std::move(runs_.back());
+    runs_.pop_back();
+    return last;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Run> runs_;
+};
+
 }  // namespace
 
 bool is_current(const StoreEntry& entry) {
@@ -152,23 +173,24 @@ std::vector<RunHeader> History::headers_of(RunKind kind, std::vector<Error>& unr
   return headers;
 }
 
-History::Take History::digest_wanted(Run run, const Digest& digest) {
+History::Take History::digest_wanted(Run& run, const Digest& digest) {
   run = filter_.narrowed(reader_->apply(std::move(run)));
   // Only a batch's headers show that its shards do not fit together.
   const bool is_misfit = !run.header.shards.empty() && !wants(run.header.status);
-  return run.measurements.empty() || is_misfit ? nullptr : digest(std::move(run));
+  return run.measurements.empty() || is_misfit ? nullptr : digest(run);
 }
 
-History::ReadResult History::read_one(const StoreEntry& entry, const Digest& digest) {
-  Run run;
+History::ReadResult History::read_one(const StoreEntry& entry, Run used, const Digest& digest) {
+  ReadResult result;
   try {
-    run = read_run(*store_, entry);
+    result.run = read_run(*store_, entry, std::move(used));
   } catch (const Error& error) {
     rethrow_unless_damage(error);
     return {.unreadable = error};
   }
-  if (RunReader::learns_from(run)) return {.waiting = std::move(run)};
-  return {.take = digest_wanted(std::move(run), digest)};
+  result.is_waiting = RunReader::learns_from(result.run);
+  if (!result.is_waiting) result.take = digest_wanted(result.run, digest);
+  return result;
 }
 
 Entries History::passing(const Entries& entries, std::vector<Error>& unreadable) {
@@ -189,6 +211,7 @@ std::vector<Error> History::read_each(const Entries& entries, std::size_t expect
                                       const Digest& digest) {
   std::vector<Error> unreadable;
   std::size_t fetched = 0;
+  UsedRuns used;
   // No step is longer than may be needed, or a damaged run that is not needed would be reported.
   for (std::size_t start = 0, taken = 0; start < entries.size();) {
     const Entries next = slice(entries, start, std::max<std::size_t>(expected - taken, 1));
@@ -200,15 +223,16 @@ std::vector<Error> History::read_each(const Entries& entries, std::size_t expect
     start += next.size();
     const Entries step = passing(next, unreadable);
     prefetch(step, Store::Part::whole);
-    ReadAhead<ReadResult> reader(step.size(),
-                                 [&](std::size_t i) { return read_one(*step[i], digest); });
+    ReadAhead<ReadResult> reader(
+        step.size(), [&](std::size_t i) { return read_one(*step[i], used.take(), digest); });
     for (std::size_t i = 0; i < step.size(); ++i) {
       ReadResult arrival = reader.next();
       if (arrival.unreadable) unreadable.push_back(*arrival.unreadable);
-      if (arrival.waiting) arrival.take = digest_wanted(std::move(*arrival.waiting), digest);
+      if (arrival.is_waiting) arrival.take = digest_wanted(arrival.run, digest);
       if (!arrival.take) continue;
       taken = std::min(taken + 1, expected);
-      if (!arrival.take()) return unreadable;
+      if (!arrival.take(arrival.run)) return unreadable;
+      used.put(std::move(arrival.run));
     }
   }
   return unreadable;

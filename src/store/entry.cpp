@@ -69,8 +69,8 @@ RunHeader read_header(Store& store, const StoreEntry& entry) {
   return join_headers(shards, entry.key.order_time);
 }
 
-Run read_run(Store& store, const StoreEntry& entry) {
-  if (entry.shards.empty()) return store.read(entry.key);
+Run read_run(Store& store, const StoreEntry& entry, Run used) {
+  if (entry.shards.empty()) return store.read(entry.key, std::move(used));
   store.prefetch(entry.parts(), Store::Part::whole);
   std::vector<Run> shards;
   shards.reserve(entry.shards.size());

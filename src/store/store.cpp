@@ -79,9 +79,11 @@ RunHeader Store::header(const RunKey& key) {
   return header;
 }
 
-Run Store::read(const RunKey& key) {
+Run Store::read(const RunKey& key, Run used) {
   Run run;
-  read_any_copy(key, [&](const Copy& copy) { run = parse_run(read_text(*backend_, copy)); });
+  read_any_copy(key, [&](const Copy& copy) {
+    run = parse_run(read_text(*backend_, copy), Trust::check, std::exchange(used, {}));
+  });
   return run;
 }
 

@@ -110,7 +110,7 @@ BuiltReport from_selectors(const Config& config, const ReportRequest& request, S
   ReportBuilder builder(catalog_of(config));
   for (Run& run : std::views::reverse(runs)) {
     add_build_measurements(run, named_measures(config, request));
-    builder.add(RunDigest(run));
+    builder.add(run, points_of(run));
   }
   built.report = std::move(builder).finish();
   filter_by_plugins(built.report, config, request, sink);
@@ -133,11 +133,11 @@ BuiltReport from_history(const Config& config, const ReportRequest& request, con
                   sink);
   std::int64_t most_runs = most_runs_to_read(config, request, sink);
   ReportBuilder builder(catalog_of(config));
-  const auto take = [&](const RunDigest& run) {
+  const auto take = [&](const Run& run, std::span<const Point> points) {
     // Another tool may have measured its commits in any order.
     if (run.header.origin == Origin::imported && !run.header.code().revision.empty())
       most_runs = INT64_MAX;
-    builder.add(run);
+    builder.add(run, points);
     return std::cmp_less(builder.run_count(), most_runs);
   };
   const Strings named = named_measures(config, request);
@@ -145,14 +145,14 @@ BuiltReport from_history(const Config& config, const ReportRequest& request, con
   std::string pinned;
   if (request.relative) {
     PinnedPairs pairs(history, filter, request.pinned, config, sink);
-    built.problems = pairs.each_ratio([&](Run run) { return take(RunDigest(std::move(run))); });
+    built.problems = pairs.each_ratio([&](const Run& run) { return take(run, points_of(run)); });
     built.newer_failure = pairs.newer_failure();
     built.newer_pairs = pairs.newer_others();
     pinned = pairs.title();
   } else {
-    built.problems = history.newest_ordinary_runs(most_runs, [&](Run run) {
+    built.problems = history.newest_ordinary_runs(most_runs, [&](Run& run) {
       add_build_measurements(run, named);
-      return [&take, digest = RunDigest(std::move(run))] { return take(digest); };
+      return [&take, points = points_of(run)](const Run& same) { return take(same, points); };
     });
   }
   if (builder.run_count() == 0 && (!request.relative || !pinned.empty()))

@@ -12,7 +12,7 @@
 namespace benched {
 namespace {
 
-ReportRun describe(const RunDigest& run) {
+ReportRun describe(const Run& run) {
   const RunHeader& header = run.header;
   const Identity& code = header.code();
   Labels labels = header.subject.labels;
@@ -29,21 +29,23 @@ ReportRun describe(const RunDigest& run) {
           .commit_url = commit_url_of(code.repository),
           .labels = std::move(labels),
           .partial = header.is_partial(),
-          .benchmark_count = run.benchmark_count,
+          .benchmark_count = static_cast<std::uint32_t>(
+              std::ranges::count(run.measurements, false, &Measurement::is_of_build)),
           .commit_date = code.commit_date};
 }
 
-/// It uses up the samples.
-Point point_of(Measure& measure) {
+/// `samples` is only room to work in.
+[[gnu::flatten]] Point point_of(const Measure& measure, std::vector<double>& samples) {
   const auto stat = [&](std::string_view name, double otherwise) {
     return measure.stats.find(name).value_or(otherwise);
   };
-  std::vector<double>& samples = measure.samples;
+  samples = measure.samples;
   std::erase_if(samples, [](double sample) { return !std::isfinite(sample); });
-  Point point{.samples = static_cast<std::uint32_t>(samples.size())};
   const double lone = stat(lone_value, NAN);
-  for (std::size_t i = 0; i < stored_statistics.size(); ++i)
-    point.statistics.at(i) = stat(spelling_of(stored_statistics.at(i)), lone);
+  // Named one by one, since text of a known length is compared without a call.
+  Point point{.samples = static_cast<std::uint32_t>(samples.size()),
+              .statistics = {stat("median", lone), stat("mean", lone), stat("min", lone),
+                             stat("max", lone), stat("p95", lone)}};
   if (samples.size() > 1) {
     if (std::ranges::min(samples) > 0) {
       for (double& sample : samples) sample = std::log(sample);
@@ -67,23 +69,11 @@ std::optional<Fit> fit_of(const Measurement& measurement, const std::string& mea
              fit.rms};
 }
 
-auto find_series(std::vector<Series>& all, std::size_t context, const RunDigest::Value& value) {
+auto find_series(std::vector<Series>& all, std::size_t context, const std::string& measure,
+                 const std::string& unit) {
   return std::ranges::find_if(all, [&](const Series& one) {
-    return one.context == context && one.measure == value.measure && one.unit == value.unit;
+    return one.context == context && one.measure == measure && one.unit == unit;
   });
-}
-
-/// Of its samples, only the number is right.
-Measurement with_statistics(const RunDigest::Result& result) {
-  Measurement measurement = result.benchmark;
-  for (const RunDigest::Value& value : result.values) {
-    if (value.is_counted) continue;
-    Measure& measure = measurement.measures[value.measure] = {value.unit, value.better};
-    measure.samples.assign(value.point.samples, value.point.value(Statistic::median));
-    for (const Statistic statistic : stored_statistics)
-      measure.stats[spelling_of(statistic)] = value.point.value(statistic);
-  }
-  return measurement;
 }
 
 void gather_families(std::vector<ReportBenchmark>& benchmarks) {
@@ -111,50 +101,50 @@ void sort_contexts(Report& report) {
 
 }  // namespace
 
-RunDigest::RunDigest(Run run) : header(std::move(run.header)) {
-  results.reserve(run.measurements.size());
-  for (Measurement& measurement : run.measurements) {
-    benchmark_count += measurement.is_of_build ? 0 : 1;
-    if (!measurement.ok()) skipped.push_back(measurement.id);
-    if (!measurement.ok() || measurement.measures.empty()) continue;
-    std::vector<Value> values;
-    values.reserve(measurement.measures.size());
-    for (auto& [name, measure] : measurement.rechecks.empty()
-                                     ? std::exchange(measurement.measures, {})
-                                     : measurement.measures)
-      values.push_back(
-          {name, measure.unit, measure.better, point_of(measure), measure.counted.has_value()});
-    measurement.iterations = std::vector<std::int64_t>();
-    results.push_back({std::move(measurement), std::move(values)});
+std::vector<Point> points_of(const Run& run) {
+  std::vector<Point> points;
+  std::vector<double> samples;
+  for (const Measurement& measurement : run.measurements) {
+    if (!measurement.ok()) continue;
+    for (const auto& [name, measure] : measurement.measures)
+      points.push_back(point_of(measure, samples));
   }
+  return points;
 }
 
-void ReportBuilder::add_result(const RunDigest::Result& result, const auto& context_of,
-                               const RunHeader& run) {
-  const Measurement& measurement = result.benchmark;
+ReportBenchmark& ReportBuilder::benchmark_of(const Measurement& measurement,
+                                             const auto& context_of) {
   const auto [place, is_new] = benchmarks_.try_emplace(measurement.id, report_.benchmarks.size());
   if (is_new) {
-    report_.benchmarks.push_back({{measurement.id, measurement.name, measurement.family,
-                                   measurement.group, measurement.parameters}});
-    report_.benchmarks.back().identity.label = measurement.label;
-    report_.benchmarks.back().identity.is_of_build = measurement.is_of_build;
-    report_.benchmarks.back().identity.exempt = measurement.exempt;
-    report_.benchmarks.back().identity.former_names = measurement.former_names;
+    report_.benchmarks.push_back({{.id = measurement.id,
+                                   .name = measurement.name,
+                                   .family = measurement.family,
+                                   .group = measurement.group,
+                                   .parameters = measurement.parameters,
+                                   .label = measurement.label,
+                                   .exempt = measurement.exempt,
+                                   .is_of_build = measurement.is_of_build,
+                                   .former_names = measurement.former_names}});
   }
   ReportBenchmark& benchmark = report_.benchmarks[place->second];
-  std::vector<Series>& all = benchmark.series;
-  if (!is_new && !benchmark.former_label && measurement.label != benchmark.identity.label &&
-      all.front().context == context_of(result.values.front())) {
+  if (!benchmark.former_label && measurement.label != benchmark.identity.label &&
+      benchmark.series.front().context == context_of(measurement.measures.begin()->second)) {
     benchmark.former_label = measurement.label;
-    benchmark.label_since = report_.runs[all.front().points.runs().back()].place();
+    benchmark.label_since = report_.runs[benchmark.series.front().points.runs().back()].place();
   }
-  for (const RunDigest::Value& value : result.values) {
-    const std::string& name = value.measure;
-    const std::size_t context = context_of(value);
-    auto series = find_series(all, context, value);
+  return benchmark;
+}
+
+void ReportBuilder::add_result(const Measurement& measurement, std::span<const Point> points,
+                               const auto& context_of, const RunHeader& run) {
+  std::vector<Series>& all = benchmark_of(measurement, context_of).series;
+  auto next_point = points.begin();
+  for (const auto& [name, measure] : measurement.measures) {
+    const std::size_t context = context_of(measure);
+    auto series = find_series(all, context, name, measure.unit);
     if (series == all.end()) {
       series = all.insert(all.end(),
-                          {context, name, value.unit, value.better, fit_of(measurement, name)});
+                          {context, name, measure.unit, measure.better, fit_of(measurement, name)});
       report_.measures.emplace(name, metric_of(name, catalog_).statistic);
     } else if (!run.mode.quick &&
                std::ranges::all_of(series->points.runs(), [&](std::uint32_t newer) {
@@ -162,52 +152,52 @@ void ReportBuilder::add_result(const RunDigest::Result& result, const auto& cont
                })) {
       series->fit = fit_of(measurement, name);
     }
-    Point point = value.point;
+    Point point = *next_point++;
     point.run = static_cast<std::uint32_t>(report_.runs.size());
     series->points.push_back(point);
   }
-  if (!rechecked_.empty()) judge_rechecks(result, context_of, run.run_id);
+  if (!rechecked_.empty()) judge_rechecks(measurement, context_of, run.run_id);
   for (const Recheck& recheck : measurement.rechecks)
     rechecked_.emplace(std::pair(measurement.id, recheck.against),
                        std::pair(run.run_id, measurement));
 }
 
-void ReportBuilder::judge_rechecks(const RunDigest::Result& base, const auto& context_of,
+void ReportBuilder::judge_rechecks(const Measurement& base, const auto& context_of,
                                    const std::string& base_id) {
-  const std::string& id = base.benchmark.id;
-  while (const auto waiting = rechecked_.extract({id, base_id})) {
+  while (const auto waiting = rechecked_.extract({base.id, base_id})) {
     const auto& [head_id, head] = waiting.mapped();
-    const Measurement before = with_statistics(base);
-    for (const RunDigest::Value& value : base.values) {
-      const auto row = judge_rechecked(before, head, metric_of(value.measure, catalog_), base_id);
+    for (const auto& [name, measure] : base.measures) {
+      const auto row = judge_rechecked(base, head, metric_of(name, catalog_), base_id);
       if (!row) continue;
       const Interval interval = row->interval.value_or(Interval{NAN, NAN});
-      find_series(report_.benchmarks[benchmarks_.at(id)].series, context_of(value), value)
+      find_series(report_.benchmarks[benchmarks_.at(base.id)].series, context_of(measure), name,
+                  measure.unit)
           ->rechecks.push_back({head_id, base_id, row->verdict, row->ratio.value_or(NAN),
                                 interval.low, interval.high});
     }
   }
 }
 
-void ReportBuilder::add(const RunDigest& run) {
+void ReportBuilder::add(const Run& run, std::span<const Point> points) {
+  if (points.empty()) return;
   const RunHeader& header = run.header;
   std::map<std::pair<const Machine*, const Executable*>, std::size_t> contexts;
-  for (const RunDigest::Result& result : run.results) {
-    const Measurement& measurement = result.benchmark;
+  for (const Measurement& measurement : run.measurements) {
+    if (!measurement.ok())
+      skipped_[measurement.id].push_back(static_cast<std::uint32_t>(report_.runs.size()));
+    if (!measurement.ok() || measurement.measures.empty()) continue;
     const Executable* executable = header.executable_of(measurement);
     const Machine* own_machine = &header.machine_of(measurement);
     const bool has_platform = executable != nullptr && !executable->count_platform.empty();
-    const auto context_of = [&](const RunDigest::Value& value) {
-      const Machine* machine = value.is_counted && has_platform ? nullptr : own_machine;
+    const auto context_of = [&](const Measure& measure) {
+      const Machine* machine = measure.counted && has_platform ? nullptr : own_machine;
       const auto [context, is_new] = contexts.try_emplace({machine, executable});
       if (is_new) context->second = contexts_.index_of(header, machine, executable);
       return context->second;
     };
-    add_result(result, context_of, header);
+    add_result(measurement, points, context_of, header);
+    points = points.subspan(measurement.measures.size());
   }
-  if (contexts.empty()) return;
-  for (const std::string& id : run.skipped)
-    skipped_[id].push_back(static_cast<std::uint32_t>(report_.runs.size()));
   report_.runs.push_back(describe(run));
   if (report_.title.empty() && !header.subject.name.empty())
     report_.title = header.subject.name + " benchmarks";

@@ -85,12 +85,12 @@ PinnedPairs::PinnedPairs(History& history, const Filter& filter,
 
 std::vector<Error> PinnedPairs::each_ratio(const std::function<bool(Run)>& take) {
   Run base;
-  std::vector<Error> unreadable = history_->read_each(entries_, SIZE_MAX, [&](Run read) {
-    return [&, run = std::move(read)]() mutable {
+  std::vector<Error> unreadable = history_->read_each(entries_, SIZE_MAX, [&](const Run& /*run*/) {
+    return [&](const Run& run) {
       const Pair pair = run.header.pair.value_or(Pair{});
       if (pair.side == PairSide::head)
-        return pair.partner != base.header.run_id || take(relative_to(base, std::move(run)));
-      base = std::move(run);
+        return pair.partner != base.header.run_id || take(relative_to(base, run));
+      base = run;
       return true;
     };
   });

@@ -36,7 +36,7 @@ std::vector<Error> collect_rows(const Config& config, const ExportRequest& reque
   RunReader reader(config);
   History history(config, reader, request.filter, sink);
   std::vector<Error> unreadable = history.each_run([&](const Run& run) {
-    return [&table, rows = export_rows(run, catalog, syntax)] {
+    return [&table, rows = export_rows(run, catalog, syntax)](const Run& /*run*/) {
       table.add(rows);
       return true;
     };

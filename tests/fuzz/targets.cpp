@@ -204,7 +204,7 @@ Strings report_seeds() {
   for (int i = 0; i < 7; ++i) {
     summarize(
         run.measurements.front().measures[time_measure] = {"s", Better::lower, {i < 4 ? 1. : 2.}});
-    builder.add(RunDigest(run));
+    builder.add(run, points_of(run));
   }
   return {report_json(std::move(builder).finish())};
 }

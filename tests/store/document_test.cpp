@@ -43,6 +43,28 @@ TEST_CASE("a document keeps everything and fits the schema") {
   CHECK_THAT(schema_errors(document), has("status"));
 }
 
+TEST_CASE("nothing of a used run shows in the one that is read into its memory") {
+  Run full = unusual_run();
+  Measurement& first = full.measurements.front();
+  first.label = "label";
+  first.threads = 4;
+  first.iterations = {1, 2};
+  first.rechecks = {{"base"}};
+  first.measures["a"] = first.measures["z"] = {"s", Better::lower, {1, 2, 3}, {{"min", 1}}};
+  full.measurements.push_back({.id = "second"});
+  Run bare = unusual_run();
+  bare.measurements.front().parameters = {{"i", std::monostate()}};
+  bare.measurements.front().measures = {{"a", {}}, {"b", {}}};
+  for (const auto& [wanted, used] : {std::pair(bare, full), std::pair(full, bare)}) {
+    const std::string text = document_text(wanted);
+    CHECK(document_text(parse_run(text, Trust::check, used)) == text);
+    // With its keys sorted, as `jq -S` leaves them.
+    const std::string sorted = nlohmann::json::parse(text).dump();
+    CHECK(nlohmann::json::parse(document_text(parse_run(sorted, Trust::check, used))).dump() ==
+          sorted);
+  }
+}
+
 TEST_CASE("a backfilled run is filed under its commit's date") {
   const os::TemporaryFolder folder;
   WarningCollector sink;

@@ -41,6 +41,7 @@ class Statistics {
   void erase(std::string_view name) {
     std::erase_if(entries_, [&](const value_type& entry) { return entry.first == name; });
   }
+  void clear() { entries_.clear(); }
   void reserve(std::size_t count) { entries_.reserve(count); }
 
  private:

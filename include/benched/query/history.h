@@ -53,9 +53,9 @@ class History {
   std::vector<RunHeader> newest_headers(std::size_t limit);
 
   /// Runs in the order of the runs, on the caller's thread. Returns whether to go on.
-  using Take = std::function<bool()>;
+  using Take = std::function<bool(const Run&)>;
   /// May run on any thread, and should leave as little as it can to its result.
-  using Digest = std::function<Take(Run)>;
+  using Digest = std::function<Take(Run&)>;
 
   /// Hands over each run that passes, oldest first and with only the filter's benchmarks, and keeps
   /// none. Returns an error for each that cannot be read.
@@ -79,15 +79,16 @@ class History {
 
  private:
   struct ReadResult {
+    Run run;
     /// Null for a run that does not pass.
     Take take;
-    /// One that the reader must see in its turn.
-    std::optional<Run> waiting;
+    /// Whether the reader must see it in its turn.
+    bool is_waiting = false;
     std::optional<Error> unreadable;
   };
 
-  ReadResult read_one(const StoreEntry& entry, const Digest& digest);
-  Take digest_wanted(Run run, const Digest& digest);
+  ReadResult read_one(const StoreEntry& entry, Run used, const Digest& digest);
+  Take digest_wanted(Run& run, const Digest& digest);
   Entries passing(const Entries& entries, std::vector<Error>& unreadable);
   [[nodiscard]] bool wants(RunStatus status) const;
   [[nodiscard]] Entries with_wanted_status(

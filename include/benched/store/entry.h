@@ -23,6 +23,6 @@ struct StoreEntry {
 std::vector<StoreEntry> join_batches(std::vector<RunKey> newest_first);
 
 RunHeader read_header(Store& store, const StoreEntry& entry);
-Run read_run(Store& store, const StoreEntry& entry);
+Run read_run(Store& store, const StoreEntry& entry, Run used = {});
 
 }  // namespace benched

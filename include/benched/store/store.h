@@ -38,7 +38,7 @@ class Store {
   /// These three follow a listed run that is compacted meanwhile. Where no copy of it is intact
   /// they throw an input error that names the file.
   RunHeader header(const RunKey& key);
-  Run read(const RunKey& key);
+  Run read(const RunKey& key, Run used = {});
   /// The stored bytes.
   std::string text(const RunKey& key);
 

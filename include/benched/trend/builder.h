@@ -9,30 +9,8 @@
 /// Turns runs into one series for each benchmark, measure and context.
 namespace benched {
 
-/// All that a report keeps of a run. Making one needs no builder, so any thread may.
-struct RunDigest {
-  struct Value {
-    std::string measure;
-    std::string unit;
-    std::optional<Better> better;
-    Point point;
-    bool is_counted = false;
-  };
-  struct Result {
-    /// Without its readings, unless it was rechecked.
-    Measurement benchmark;
-    std::vector<Value> values;
-  };
-
-  explicit RunDigest(Run run);
-
-  RunHeader header;
-  /// Only `ok` measurements count.
-  std::vector<Result> results;
-  /// The ids of the others.
-  Strings skipped;
-  std::uint32_t benchmark_count = 0;
-};
+/// One for each measure of each `ok` measurement, in their order. Any thread may make them.
+std::vector<Point> points_of(const Run& run);
 
 /// Takes runs one at a time and keeps only their statistics, so that a long history fits in memory.
 class ReportBuilder {
@@ -40,15 +18,16 @@ class ReportBuilder {
   explicit ReportBuilder(MeasureCatalog catalog) : catalog_(std::move(catalog)) {}
 
   /// Newest first, so that names and order are those of today.
-  void add(const RunDigest& run);
+  void add(const Run& run, std::span<const Point> points);
   [[nodiscard]] std::size_t run_count() const { return report_.runs.size(); }
 
   Report finish() &&;
 
  private:
-  void add_result(const RunDigest::Result& result, const auto& context_of, const RunHeader& run);
-  void judge_rechecks(const RunDigest::Result& base, const auto& context_of,
-                      const std::string& base_id);
+  ReportBenchmark& benchmark_of(const Measurement& measurement, const auto& context_of);
+  void add_result(const Measurement& measurement, std::span<const Point> points,
+                  const auto& context_of, const RunHeader& run);
+  void judge_rechecks(const Measurement& base, const auto& context_of, const std::string& base_id);
 
   MeasureCatalog catalog_;
   Report report_;
