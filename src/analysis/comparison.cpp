@@ -219,7 +219,7 @@ std::string settling_command(const RunHeader& base, const RunHeader& head) {
 
 }  // namespace
 
-Comparison compare_runs(Run base, Run head, const std::vector<const Run*>& earlier, Policy policy) {
+Comparison compare_runs(Run base, Run head, EarlierReadings earlier, Policy policy) {
   add_builds(base, policy);
   add_builds(head, policy);
   if (are_paired(base.header, head.header)) {
@@ -227,7 +227,8 @@ Comparison compare_runs(Run base, Run head, const std::vector<const Run*>& earli
     return RunComparer(base, head, policy, paired_estimator(base, head, policy)).compare();
   }
   Comparison comparison =
-      RunComparer(base, head, policy, unpaired_estimator(base, head, earlier, policy)).compare();
+      RunComparer(base, head, policy, unpaired_estimator(base, head, std::move(earlier), policy))
+          .compare();
   comparison.settling_command = settling_command(base.header, head.header);
   return comparison;
 }

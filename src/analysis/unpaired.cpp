@@ -1,7 +1,5 @@
 #include "unpaired.h"
 
-#include <unordered_map>
-
 #include "benched/analysis/counts.h"
 #include "benched/analysis/paired.h"
 #include "benched/analysis/rechecked.h"
@@ -11,25 +9,12 @@
 namespace benched {
 namespace {
 
-using Series = std::unordered_map<std::string, std::vector<const Measurement*>>;
-
 std::vector<double> finite(std::vector<double> values) {
   std::erase_if(values, [](double value) { return !std::isfinite(value); });
   return values;
 }
 
-std::vector<double> past_values(const Series& series, const ComparedMetric& compared) {
-  const auto found = series.find(compared.base->id);
-  if (found == series.end()) return {};
-  std::vector<double> values;
-  for (const Measurement* earlier : found->second) {
-    if (const auto reading = read_metric(*earlier, compared.metric))
-      values.push_back(reading->value);
-  }
-  return finite(values);
-}
-
-std::optional<Estimate> estimate(const Series& series, const ComparedMetric& compared,
+std::optional<Estimate> estimate(const EarlierReadings& earlier, const ComparedMetric& compared,
                                  double alpha) {
   if (is_counted(*compared.base, *compared.head, compared.metric.measure))
     return estimate_of_counts(compared, alpha);
@@ -46,7 +31,7 @@ std::optional<Estimate> estimate(const Series& series, const ComparedMetric& com
     return result;
   };
 
-  const std::vector<double> past = past_values(series, compared);
+  const std::vector<double> past = earlier.of(compared.base->id, compared.metric);
   const Scale run_scale(past, sides);
   if (const auto noise = stats::noise_between_runs(run_scale.of(past))) {
     return with_noise(run_scale, *noise, Evidence::history);
@@ -65,25 +50,19 @@ std::optional<Estimate> estimate(const Series& series, const ComparedMetric& com
 
 }  // namespace
 
-Estimator unpaired_estimator(const Run& base, const Run& head,
-                             const std::vector<const Run*>& earlier, const Policy& policy) {
-  Series series;
-  for (const Run* run : earlier) {
-    for (const Measurement& measurement : run->measurements) {
-      if (measurement.ok()) series[measurement.id].push_back(&measurement);
-    }
-  }
+Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings earlier,
+                             const Policy& policy) {
   std::size_t intervals = 0;
   for (const Measurement& benchmark : head.measurements)
     intervals += policy.metrics_for(benchmark).size();
   if (head.header.is_single_shard()) intervals *= head.header.shard_count();
-  return [series = std::move(series), alpha = alpha_for(policy.confidence, intervals),
+  return [earlier = std::move(earlier), alpha = alpha_for(policy.confidence, intervals),
           base_id = base.header.run_id, confidence = policy.confidence,
           significant = policy.significant](const ComparedMetric& compared) {
     const auto rechecked = estimate_from_recheck(compared, base_id, confidence);
     if (rechecked && (!significant || rechecked->evidence != Evidence::repeats)) return rechecked;
     // Repeats cannot tell how much base was off by chance, which earlier runs can.
-    const auto own = estimate(series, compared, alpha);
+    const auto own = estimate(earlier, compared, alpha);
     return !rechecked || (own && own->evidence == Evidence::history) ? own : rechecked;
   };
 }

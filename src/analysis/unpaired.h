@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "benched/analysis/earlier_readings.h"
 #include "benched/analysis/estimate.h"
 #include "benched/analysis/policy.h"
 #include "benched/model/run.h"
@@ -9,9 +8,9 @@
 namespace benched {
 
 /// From a recheck against `base` where head has one. Else the noise is from the spread of `earlier`
-/// runs (oldest first, and comparable) where there are enough, else from the two sides' samples.
-/// The intervals hold for all of `head` together. `earlier` must outlive the result.
-Estimator unpaired_estimator(const Run& base, const Run& head,
-                             const std::vector<const Run*>& earlier, const Policy& policy);
+/// runs where there are enough, else from the two sides' samples.
+/// The intervals hold for all of `head` together.
+Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings earlier,
+                             const Policy& policy);
 
 }  // namespace benched

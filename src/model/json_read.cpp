@@ -31,13 +31,17 @@ void decode(Element json, Type& value);
 
 void decode(Element json, bool& value) { value = as<bool>(json, "true or false"); }
 
-void decode(Element json, std::int64_t& value) { value = as<std::int64_t>(json, "an integer"); }
+[[gnu::flatten]] void decode(Element json, std::int64_t& value) {
+  value = as<std::int64_t>(json, "an integer");
+}
 
 [[gnu::flatten]] void decode(Element json, double& value) {
   value = json.is_null() ? NAN : as<double>(json, "a number");
 }
 
-void decode(Element json, std::string& value) { value = as<std::string_view>(json, "text"); }
+[[gnu::flatten]] void decode(Element json, std::string& value) {
+  value = as<std::string_view>(json, "text");
+}
 
 void decode(Element json, Timestamp& value) {
   const auto time = parse_timestamp(as<std::string_view>(json, "a date and time"));
@@ -108,7 +112,11 @@ enum class KeyOrder { as_written, any };
 template <KeyOrder Order>
 class Reader {
  public:
-  explicit Reader(Object object) : object_(object), next_(object.begin()) {}
+  [[gnu::flatten]] explicit Reader(Object object)
+      : object_(object),
+        next_(object.begin()),
+        end_(object.end()),
+        next_key_(next_ != end_ ? next_.key() : "") {}
 
   [[gnu::always_inline]] void required(std::string_view key, auto& value) {
     if (const auto found = find(key)) {
@@ -126,16 +134,19 @@ class Reader {
   [[gnu::always_inline]] void if_set(std::string_view key, auto& value) { always(key, value); }
   void derived(std::string_view /*key*/, const auto& /*compute*/) {}
 
-  [[nodiscard]] bool has_read_all() const { return !lacks_key_ && next_ == object_.end(); }
+  [[nodiscard]] bool has_read_all() const { return !lacks_key_ && next_ == end_; }
 
  private:
   [[gnu::always_inline]] std::optional<Element> find(std::string_view key) {
-    if constexpr (Order == KeyOrder::any) {
-      return member_of(object_, key);
-    } else {
-      if (next_ == object_.end() || !next_.key_equals(key)) return std::nullopt;
-      return (next_++).value();
-    }
+    if constexpr (Order == KeyOrder::any) return member_of(object_, key);
+    if (next_key_ != key) return std::nullopt;
+    return take_next();
+  }
+
+  [[gnu::flatten]] Element take_next() {
+    const Element value = (next_++).value();
+    next_key_ = next_ != end_ ? next_.key() : "";
+    return value;
   }
 
   static void decode_member(std::string_view key, Element json, auto& value) {
@@ -144,6 +155,8 @@ class Reader {
 
   Object object_;
   Object::iterator next_;
+  Object::iterator end_;
+  std::string_view next_key_;
   bool lacks_key_ = false;
 };
 

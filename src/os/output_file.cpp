@@ -33,6 +33,8 @@ OutputFile::~OutputFile() {
 
 void OutputFile::write(std::string_view text) {
   if (!write_all(file_.get(), text)) fail();
+  // The disk starts now, so that `finish` has less to wait for.
+  if (!temporary_.empty()) sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void OutputFile::finish() {

@@ -9,21 +9,6 @@
 namespace benched {
 namespace {
 
-/// Fresh memory costs a short query more than parsing does.
-Run only_statistics(const Run& run, const std::set<std::string>& measures) {
-  Run kept;
-  kept.measurements.reserve(run.measurements.size());
-  for (const Measurement& measurement : run.measurements) {
-    if (!measurement.ok()) continue;
-    Measurement& thin = kept.measurements.emplace_back(Measurement{measurement.id});
-    for (const auto& [name, measure] : measurement.measures) {
-      if (measures.contains(name))
-        thin.measures[name] = {measure.unit, measure.better, {}, measure.stats};
-    }
-  }
-  return kept;
-}
-
 /// A slower branch's own runs must not pass for noise. Without git, base's branch up to base has to
 /// do.
 bool leads_up_to(const RunHeader& run, const RunHeader& base,
@@ -38,13 +23,12 @@ bool leads_up_to(const RunHeader& run, const RunHeader& base,
 
 }  // namespace
 
-std::vector<Run> comparable_runs_before(History& history, const Run& base, const Run& head,
-                                        const std::set<std::string>& measures,
-                                        const std::vector<fs::path>& checkouts) {
+void each_comparable_run(History& history, const Run& base, const Run& head,
+                         const std::vector<fs::path>& checkouts, const TakeRun& take) {
   constexpr std::size_t most_runs = 20;
   constexpr int most_headers = 200;
   const std::vector<StoreEntry>& entries = history.entries();
-  if (entries.empty()) return {};
+  if (entries.empty()) return;
   const Timestamp since =
       entries[std::min<std::size_t>(most_headers, entries.size() - 1)].key.order_time;
   const auto lineage = Lineage::of_commit(base.header.code().revision, checkouts, since);
@@ -72,14 +56,12 @@ std::vector<Run> comparable_runs_before(History& history, const Run& base, const
     }
   }
   std::ranges::reverse(runs);
-  std::vector<Run> found;
-  history.read_each(runs, SIZE_MAX, [&](const Run& run) {
-    return [&found, kept = only_statistics(run, measures)](const Run& /*whole*/) mutable {
-      found.push_back(std::move(kept));
+  history.read_each(runs, SIZE_MAX, [&](const Run& /*run*/) {
+    return [&take](const Run& run) {
+      take(run);
       return true;
     };
   });
-  return found;
 }
 
 }  // namespace benched

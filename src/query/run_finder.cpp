@@ -3,7 +3,6 @@
 #include "base_choice.h"
 #include "benched/base/hash.h"
 #include "benched/formats/result_file.h"
-#include "benched/query/earlier_runs.h"
 #include "benched/query/selection_checks.h"
 
 namespace benched {
@@ -80,14 +79,8 @@ std::vector<Run> RunFinder::siblings_of(const Run& head) {
   return siblings;
 }
 
-std::vector<const Run*> RunFinder::runs_like(const Run& base, const Run& head,
-                                             const std::set<std::string>& measures) {
-  if (!history_) return {};
-  earlier_ = comparable_runs_before(*history_, base, head, measures, checkouts());
-  std::vector<const Run*> runs;
-  runs.reserve(earlier_.size());
-  for (const Run& run : earlier_) runs.push_back(&run);
-  return runs;
+void RunFinder::each_run_like(const Run& base, const Run& head, const TakeRun& take) {
+  if (history_) each_comparable_run(*history_, base, head, checkouts(), take);
 }
 
 void RunFinder::check_head(const std::string& text, const SelectedRun& pick, const Run& head) {

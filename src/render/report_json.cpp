@@ -121,8 +121,7 @@ Json findings_json(const std::vector<Change>& findings, const std::string& usual
   return items;
 }
 
-Json overview_json(const Report& report, const Metric& metric, Json head, Digits digits) {
-  const Overview overview = overview_of(report, metric);
+Json overview_json(const Overview& overview, Json head, Digits digits) {
   const std::string unit = overview.rows.empty() ? "" : overview.rows.front().unit;
   head["unit"] = unit;
   head["better"] = or_null(overview.rows.empty() ? std::nullopt : overview.rows.front().better);
@@ -146,28 +145,36 @@ std::string emit_named(const PartFile& file, const EmitFile& emit) {
   return file.path;
 }
 
-/// The opening metric's, then each measure's. With `emit`, all but the first go to files.
-Json overviews_json(const Report& report, const EmitFile& emit) {
+/// The opening metric's, then each measure's.
+std::vector<Overview> all_overviews(const Report& report) {
   Strings names = report.metrics;
   names.insert(names.begin(), report.opening_metric().name);
   for (const auto& [name, aggregate] : report.measures) names.push_back(name);
-  std::vector<Metric> done;
-  Json overviews = Json::array();
+  std::vector<Overview> overviews;
   for (const std::string& name : names) {
     const Metric metric = report.metric(name);
-    if (std::ranges::any_of(done, [&](const Metric& one) { return one.same_quantity(metric); }))
-      continue;
-    Json head{{"measure", metric.measure}, {"statistic", name_of(metric.statistic)}};
-    Json overview = overview_json(report, metric, head, emit ? Digits::six : Digits::all);
-    const bool is_apart = emit && !done.empty();
-    if (is_apart) head["file"] = emit_named(PartFile(text_of(overview)), emit);
-    overviews.push_back(std::move(is_apart ? head : overview));
-    done.push_back(metric);
+    if (std::ranges::none_of(overviews,
+                             [&](const Overview& one) { return one.metric.same_quantity(metric); }))
+      overviews.push_back(overview_of(report, metric));
   }
   return overviews;
 }
 
-Json document(const Report& report, const EmitFile& emit) {
+/// With `emit`, all but the first go to files.
+Json overviews_json(const std::vector<Overview>& overviews, const EmitFile& emit) {
+  Json items = Json::array();
+  for (const Overview& overview : overviews) {
+    Json head{{"measure", overview.metric.measure},
+              {"statistic", name_of(overview.metric.statistic)}};
+    Json whole = overview_json(overview, head, emit ? Digits::six : Digits::all);
+    const bool is_apart = emit && !items.empty();
+    if (is_apart) head["file"] = emit_named(PartFile(text_of(whole)), emit);
+    items.push_back(std::move(is_apart ? head : whole));
+  }
+  return items;
+}
+
+Json document(const Report& report, Json overviews) {
   const std::string commit_url = report.runs.empty() ? "" : report.runs.back().commit_url;
   Json head{{"schema_version", report_schema_version},
             {"title", report.title},
@@ -195,7 +202,7 @@ Json document(const Report& report, const EmitFile& emit) {
   Json& runs = head["runs"] = Json::array();
   for (const auto& contexts : contexts_of_runs(report))
     runs.push_back(run_json(report.runs[runs.size()], runs.size(), contexts, commit_url));
-  head["overviews"] = overviews_json(report, emit);
+  head["overviews"] = std::move(overviews);
   return head;
 }
 
@@ -252,6 +259,25 @@ std::string part_json(const Report& report, const Part& part) {
   return fmt::format("[{}]", join(entries, ","));
 }
 
+/// Returns the list of them.
+Json emit_parts(const Report& report, const EmitFile& emit) {
+  std::vector<Part> parts;
+  for (const auto& [measure, aggregate] : report.measures) {
+    for (const bool is_recent : {false, true}) plan_parts(report, measure, is_recent, parts);
+  }
+  Json listed;
+  ReadAhead<PartFile> files(parts.size(),
+                            [&](std::size_t i) { return PartFile(part_json(report, parts[i])); });
+  for (const Part& part : parts) {
+    listed.push_back({{"file", emit_named(files.next(), emit)},
+                      {"measure", part.measure},
+                      {"recent", part.is_recent},
+                      {"first", part.first},
+                      {"count", part.count}});
+  }
+  return listed;
+}
+
 std::string with_array(const Json& object, const char* key, const Strings& items) {
   std::string text = text_of(object);
   text.pop_back();
@@ -268,7 +294,9 @@ std::string report_json(const Report& report) {
       all.push_back(series_json(report, series, 0, series.points.size(), Digits::all));
     benchmarks.push_back(with_array(benchmark, "series", all));
   }
-  return with_array(document(report, nullptr), "benchmarks", benchmarks) + "\n";
+  return with_array(document(report, overviews_json(all_overviews(report), nullptr)), "benchmarks",
+                    benchmarks) +
+         "\n";
 }
 
 std::string page_json(const Report& report, const EmitFile& emit_part) {
@@ -277,21 +305,12 @@ std::string page_json(const Report& report, const EmitFile& emit_part) {
     for (const Series& series : benchmark.series) points += series.points.size();
   }
   if (points <= most_points_unsplit) return report_json(report);
-  std::vector<Part> parts;
-  for (const auto& [measure, aggregate] : report.measures) {
-    for (const bool is_recent : {false, true}) plan_parts(report, measure, is_recent, parts);
-  }
-  Json json = document(report, emit_part);
+  auto emitting = std::async(std::launch::async, [&] { return emit_parts(report, emit_part); });
+  const std::vector<Overview> overviews = all_overviews(report);
+  Json listed = emitting.get();
+  Json json = document(report, overviews_json(overviews, emit_part));
   json["benchmarks"] = benchmarks_json(report);
-  ReadAhead<PartFile> files(parts.size(),
-                            [&](std::size_t i) { return PartFile(part_json(report, parts[i])); });
-  for (const Part& part : parts) {
-    json["parts"].push_back({{"file", emit_named(files.next(), emit_part)},
-                             {"measure", part.measure},
-                             {"recent", part.is_recent},
-                             {"first", part.first},
-                             {"count", part.count}});
-  }
+  json["parts"] = std::move(listed);
   return text_of(json) + "\n";
 }
 

@@ -146,7 +146,7 @@ void ReportBuilder::add_result(const Measurement& measurement, std::span<const P
       series = all.insert(all.end(),
                           {context, name, measure.unit, measure.better, fit_of(measurement, name)});
       report_.measures.emplace(name, metric_of(name, catalog_).statistic);
-    } else if (!run.mode.quick &&
+    } else if ((measurement.complexity || series->fit) && !run.mode.quick &&
                std::ranges::all_of(series->points.runs(), [&](std::uint32_t newer) {
                  return report_.runs[newer].quick;
                })) {

@@ -48,9 +48,25 @@ Points::Points(std::span<const Point> points) {
 void Points::push_back(const Point& point) {
   runs_.push_back(point.run);
   rest_.push_back(point);
+  if (size() == most_exact_points + 1) *this = Points(all());
   if (rest_.size() < points_in_block) return;
   blocks_.push_back(pack(rest_, size() <= most_exact_points));
   rest_.clear();
+}
+
+void Points::renumber(std::span<const std::uint32_t> places) {
+  for (std::uint32_t& run : runs_) run = places[run];
+  if (std::ranges::is_sorted(runs_, std::greater())) {
+    std::ranges::reverse(runs_);
+    is_reversed_ = !is_reversed_;
+  }
+  runs_.shrink_to_fit();
+  rest_.shrink_to_fit();
+  if (std::ranges::is_sorted(runs_) && (empty() || runs_.back() != no_place)) return;
+  std::vector<Point> points = all();
+  std::erase_if(points, [](const Point& point) { return point.run == no_place; });
+  std::ranges::sort(points, {}, &Point::run);
+  *this = Points(points);
 }
 
 Points::Block Points::pack(std::span<const Point> points, bool is_exact) {
@@ -84,16 +100,20 @@ double Points::read(const Block& block, std::size_t field, std::size_t index) {
 
 double Points::value(std::size_t index, Statistic statistic) const {
   if (statistic == Statistic::ops) return 1 / value(index, Statistic::mean);
-  const std::size_t block = index / points_in_block;
-  const std::size_t within = index % points_in_block;
+  const std::size_t block = stored_at(index) / points_in_block;
+  const std::size_t within = stored_at(index) % points_in_block;
   return block < blocks_.size() ? read(blocks_[block], static_cast<std::size_t>(statistic), within)
                                 : rest_[within].value(statistic);
 }
 
-Point Points::operator[](std::size_t index) const {
-  const std::size_t within = index % points_in_block;
-  if (index / points_in_block == blocks_.size()) return rest_[within];
-  const Block& block = blocks_[index / points_in_block];
+[[gnu::flatten]] Point Points::operator[](std::size_t index) const {
+  const std::size_t within = stored_at(index) % points_in_block;
+  if (stored_at(index) / points_in_block == blocks_.size()) {
+    Point point = rest_[within];
+    point.run = runs_[index];
+    return point;
+  }
+  const Block& block = blocks_[stored_at(index) / points_in_block];
   Point point{.run = runs_[index],
               .samples = static_cast<std::uint32_t>(read(block, samples_field, within)),
               .scatter = read(block, scatter_field, within),

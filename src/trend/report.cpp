@@ -10,13 +10,11 @@
 namespace benched {
 namespace {
 
-constexpr std::uint32_t dropped = UINT32_MAX;
-
 /// Returns the new index of each item.
 template <class Item>
 std::vector<std::uint32_t> keep_only(std::vector<Item>& items,
                                      const std::vector<std::uint32_t>& indexes) {
-  std::vector<std::uint32_t> places(items.size(), dropped);
+  std::vector<std::uint32_t> places(items.size(), no_place);
   std::vector<Item> kept;
   kept.reserve(indexes.size());
   for (const std::uint32_t index : indexes) {
@@ -33,15 +31,6 @@ std::vector<std::uint32_t> indexes_of(const std::vector<bool>& used) {
     if (used[i]) indexes.push_back(i);
   }
   return indexes;
-}
-
-Points renumbered(const Points& old, const std::vector<std::uint32_t>& places) {
-  std::vector<Point> points = old.all();
-  for (Point& point : points) point.run = places[point.run];
-  std::erase_if(points, [](const Point& point) { return point.run == dropped; });
-  if (std::ranges::is_sorted(points, std::greater(), &Point::run)) std::ranges::reverse(points);
-  if (!std::ranges::is_sorted(points, {}, &Point::run)) std::ranges::sort(points, {}, &Point::run);
-  return Points(points);
 }
 
 }  // namespace
@@ -143,9 +132,9 @@ void rearrange_runs(Report& report, const std::vector<std::uint32_t>& runs) {
   if (runs.size() == report.runs.size() && std::ranges::is_sorted(runs)) return;
   const std::vector<std::uint32_t> places = keep_only(report.runs, runs);
   for (ReportBenchmark& benchmark : report.benchmarks) {
-    for (Series& series : benchmark.series) series.points = renumbered(series.points, places);
+    for (Series& series : benchmark.series) series.points.renumber(places);
     for (std::uint32_t& run : benchmark.skipped) run = places[run];
-    std::erase(benchmark.skipped, dropped);
+    std::erase(benchmark.skipped, no_place);
     std::ranges::sort(benchmark.skipped);
   }
 }

@@ -22,11 +22,9 @@ bool is_against_itself(const CompareRequest& request, const Run& base, const Run
 
 Comparison compare_with_noise(RunFinder& finder, const Run& base, const Run& head,
                               const Policy& policy) {
-  std::set<std::string> measures;
-  for (const Measurement& benchmark : head.measurements) {
-    for (const Metric& metric : policy.metrics_for(benchmark)) measures.insert(metric.measure);
-  }
-  return compare_runs(base, head, finder.runs_like(base, head, measures), policy);
+  EarlierReadings earlier(head, policy);
+  finder.each_run_like(base, head, [&](const Run& run) { earlier.add(run); });
+  return compare_runs(base, head, std::move(earlier), policy);
 }
 
 /// A suite may be measured one executable at a time, and `latest` is then only the last of them.

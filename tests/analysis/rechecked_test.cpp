@@ -32,16 +32,15 @@ Measure scattered(PairSchedule schedule, double middle, double scatter) {
   return measure;
 }
 
-/// The shared core sees no change.
-Estimate with_lone_pairs(double ratio, double scatter) {
-  const auto times = [](double alone, double lone_scatter, double shared_scatter) {
+Estimate with_lone_pairs(double ratio, double scatter, double shared_ratio = 1) {
+  const auto times = [](double alone, double lone_scatter, double shared, double shared_scatter) {
     return std::map<std::string, Measure>{
         {time_measure, scattered(PairSchedule::alone, alone, lone_scatter)},
-        {shared_cpu_time_measure, scattered(PairSchedule::shared_core, 1, shared_scatter)}};
+        {shared_cpu_time_measure, scattered(PairSchedule::shared_core, shared, shared_scatter)}};
   };
   const Measurement base = timed(1, 1);
   Measurement head = timed(1.5, 1.5);
-  head.rechecks = {{"base", times(1, 0, 0), times(ratio, scatter, 0.01), 2}};
+  head.rechecks = {{"base", times(1, 0, 1, 0), times(ratio, scatter, shared_ratio, 0.01), 2}};
   const ComparedMetric time{&base, &head, {}, {1, "s", Better::lower}, {}};
   return estimate_from_recheck(time, "base", 0.99).value_or(Estimate{});
 }
@@ -52,7 +51,24 @@ TEST_CASE("noisy lone pairs overrule the shared core of a recheck only if they l
   CHECK(with_lone_pairs(1.01, 0.5).evidence == Evidence::shared_core);
   CHECK(with_lone_pairs(1.01, 0.5).high < 0.02);
   CHECK(with_lone_pairs(1.12, 0.5).evidence == Evidence::alone);
-  CHECK(with_lone_pairs(1.06, 0.01).low > 0.04);
+}
+
+TEST_CASE("lone pairs excuse a slowdown on the shared core only if they are sure") {
+  CHECK(with_lone_pairs(1, 0.5, 1.15).low > 0.14);
+  CHECK(with_lone_pairs(1, 0.01, 1.15).high < 0.02);
+}
+
+TEST_CASE("one wild pair leaves no recheck undecided, from nine pairs on") {
+  const auto highest = [](std::size_t count) {
+    std::vector<double> head(count, 1.01);
+    head.back() = 3;
+    const Recheck recheck{.base = {{time_measure, sampled(time_measure, std::vector(count, 1.0))}},
+                          .head = {{time_measure, sampled(time_measure, head)}}};
+    return std::exp(
+        move_in_pairs(recheck, time_measure, 0.99).value_or(RecheckedMove{}).shift.high);
+  };
+  CHECK(highest(8) == near(3, 1e-9));
+  CHECK(highest(9) == near(1.01, 1e-9));
 }
 
 TEST_CASE("a rate is judged by the pairs of its own clock, though the other moved nearly as far") {

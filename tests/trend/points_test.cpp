@@ -25,4 +25,27 @@ TEST_CASE("packed points keep every digit, and in a long series seven, and whole
   }
 }
 
+TEST_CASE("renumbered points keep their readings, whether reversed, shuffled or dropped") {
+  constexpr std::uint32_t count = 1300;
+  Points points;
+  std::vector<std::uint32_t> places;
+  for (std::uint32_t run = 0; run < count; ++run) {
+    points.push_back({run, 1, {1.0 * run}});
+    places.push_back(count - 1 - run);
+  }
+  points.renumber(places);
+  for (const std::uint32_t index : {0U, 19U, 20U, count - 1}) {
+    CHECK(points[index].run == index);
+    CHECK(points[index].value(Statistic::median) == count - 1 - index);
+    CHECK(points.value(index, Statistic::median) == count - 1 - index);
+  }
+  places.assign(count, no_place);
+  places[0] = 1;
+  places[700] = 0;
+  points.renumber(places);
+  REQUIRE(points.runs() == std::vector<std::uint32_t>{0, 1});
+  CHECK(points.value(0, Statistic::median) == 599);
+  CHECK(points.value(1, Statistic::median) == 1299);
+}
+
 }  // namespace benched::test

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "benched/analysis/earlier_readings.h"
 #include "benched/analysis/gate.h"
 #include "benched/analysis/policy.h"
 #include "benched/analysis/verdict.h"
@@ -105,9 +106,9 @@ struct Comparison {
   std::string settling_command;
 };
 
-/// Two runs that are each other's pair are judged by their pairs. For any others, `earlier` (oldest
-/// first, and comparable with base) tells how much runs differ by chance.
-Comparison compare_runs(Run base, Run head, const std::vector<const Run*>& earlier, Policy policy);
+/// Two runs that are each other's pair are judged by their pairs. For any others, `earlier` tells
+/// how much runs differ by chance.
+Comparison compare_runs(Run base, Run head, EarlierReadings earlier, Policy policy);
 
 /// Judges the two runs of a pair by their own gate, with `flags` on top.
 Comparison compare_pair(const Config& config, const Run& base, const Run& head,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "benched/query/earlier_runs.h"
 #include "benched/query/selector.h"
 
 /// Finds the run that a selector or the name of a result file stands for.
@@ -25,9 +26,8 @@ class RunFinder {
   /// Says why in `absence` when there is none. One that failed in part passes for a success, unless
   /// it was named by its id.
   std::optional<Run> find_base(const std::string& text, const Run& head, std::string& absence);
-  /// What tells the run-to-run noise of a stored base in these measures. Nothing for a file.
-  std::vector<const Run*> runs_like(const Run& base, const Run& head,
-                                    const std::set<std::string>& measures);
+  /// Hands over the runs that tell the run-to-run noise of a stored base. None for a file.
+  void each_run_like(const Run& base, const Run& head, const TakeRun& take);
   /// Runs of other executables at the same sources, which a gate on `latest` must judge too.
   std::vector<Run> siblings_of(const Run& head);
 
@@ -51,7 +51,6 @@ class RunFinder {
   Purpose purpose_;
   Sink* sink_;
   std::optional<History> history_;
-  std::vector<Run> earlier_;
   std::string newer_failure_;
 };
 

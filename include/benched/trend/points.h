@@ -34,12 +34,17 @@ struct Point {
 /// number.
 inline constexpr std::size_t most_exact_points = 1024;
 
+inline constexpr std::uint32_t no_place = UINT32_MAX;
+
 class Points {
  public:
   Points() = default;
   explicit Points(std::span<const Point> points);
 
+  /// Only before `renumber`.
   void push_back(const Point& point);
+  /// Gives each point the run `places[run]`, and sorts them by it. Drops those that have no place.
+  void renumber(std::span<const std::uint32_t> places);
 
   [[nodiscard]] std::size_t size() const { return runs_.size(); }
   [[nodiscard]] bool empty() const { return runs_.empty(); }
@@ -58,8 +63,13 @@ class Points {
 
   static Block pack(std::span<const Point> points, bool is_exact);
   static double read(const Block& block, std::size_t field, std::size_t index);
+  [[nodiscard]] std::size_t stored_at(std::size_t index) const {
+    return is_reversed_ ? size() - 1 - index : index;
+  }
 
   std::vector<std::uint32_t> runs_;
+  /// Whether the readings are stored last first, as a history is read. Repacking them is slow.
+  bool is_reversed_ = false;
   std::vector<Block> blocks_;
   /// Those after the last block.
   std::vector<Point> rest_;
