@@ -21,8 +21,11 @@ struct NewestSource {
 
 class Refresher {
  public:
-  Refresher(const Config& config, Sink& sink)
-      : config_(&config), sink_(&sink), started_(os::await_file_tick() - os::FileTime(1)) {
+  Refresher(const Config& config, os::Launcher& launcher, Sink& sink)
+      : config_(&config),
+        sink_(&sink),
+        launcher_(&launcher),
+        started_(os::await_file_tick() - os::FileTime(1)) {
     for (const fs::path& folder :
          {config.root, config.folder_of(config.subject), config.folder_of(config.suite)}) {
       const fs::path top = os::checkout_root(folder).value_or(folder);
@@ -42,7 +45,7 @@ class Refresher {
         std::ranges::find_if(stale, [&](const Program& one) { return is_built_by_command(one); });
     if (by_command != stale.end() && !has_just_run) {
       announce(*by_command);
-      build_in_place(*config_, *sink_);
+      build_in_place(*config_, *launcher_, *sink_);
     }
     for (const Program& program : stale) {
       if (const auto build = cmake_build_of(program.file)) {
@@ -108,7 +111,7 @@ class Refresher {
     std::vector times{time_of(file)};
     os::Process process{.arguments = {file}, .working_directory = config_->root};
     for (const auto& [name, value] : config_->env) process.variables[name] = value;
-    for (const fs::path& library : os::loaded_libraries(launcher_, process)) {
+    for (const fs::path& library : os::loaded_libraries(*launcher_, process)) {
       if (is_in_project(library) && !sources_.contains(library)) times.push_back(time_of(library));
     }
     return times;
@@ -145,7 +148,7 @@ class Refresher {
     run_build({{.arguments = words, .variables = os::variables_without_git()},
                log,
                fmt::format("the build of {} failed: it", os::display_path(program.file))},
-              launcher_, show_build(log, os::display_path(program.file), *sink_));
+              *launcher_, show_build(log, os::display_path(program.file), *sink_));
   }
 
   /// With no build to ask, only what surely matters counts: code, against a compiled program.
@@ -162,8 +165,7 @@ class Refresher {
 
   const Config* config_;
   Sink* sink_;
-  /// Before `started_`, so that its supervisor starts during the wait for that.
-  os::Launcher launcher_;
+  os::Launcher* launcher_;
   /// A file that is written from now on has a later time.
   os::FileTime started_;
   Toolchains toolchains_;
@@ -176,14 +178,13 @@ class Refresher {
 }  // namespace
 
 void refresh_programs(const Config& config, const std::vector<Program>& programs, bool has_just_run,
-                      Sink& sink) {
+                      os::Launcher& launcher, Sink& sink) {
   // Whoever names the revision says what the programs were built from.
   if (config.subject.revision.empty() && !programs.empty())
-    Refresher(config, sink).refresh(programs, has_just_run);
+    Refresher(config, launcher, sink).refresh(programs, has_just_run);
 }
 
-void build_in_place(const Config& config, Sink& sink) {
-  os::Launcher launcher;
+void build_in_place(const Config& config, os::Launcher& launcher, Sink& sink) {
   build_project(config,
                 {config.root, config.folder_of(config.subject),
                  config.project_cache() / "build.log", "the project"},

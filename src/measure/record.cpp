@@ -40,10 +40,8 @@ RunHeader begin_run(const Config& config, const Selection& selection) {
   return header;
 }
 
-Run measure_suite(const Config& config, const RunRequest& request, Plugins& plugins, Sink& sink,
-                  const FollowUp& follow_up) {
-  // First, so that its supervisor starts in the meantime.
-  Executor executor(sink);
+Run measure_suite(const Config& config, const RunRequest& request, Plugins& plugins,
+                  Executor& executor, Sink& sink, const FollowUp& follow_up) {
   Run run{.header = begin_run(config, request.suite.selection)};
   RunHeader& header = run.header;
 

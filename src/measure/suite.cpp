@@ -224,7 +224,7 @@ void Suite::prepare(Toolchains& toolchains, os::Launcher& launcher) {
 }
 
 void bring_up_to_date(const Config& config, const SuiteRequest& request, Building building,
-                      Sink& sink) {
+                      os::Launcher& launcher, Sink& sink) {
   if (building == Building::never) return;
   const auto is_there = [](const fs::path& path) {
     return os::exists(path) || !os::expand_glob(path).empty();
@@ -235,8 +235,8 @@ void bring_up_to_date(const Config& config, const SuiteRequest& request, Buildin
       (!config.build_command.empty() && !config.has_default_paths &&
        !config.benchmark_paths.empty() && request.paths.empty() && config.given_commands.empty() &&
        std::ranges::none_of(config.benchmark_paths, is_there));
-  if (builds) build_in_place(config, sink);
-  refresh_programs(config, programs_of(config, request), builds, sink);
+  if (builds) build_in_place(config, launcher, sink);
+  refresh_programs(config, programs_of(config, request), builds, launcher, sink);
 }
 
 Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,

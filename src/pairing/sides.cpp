@@ -86,7 +86,8 @@ void time_build(Side& side, const Config& config, BuildCache& cache) {
 }
 
 Side own_build(const Config& config, Sink& sink) {
-  bring_up_to_date(config, {}, Building::if_stale, sink);
+  os::Launcher launcher;
+  bring_up_to_date(config, {}, Building::if_stale, launcher, sink);
   return {.title = config.variant.empty() ? "the working tree" : config.variant,
           .tree = config.checkout(),
           .is_working_tree = true,

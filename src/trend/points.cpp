@@ -38,15 +38,15 @@ double Point::value(Statistic statistic) const {
 }
 
 Points::Points(std::span<const Point> points) {
-  runs_.reserve(points.size());
-  for (const Point& point : points) runs_.push_back(point.run);
+  runs_->reserve(points.size());
+  for (const Point& point : points) runs_->push_back(point.run);
   for (; points.size() >= points_in_block; points = points.subspan(points_in_block))
     blocks_.push_back(pack(points.first(points_in_block), size() <= most_exact_points));
   rest_.assign(points.begin(), points.end());
 }
 
 void Points::push_back(const Point& point) {
-  runs_.push_back(point.run);
+  own_runs().push_back(point.run);
   rest_.push_back(point);
   if (size() == most_exact_points + 1) *this = Points(all());
   if (rest_.size() < points_in_block) return;
@@ -55,18 +55,27 @@ void Points::push_back(const Point& point) {
 }
 
 void Points::renumber(std::span<const std::uint32_t> places) {
-  for (std::uint32_t& run : runs_) run = places[run];
-  if (std::ranges::is_sorted(runs_, std::greater())) {
-    std::ranges::reverse(runs_);
+  std::vector<std::uint32_t>& runs = own_runs();
+  for (std::uint32_t& run : runs) run = places[run];
+  if (std::ranges::is_sorted(runs, std::greater())) {
+    std::ranges::reverse(runs);
     is_reversed_ = !is_reversed_;
   }
-  runs_.shrink_to_fit();
   rest_.shrink_to_fit();
-  if (std::ranges::is_sorted(runs_) && (empty() || runs_.back() != no_place)) return;
+  if (std::ranges::is_sorted(runs) && (empty() || runs.back() != no_place)) return;
   std::vector<Point> points = all();
   std::erase_if(points, [](const Point& point) { return point.run == no_place; });
   std::ranges::sort(points, {}, &Point::run);
   *this = Points(points);
+}
+
+void Points::share_runs(const Points& other) {
+  if (runs() == other.runs()) runs_ = other.runs_;
+}
+
+std::vector<std::uint32_t>& Points::own_runs() {
+  if (runs_.use_count() > 1) runs_ = std::make_shared<std::vector<std::uint32_t>>(*runs_);
+  return *runs_;
 }
 
 Points::Block Points::pack(std::span<const Point> points, bool is_exact) {
@@ -110,11 +119,11 @@ double Points::value(std::size_t index, Statistic statistic) const {
   const std::size_t within = stored_at(index) % points_in_block;
   if (stored_at(index) / points_in_block == blocks_.size()) {
     Point point = rest_[within];
-    point.run = runs_[index];
+    point.run = runs()[index];
     return point;
   }
   const Block& block = blocks_[stored_at(index) / points_in_block];
-  Point point{.run = runs_[index],
+  Point point{.run = runs()[index],
               .samples = static_cast<std::uint32_t>(read(block, samples_field, within)),
               .scatter = read(block, scatter_field, within),
               .low = read(block, low_field, within),

@@ -131,8 +131,13 @@ std::string Report::summary() const {
 void rearrange_runs(Report& report, const std::vector<std::uint32_t>& runs) {
   if (runs.size() == report.runs.size() && std::ranges::is_sorted(runs)) return;
   const std::vector<std::uint32_t> places = keep_only(report.runs, runs);
+  std::map<std::size_t, const Points*> last_in_context;
   for (ReportBenchmark& benchmark : report.benchmarks) {
-    for (Series& series : benchmark.series) series.points.renumber(places);
+    for (Series& series : benchmark.series) {
+      series.points.renumber(places);
+      if (const Points* last = std::exchange(last_in_context[series.context], &series.points))
+        series.points.share_runs(*last);
+    }
     for (std::uint32_t& run : benchmark.skipped) run = places[run];
     std::erase(benchmark.skipped, no_place);
     std::ranges::sort(benchmark.skipped);

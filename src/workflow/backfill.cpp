@@ -126,7 +126,8 @@ class Backfiller {
       if (earlier_.contains(past.commit.hash)) learn_toolchain(wanted.suite);
       if (const RunHeader* known = run_with_same_toolchain(past.commit))
         return {past.commit, Backfilled::already_measured, known->run_id};
-      run = measure_suite(*config_, wanted, plugins_, *sink_);
+      Executor executor(*sink_);
+      run = measure_suite(*config_, wanted, plugins_, executor, *sink_);
       if (wanted.times_build)
         run.header.build_seconds = cache_.time_clean_build(*config_, past.commit.hash);
     } catch (const Error& error) {

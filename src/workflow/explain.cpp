@@ -121,8 +121,8 @@ FinishedExplanation explain_alone(const Config& config, const AbRequest& request
   const Side side{.title = path, .paths = {fs::absolute(path.empty() ? "." : path)}};
   if (path.empty() && !is_built_in_place(config))
     throw input_error("name a revision to compare this variant with, or a second --variant");
-  if (path.empty()) bring_up_to_date(config, request.suite, Building::if_stale, sink);
   os::Launcher launcher;
+  if (path.empty()) bring_up_to_date(config, request.suite, Building::if_stale, launcher, sink);
   Toolchains toolchains;
   Plugins plugins(config, sink);
   BenchmarkHooks hooks(plugins, "");

@@ -39,17 +39,18 @@ bool times_build(const Config& config, bool flag, bool is_quick) {
 }
 
 FinishedRun run_suite(const Config& config, RunRequest request, RunSteps steps, Sink& sink) {
+  // First, so that its supervisor starts in the meantime.
+  Executor executor(sink);
   RunReader reader(config);
-  std::optional<os::Launcher> launcher;
   std::optional<BuildCache> cache;
   Side side{.tree = config.checkout()};
   const bool is_in_place = is_built_in_place(config);
   if (request.times_build && !os::checkout_root(config.root))
     throw input_error(
         "a clean build is timed in a copy of the project, and only one in git can be copied");
-  if (!is_in_place || request.times_build) cache.emplace(config, launcher.emplace(), sink);
+  if (!is_in_place || request.times_build) cache.emplace(config, executor.launcher(), sink);
   if (is_in_place) {
-    bring_up_to_date(config, request.suite, steps.building, sink);
+    bring_up_to_date(config, request.suite, steps.building, executor.launcher(), sink);
   } else if (cache) {
     if (!request.suite.paths.empty())
       throw input_error(
@@ -62,10 +63,11 @@ FinishedRun run_suite(const Config& config, RunRequest request, RunSteps steps, 
   if (is_in_place) cache.reset();
   Plugins plugins(config, sink);
   std::optional<Run> previous;
-  Run run = measure_suite(config, request, plugins, sink, [&](Run& measured, const Suite& suite) {
-    if (steps.saves) keep_programs(config, suite, sink);
-    previous = follow_up({&config, side.tree}, steps.rechecks, measured, suite, reader, sink);
-  });
+  Run run = measure_suite(
+      config, request, plugins, executor, sink, [&](Run& measured, const Suite& suite) {
+        if (steps.saves) keep_programs(config, suite, sink);
+        previous = follow_up({&config, side.tree}, steps.rechecks, measured, suite, reader, sink);
+      });
   run.header.build_seconds = side.build_seconds;
   plugins.enrich_run(run);
   FinishedRun finished{.shown = run};

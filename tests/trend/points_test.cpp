@@ -39,6 +39,7 @@ TEST_CASE("renumbered points keep their readings, whether reversed, shuffled or 
     CHECK(points[index].value(Statistic::median) == count - 1 - index);
     CHECK(points.value(index, Statistic::median) == count - 1 - index);
   }
+  const Points copy = points;
   places.assign(count, no_place);
   places[0] = 1;
   places[700] = 0;
@@ -46,6 +47,7 @@ TEST_CASE("renumbered points keep their readings, whether reversed, shuffled or 
   REQUIRE(points.runs() == std::vector<std::uint32_t>{0, 1});
   CHECK(points.value(0, Statistic::median) == 599);
   CHECK(points.value(1, Statistic::median) == 1299);
+  CHECK(copy.runs().at(700) == 700);
 }
 
 }  // namespace benched::test

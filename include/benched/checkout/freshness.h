@@ -4,6 +4,7 @@
 
 #include "benched/base/sink.h"
 #include "benched/config/config.h"
+#include "benched/os/process.h"
 
 /// Sees to it that a run measures today's sources, and not an executable that was built before
 /// them.
@@ -20,9 +21,9 @@ struct Program {
 /// Builds those that are older than the sources, with the config's command unless that
 /// `has_just_run`, or in their CMake build folder. Throws for one that it cannot build.
 void refresh_programs(const Config& config, const std::vector<Program>& programs, bool has_just_run,
-                      Sink& sink);
+                      os::Launcher& launcher, Sink& sink);
 
 /// Runs the config's build command in the user's own tree.
-void build_in_place(const Config& config, Sink& sink);
+void build_in_place(const Config& config, os::Launcher& launcher, Sink& sink);
 
 }  // namespace benched

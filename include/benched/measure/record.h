@@ -5,6 +5,7 @@
 #include <string>
 
 #include "benched/measure/counter.h"
+#include "benched/measure/executor.h"
 #include "benched/measure/suite.h"
 #include "benched/model/run.h"
 #include "benched/plugins/plugins.h"
@@ -31,8 +32,8 @@ RunHeader begin_run(const Config& config, const Selection& selection);
 using FollowUp = std::function<void(Run&, const Suite&)>;
 
 /// Measures a suite. Whatever its benchmarks do, and after an interrupt too, this gives a run.
-Run measure_suite(const Config& config, const RunRequest& request, Plugins& plugins, Sink& sink,
-                  const FollowUp& follow_up = {});
+Run measure_suite(const Config& config, const RunRequest& request, Plugins& plugins,
+                  Executor& executor, Sink& sink, const FollowUp& follow_up = {});
 
 /// Throws unless the configured store could take a run.
 void require_store(const Config& config, Sink& sink);

@@ -52,7 +52,7 @@ enum class Building { if_stale, always, never };
 
 /// Builds in the user's own tree what `load_suite` would start.
 void bring_up_to_date(const Config& config, const SuiteRequest& request, Building building,
-                      Sink& sink);
+                      os::Launcher& launcher, Sink& sink);
 
 /// Finds and lists the executables, and plans the commands. Throws when that selects nothing.
 Suite load_suite(const Config& config, const SuiteRequest& request, Toolchains& toolchains,

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <variant>
 #include <vector>
@@ -45,10 +46,12 @@ class Points {
   void push_back(const Point& point);
   /// Gives each point the run `places[run]`, and sorts them by it. Drops those that have no place.
   void renumber(std::span<const std::uint32_t> places);
+  /// Keeps one list of runs for both, if theirs are the same, as most are.
+  void share_runs(const Points& other);
 
-  [[nodiscard]] std::size_t size() const { return runs_.size(); }
-  [[nodiscard]] bool empty() const { return runs_.empty(); }
-  [[nodiscard]] const std::vector<std::uint32_t>& runs() const { return runs_; }
+  [[nodiscard]] std::size_t size() const { return runs_->size(); }
+  [[nodiscard]] bool empty() const { return runs_->empty(); }
+  [[nodiscard]] const std::vector<std::uint32_t>& runs() const { return *runs_; }
   [[nodiscard]] double value(std::size_t index, Statistic statistic) const;
   [[nodiscard]] Point operator[](std::size_t index) const;
   [[nodiscard]] std::vector<Point> between(std::size_t first, std::size_t end) const;
@@ -67,7 +70,10 @@ class Points {
     return is_reversed_ ? size() - 1 - index : index;
   }
 
-  std::vector<std::uint32_t> runs_;
+  std::vector<std::uint32_t>& own_runs();
+
+  std::shared_ptr<std::vector<std::uint32_t>> runs_ =
+      std::make_shared<std::vector<std::uint32_t>>();
   /// Whether the readings are stored last first, as a history is read. Repacking them is slow.
   bool is_reversed_ = false;
   std::vector<Block> blocks_;
