@@ -54,7 +54,7 @@ TEST_CASE("noisy lone pairs overrule the shared core of a recheck only if they l
 }
 
 TEST_CASE("lone pairs excuse a slowdown on the shared core only if they are sure") {
-  CHECK(with_lone_pairs(1, 0.5, 1.15).low > 0.14);
+  CHECK(with_lone_pairs(1, 0.5, 1.15).change == near(0.15, 0.01));
   CHECK(with_lone_pairs(1, 0.01, 1.15).high < 0.02);
 }
 
