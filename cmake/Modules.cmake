@@ -8,7 +8,8 @@ target_compile_options(benched_options INTERFACE
   $<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option -Wno-c2y-extensions>)
 if(BENCHED_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  target_compile_options(benched_options INTERFACE ${sanitizers})
+  # UBSan's messages would be 16 MB of data, which every process searches for leaks as it ends.
+  target_compile_options(benched_options INTERFACE ${sanitizers} -fsanitize-trap=undefined)
   # Otherwise each process starts by relocating the checks' data.
   target_link_options(benched_options INTERFACE ${sanitizers} -no-pie)
   target_compile_definitions(benched_options INTERFACE _GLIBCXX_ASSERTIONS)

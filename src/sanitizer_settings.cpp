@@ -2,8 +2,10 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the sanitizers' names
 
 // The usual exit code is 1, which a test would take for a failed gate. Tests preload a library.
-extern "C" const char* __asan_default_options() { return "exitcode=99:verify_asan_link_order=0"; }
-extern "C" const char* __ubsan_default_options() { return "exitcode=99:print_stacktrace=1"; }
+// Undefined behaviour traps, and handle_sigill prints its stack.
+extern "C" const char* __asan_default_options() {
+  return "exitcode=99:verify_asan_link_order=0:handle_sigill=1";
+}
 
 // libgit2 keeps a few compiled patterns until the process ends.
 extern "C" const char* __lsan_default_suppressions() { return "leak:libpcre2\n"; }
