@@ -1,5 +1,7 @@
 #include "alias_rule.h"
 
+#include <set>
+
 #include "benched/base/text.h"
 #include "benched/formats/benchmark_name.h"
 
@@ -15,19 +17,26 @@ bool is_under(const std::string& name, const std::string& stem) {
 
 bool is_pytest_name(const std::string& name) { return has_substring(name, ".py::"); }
 
-/// What each `*` stands for.
-std::optional<Strings> captures_of(std::string_view pattern, std::string_view text) {
+/// What each `*` stands for. `tried` keeps many stars from taking exponential time.
+std::optional<Strings> captures_of(std::string_view pattern, std::string_view text,
+                                   std::set<std::pair<std::size_t, std::size_t>>& tried) {
   const std::size_t star = pattern.find('*');
   if (star == std::string::npos) return pattern == text ? std::optional(Strings()) : std::nullopt;
   if (!text.starts_with(pattern.substr(0, star))) return std::nullopt;
+  if (!tried.emplace(pattern.size(), text.size()).second) return std::nullopt;
   text.remove_prefix(star);
   for (std::size_t size = 1; size <= std::min(text.find('/'), text.size()); ++size) {
-    auto rest = captures_of(pattern.substr(star + 1), text.substr(size));
+    auto rest = captures_of(pattern.substr(star + 1), text.substr(size), tried);
     if (!rest) continue;
     rest->emplace(rest->begin(), text.substr(0, size));
     return rest;
   }
   return std::nullopt;
+}
+
+std::optional<Strings> captures_of(std::string_view pattern, std::string_view text) {
+  std::set<std::pair<std::size_t, std::size_t>> tried;
+  return captures_of(pattern, text, tried);
 }
 
 /// A star after a type, within angle brackets, is a pointer's.
