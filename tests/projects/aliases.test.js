@@ -77,3 +77,10 @@ test("an alias that matches nothing is reported, and one that has done its work 
   for (const command of ["compare", "report", "export"])
     assert.doesNotMatch(project.complaint(0, command), /alias/);
 });
+
+test("an alias with many stars does not hang on a name that it misses", () => {
+  const stars = "*".repeat(30);
+  const name = `BM_${"a".repeat(60)}`;
+  const project = renamed(`"BM_${stars}x" = "BM_${stars}y"`, [name], [name]);
+  assert.deepEqual(verdicts(project), [`${name} unchanged`]);
+});
