@@ -6,7 +6,6 @@
 #include "benched/measure/sharding.h"
 #include "benched/model/shard.h"
 #include "benched/os/interrupt.h"
-#include "benched/pairing/loaded_sides.h"
 #include "benched/pairing/pair_runner.h"
 #include "benched/pairing/placements.h"
 #include "benched/pairing/side_counts.h"
@@ -115,6 +114,14 @@ void check_settings(const Config& config, const AbRequest& request) {
 
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink) {
+  LoadedSides loaded(config, request.suite, sides, launcher, plugins, sink);
+  PairedRuns runs = measure_matches(config, request, sides, loaded, launcher, sink);
+  loaded.finish();
+  return runs;
+}
+
+PairedRuns measure_matches(const Config& config, const AbRequest& request, const Sides& sides,
+                           LoadedSides& loaded, os::Launcher& launcher, Sink& sink) {
   GateFlags flags = request.gate;
   flags.shows_counts = request.counts == true;
   // One command built both, so any difference in flags is a part of the change.
@@ -125,7 +132,6 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
     flags.accept.push_back(glob);
   }
 
-  LoadedSides loaded(config, request.suite, sides, launcher, plugins, sink);
   const Suite& base = loaded.base;
   const Suite& head = loaded.head;
   std::vector<MatchedBenchmark>& matches = loaded.matches;
@@ -192,7 +198,6 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
       if (causes.contains(aliased.id)) measurement.cause = causes.at(aliased.id);
     }
   }
-  loaded.finish();
   return runs;
 }
 

@@ -7,15 +7,13 @@
 namespace benched {
 namespace {
 
-/// Returns whether it had a measure of its own by the name of a count that is asked for.
-bool keep_only_counts(Measurement& measurement, const Counting& counting) {
-  const bool has_own = std::ranges::any_of(counting.named, [&](const std::string& name) {
-    return measurement.measures.contains(name) && !measurement.counted(name);
+/// Whether a benchmark reports a counter of its own under the name of a count that is gated.
+bool has_own_count(const ListedBenchmark& benchmark, const Counting& counting) {
+  return std::ranges::any_of(benchmark.named->benchmarks, [&](const auto& measurement) {
+    return measurement && std::ranges::any_of(counting.named, [&](const std::string& name) {
+             return measurement->measures.contains(name) && !measurement->counted(name);
+           });
   });
-  std::erase_if(measurement.measures, [](const auto& one) { return !one.second.counted; });
-  measurement.iterations.clear();
-  measurement.repetitions = 0;
-  return has_own;
 }
 
 }  // namespace
@@ -23,6 +21,17 @@ bool keep_only_counts(Measurement& measurement, const Counting& counting) {
 void try_once(const std::vector<ListedBenchmark>& benchmarks, Sink& sink) {
   Executor executor(sink);
   for (const ListedBenchmark& one : benchmarks) sample_once(one, "0", executor, sink);
+}
+
+void drop_readings(const std::vector<ListedBenchmark>& benchmarks) {
+  for (const ListedBenchmark& benchmark : benchmarks) {
+    for (std::optional<Measurement>& measurement : benchmark.named->benchmarks) {
+      if (!measurement) continue;
+      std::erase_if(measurement->measures, [](const auto& one) { return !one.second.counted; });
+      measurement->iterations.clear();
+      measurement->repetitions = 0;
+    }
+  }
 }
 
 bool count_sides(const std::vector<MatchedBenchmark>& matches, const Counting& counting,
@@ -38,12 +47,10 @@ bool count_sides(const std::vector<MatchedBenchmark>& matches, const Counting& c
     std::ranges::copy(all.emplace_back(match.versions()), std::back_inserter(each));
   try_once(each, sink);
   add_counts(all, counting, sink);
-  bool needs_times = !policy.is_of_counts_alone();
-  for (const ListedBenchmark& one : each) {
-    for (std::optional<Measurement>& measurement : one.named->benchmarks) {
-      if (measurement && keep_only_counts(*measurement, counting)) needs_times = true;
-    }
-  }
+  const bool needs_times =
+      !policy.is_of_counts_alone() ||
+      std::ranges::any_of(each, [&](const auto& one) { return has_own_count(one, counting); });
+  drop_readings(each);
   return needs_times;
 }
 

@@ -77,6 +77,15 @@ void explain_time(ExplainedBenchmark& benchmark, const Row& time, const Versions
   }
 }
 
+AbRequest for_timing(AbRequest request) {
+  request.gate = {.metrics = {"median"},
+                  .fail_if = {usual_threshold().text},
+                  .allow_mismatch = true,
+                  .thresholds_only = true};
+  request.counts = false;
+  return request;
+}
+
 FinishedExplanation explain_sides(const Config& config, const AbRequest& request, Sink& sink) {
   os::Launcher launcher;
   Plugins plugins(config, sink);
@@ -90,21 +99,20 @@ FinishedExplanation explain_sides(const Config& config, const AbRequest& request
   const auto versions = profile_all(benchmarks, loaded.reader, finished, sink);
   std::vector<ExplainedBenchmark>& explained = finished.explanation.benchmarks;
 
-  AbRequest timing = request;
-  timing.gate = {.metrics = {"median"},
-                 .fail_if = {usual_threshold().text},
-                 .allow_mismatch = true,
-                 .thresholds_only = true};
-  timing.counts = false;
-  timing.suite.selection = {};
+  std::set<const NamedBenchmarks*> timed;
   for (const ExplainedBenchmark& one : explained) {
-    if (does_same_work(one)) timing.suite.selection.ids.push_back(one.id);
+    if (does_same_work(one)) timed.insert(versions.at(one.id).back().named);
   }
-  if (!timing.suite.selection.ids.empty()) {
-    for (const Row& row :
-         judge_pairs(config, measure_sides(config, timing, sides, launcher, plugins, sink)).rows) {
+  if (!timed.empty()) {
+    for (const Versions& tried : benchmarks) drop_readings(tried);
+    std::erase_if(loaded.matches,
+                  [&](const auto& match) { return !timed.contains(match.newest().named); });
+    const PairedRuns runs =
+        measure_matches(config, for_timing(request), sides, loaded, launcher, sink);
+    for (const Row& row : judge_pairs(config, runs).rows) {
       const auto one = std::ranges::find(explained, row.id, &ExplainedBenchmark::id);
-      if (one != explained.end() && row.ratio) explain_time(*one, row, versions.at(row.id), sink);
+      if (one != explained.end() && does_same_work(*one) && row.ratio)
+        explain_time(*one, row, versions.at(row.id), sink);
     }
   }
   loaded.finish();

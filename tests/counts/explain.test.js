@@ -73,3 +73,25 @@ test("equal counts with a slower time are said to be so", () => {
   if (one.sampled) assert.match(one.sampled.functions[0].name, /waiting/);
   else assert.match(one.notes[1], findProgram("perf") ? /perf record/ : /perf is not on the PATH/);
 });
+
+test("plugins hear once of each side, also where only some benchmarks are timed", () => {
+  const project = new Counted();
+  const sides = [project.program("old/bench", 1000), project.program("new/bench", 9000)];
+  project.write(
+    "benched.toml",
+    `[plugins.spy]
+    command = ["sh", "-c", "cat >> messages"]
+    hooks = ["before_benchmark", "after_benchmark"]`,
+  );
+  const chosen = ["--benchmark=*sleeping*", "--benchmark=*steps"];
+  const { benchmarks } = project.ask("explain", ...sides, ...chosen);
+  const timed = benchmarks.filter(({ notes }) => /but the time is not/.test(notes.join()));
+  assert.deepEqual([benchmarks.length, timed.length], [2, 1]);
+  const messages = project.read("messages").trim().split("\n").map(JSON.parse);
+  assert.deepEqual(messages.map(({ hook, side }) => `${hook} ${side}`).sort(), [
+    "after_benchmark base",
+    "after_benchmark head",
+    "before_benchmark base",
+    "before_benchmark head",
+  ]);
+});

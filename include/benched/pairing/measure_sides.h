@@ -4,9 +4,7 @@
 #include <string>
 
 #include "benched/analysis/comparison.h"
-#include "benched/measure/suite.h"
-#include "benched/pairing/sides.h"
-#include "benched/plugins/plugins.h"
+#include "benched/pairing/loaded_sides.h"
 
 /// Measures two built sides together, and gives the two runs of a pair.
 namespace benched {
@@ -41,6 +39,10 @@ void check_settings(const Config& config, const AbRequest& request);
 /// that they alone determine the verdicts.
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink);
+
+/// The same for the matches of sides that are loaded already, which it leaves unfinished.
+PairedRuns measure_matches(const Config& config, const AbRequest& request, const Sides& sides,
+                           LoadedSides& loaded, os::Launcher& launcher, Sink& sink);
 
 /// The same verdicts that `compare` gives once the runs are stored.
 Comparison judge_pairs(const Config& config, const PairedRuns& runs, const GateFlags& flags = {});
