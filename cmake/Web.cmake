@@ -33,6 +33,7 @@ endif()
 benched_embed(render
   web_script "${main_script}"
   web_style ${web_sources}/benched.css
+  web_head ${web_sources}/head.html
   web_page ${web_sources}/index.html
   web_experiment_page ${web_sources}/comparison.html
   web_explanation_script "${explanation_script}"

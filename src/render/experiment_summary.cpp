@@ -300,8 +300,8 @@ std::string render_experiment_page(const ExperimentSummary& summary) {
   Json json = summary_json(summary);
   for (std::size_t i = 0; i < summary.runs.size(); ++i)
     json["runs"][i]["rounds"] = rounds_json(summary.runs[i].run);
-  return whole_page(web_experiment_page(), summary.title, dump_json(json, Layout::one_line),
-                    web_script());
+  return filled_page(web_experiment_page(), summary.title, dump_json(json, Layout::one_line),
+                     web_script());
 }
 
 }  // namespace benched

@@ -91,9 +91,9 @@ std::string render_explanation_page(const Explanation& explanation) {
   const std::string title = explanation.base.empty()
                                 ? "Profile of " + explanation.head
                                 : fmt::format("From {} to {}", explanation.base, explanation.head);
-  return whole_page(web_explanation_page(), title,
-                    dump_json(explanation_json(explanation, true), Layout::one_line),
-                    web_explanation_script());
+  return filled_page(web_explanation_page(), title,
+                     dump_json(explanation_json(explanation, true), Layout::one_line),
+                     web_explanation_script());
 }
 
 }  // namespace benched

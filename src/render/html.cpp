@@ -15,10 +15,11 @@ void require_html_support() {
       "build it with -DBENCHED_WEB=ON, or use --format svg or markdown");
 }
 
-std::string whole_page(std::string_view blank, const std::string& title, const std::string& json,
-                       std::string_view script) {
+std::string filled_page(std::string_view blank, const std::string& title, const std::string& json,
+                        std::string_view script) {
   require_html_support();
-  const std::map<std::string, std::string> parts{{"title", markup_text(title)},
+  const std::map<std::string, std::string> parts{{"head", std::string(web_head())},
+                                                 {"title", markup_text(title)},
                                                  {"style", std::string(web_style())},
                                                  {"data", replace_all(json, "<", "\\u003c")},
                                                  {"script", std::string(script)}};
@@ -43,7 +44,7 @@ void emit_page(const Report& report, const EmitFile& emit) {
   emit("data/report.js", as_script(json));
   emit("assets/benched.js", std::string(web_script()));
   emit("assets/benched.css", std::string(web_style()));
-  emit("index.html", replace_all(web_page(), "{{title}}", markup_text(report.title)));
+  emit("index.html", filled_page(web_page(), report.title));
 }
 
 }  // namespace benched

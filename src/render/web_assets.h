@@ -7,6 +7,7 @@ namespace benched {
 
 std::string_view web_script();
 std::string_view web_style();
+std::string_view web_head();
 std::string_view web_page();
 std::string_view web_experiment_page();
 std::string_view web_explanation_script();

@@ -14,9 +14,9 @@ bool has_html_support();
 /// Throws in a build without the report component.
 void require_html_support();
 
-/// One file that needs no other, from a template with places for these and for the style.
-std::string whole_page(std::string_view blank, const std::string& title, const std::string& json,
-                       std::string_view script);
+/// Fills a template, which may have places for these, the shared head and the style.
+std::string filled_page(std::string_view blank, const std::string& title,
+                        const std::string& json = "", std::string_view script = "");
 
 /// index.html comes last, so that it never refers to a file that is not there yet.
 void emit_page(const Report& report, const EmitFile& emit);
