@@ -73,7 +73,7 @@ void add_memory_readings(const MonitorLog& log, MeasuredStep& step) {
 
 std::string memory_status(double seconds, double current, double peak) {
   return fmt::format("{}, {}, peak {}", format_duration(seconds), format_quantity(current, "B"),
-                     format_quantity(std::max(current, peak), "B"));
+                     format_quantity(peak, "B"));
 }
 
 }  // namespace benched

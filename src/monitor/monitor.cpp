@@ -55,8 +55,9 @@ long long oom_kills() { return read_number("/sys/fs/cgroup/memory.events", "oom_
 long long cpu_microseconds() { return read_number("/sys/fs/cgroup/cpu.stat", "usage_usec "); }
 
 void sample(double seconds) {
-  dprintf(STDERR_FILENO, "#sample %.3f %lld %lld %lld %lld %lld\n", seconds,
-          read_number("/sys/fs/cgroup/memory.current"),
+  // Before the peak, which could otherwise be the lower of the two.
+  const long long current = read_number("/sys/fs/cgroup/memory.current");
+  dprintf(STDERR_FILENO, "#sample %.3f %lld %lld %lld %lld %lld\n", seconds, current,
           read_number("/sys/fs/cgroup/memory.stat", "anon "),
           read_number("/sys/fs/cgroup/memory.stat", "shmem "),
           read_number("/sys/fs/cgroup/memory.swap.current"), peak());
