@@ -43,6 +43,11 @@ bool all_equal(const std::vector<double>& values) {
   return most - least <= 1e-9 * std::abs(most);
 }
 
+/// Whether both have exact instructions, and all but the same.
+bool do_same_work(const Measurement& base, const Measurement& head) {
+  return std::abs(ratio_of_instructions(base, head).value_or(0) - 1) <= same_work_limit;
+}
+
 }  // namespace
 
 double alpha_for(double confidence, std::size_t intervals) {
@@ -52,10 +57,6 @@ double alpha_for(double confidence, std::size_t intervals) {
 bool has_shared_samples(const Metric& metric) {
   return metric.statistic == Statistic::median &&
          (metric.measure == time_measure || metric.measure == cpu_time_measure);
-}
-
-bool do_same_work(const Measurement& base, const Measurement& head) {
-  return std::abs(ratio_of_instructions(base, head).value_or(0) - 1) <= same_work_limit;
 }
 
 std::size_t parts_for_each(const Measurement& base, const Measurement& head) {

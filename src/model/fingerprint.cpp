@@ -43,6 +43,17 @@ bool tells_origin(const std::string& define) {
           std::ranges::any_of(split(to_upper(define.substr(2, equals - 2)), '_'), is_telling));
 }
 
+std::string short_image_id(const Executable& executable) {
+  const auto id = executable.container.find("image_id");
+  return id == executable.container.end() ? ""
+                                          : replace_all(id->second, "sha256:", "").substr(0, 12);
+}
+
+/// In steps of 0.5, since the kernel keeps a varying part of the memory for itself.
+double rounded_gibibytes(std::int64_t bytes) {
+  return std::round(static_cast<double>(bytes) / (1 << 29)) / 2;
+}
+
 std::string half_gibibytes(std::int64_t bytes) {
   return fmt::format("{} GiB", rounded_gibibytes(bytes));
 }
@@ -92,12 +103,6 @@ Traits traits_of(const Executable& executable) {
   };
 }
 
-std::string short_image_id(const Executable& executable) {
-  const auto id = executable.container.find("image_id");
-  return id == executable.container.end() ? ""
-                                          : replace_all(id->second, "sha256:", "").substr(0, 12);
-}
-
 std::string describe_container(const Environment& environment) {
   for (const Executable& executable : environment.executables) {
     Labels facts = executable.container;
@@ -113,10 +118,6 @@ std::string describe_container(const Environment& environment) {
                       ", ");
   }
   return {};
-}
-
-double rounded_gibibytes(std::int64_t bytes) {
-  return std::round(static_cast<double>(bytes) / (1 << 29)) / 2;
 }
 
 std::optional<double> usable_gibibytes(const Machine& machine) {

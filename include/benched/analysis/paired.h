@@ -17,9 +17,6 @@ double alpha_for(double confidence, std::size_t intervals);
 /// else.
 bool has_shared_samples(const Metric& metric);
 
-/// Whether both have exact instructions, and all but the same.
-bool do_same_work(const Measurement& base, const Measurement& head);
-
 /// How many parts of the allowance each of a benchmark's intervals gets. Where counts were taken,
 /// those that do other work get nearly all of it.
 std::size_t parts_for_each(const Measurement& base, const Measurement& head);

@@ -21,11 +21,7 @@ Traits traits_of(const Machine& machine);
 /// Without the compiler's patch level, and flags that do not change the generated code.
 Traits traits_of(const Executable& executable);
 
-/// In steps of 0.5, since the kernel keeps a varying part of the memory for itself.
-double rounded_gibibytes(std::int64_t bytes);
-
-/// Both are empty for what ran in no container of an experiment.
-std::string short_image_id(const Executable& executable);
+/// Empty for what ran in no container of an experiment.
 std::string describe_container(const Environment& environment);
 
 /// In a container, the limit is all the memory there is.
