@@ -76,10 +76,11 @@ function install(name, plan) {
 
 const timeGate = ["--fail-if=median:2%"];
 const countGate = ["--fail-if=instructions:0.5%"];
-/** The flags, and by how many percent one kernel does more. */
+/** The flags, by how many percent one kernel does more, and which, if not each in turn. */
 const cases = {
   harmless: [timeGate, 0],
   slower: [timeGate, 5],
+  uncounted: [["--fail-if=median:5%"], 8, "system"],
   "counted-harmless": [countGate, 0],
   "counted-1%": [countGate, 1],
   "timed-1%": [["--fail-if=median:0.5%", "--budget=1s", "--no-count", "--placements=0"], 1],
@@ -96,10 +97,10 @@ if (!baseline && !words.includes("no-valgrind"))
   fs.writeFileSync(path.join(scratch, "benched.toml"), "count = true\n");
 
 /** Each edit is made and undone in turn, for each kernel in turn. */
-function trial([flags, percent], number) {
+function trial([flags, percent, chosen], number) {
   const edit = edits[(number + (number >> 4)) % edits.length];
   const [before, after] = (number >> 3) % 2 ? [edit, "original"] : ["original", edit];
-  const kernel = kernels[(number + (number >> 3)) % kernels.length];
+  const kernel = chosen ?? kernels[(number + (number >> 3)) % kernels.length];
   const sides = [install(before, `${kernel} 100`), install(after, `${kernel} ${100 + percent}`)];
   const start = performance.now();
   const { stdout, stderr } = spawnSync(

@@ -1,8 +1,9 @@
 // Kernels whose true slowdown is known, for the accuracy measurement. The file PROGRAM.plan says
 // what differs: "KERNEL N" repeats that kernel N times an iteration in place of 100, "copies N"
-// registers N benchmarks in place of 8, and "hidden N" registers the three that a shared core
-// cannot see, in their fast (0) or slow (1) form.
+// registers N benchmarks in place of 8, "hidden N" registers the three that a shared core cannot
+// see, in their fast (0) or slow (1) form, and "system N" one that counts cannot see.
 #include <benchmark/benchmark.h>
+#include <sys/random.h>
 
 #include <algorithm>
 #include <array>
@@ -134,6 +135,13 @@ void contention(benchmark::State& state, bool slow) {
   }
 }
 
+/// All its work is the kernel's, so any size takes the same instructions.
+void system_call(benchmark::State& state, int size) {
+  std::vector<char> bytes(static_cast<std::size_t>(size) * 128);
+  for ([[maybe_unused]] auto iteration : state)
+    benchmark::DoNotOptimize(getrandom(bytes.data(), bytes.size(), 0));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -167,6 +175,7 @@ int main(int argc, char** argv) {
     benchmark::RegisterBenchmark("working_set", working_set, slow);
     benchmark::RegisterBenchmark("contention", contention, slow)->Threads(2);
   }
+  if (plan.contains("system")) benchmark::RegisterBenchmark("system", system_call, plan["system"]);
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -48,6 +48,12 @@ bool do_same_work(const Measurement& base, const Measurement& head) {
   return std::abs(ratio_of_instructions(base, head).value_or(0) - 1) <= same_work_limit;
 }
 
+/// Equal counts excuse a wide interval, but never an estimate that is over the threshold.
+bool passes_screening(const Estimate& estimate, const ComparedMetric& compared) {
+  return compared.toward_worse(estimate).change <= compared.allowance() &&
+         rules_out_hidden_change(estimate, compared);
+}
+
 }  // namespace
 
 double alpha_for(double confidence, std::size_t intervals) {
@@ -132,14 +138,13 @@ std::optional<Screening> screen(const ComparedMetric& compared) {
     return std::nullopt;
   const auto alone = estimate_from(PairSchedule::alone, compared, screening_alpha);
   if (!alone || alone->evidence == Evidence::exact) return std::nullopt;
-  const bool looks_changed = decide(*alone, compared).verdict == Verdict::regressed ||
-                             compared.toward_worse(*alone).high <
-                                 -hidden_change_limit * std::abs(compared.base_reading.value);
-  // One that is over the threshold gets more pairs in which to become certain.
-  const bool is_doubtful = compared.toward_worse(*alone).change > compared.allowance() &&
-                           alone->pairs < 2 * fewest_pairs_to_screen();
-  return Screening{*alone, looks_changed,
-                   !looks_changed && !is_doubtful && rules_out_hidden_change(*alone, compared)};
+  const Estimate worse = compared.toward_worse(*alone);
+  // One that is over the threshold gets as many pairs again, in which noise may settle.
+  const bool looks_changed =
+      (worse.change > compared.allowance() &&
+       (worse.low > 0 || alone->pairs >= 2 * fewest_pairs_to_screen())) ||
+      worse.high < -hidden_change_limit * std::abs(compared.base_reading.value);
+  return Screening{*alone, looks_changed, !looks_changed && passes_screening(*alone, compared)};
 }
 
 std::size_t fewest_pairs_to_screen() { return stats::fewest_pairs(screening_alpha); }
@@ -161,9 +166,7 @@ Estimate final_estimate(const ComparedMetric& compared, double alpha) {
   Estimate clear = screening->estimate;
   if (placed) {
     clear = estimate_over_placements(compared, as_built, screening_alpha).value_or(best);
-    if (decide(clear, compared).verdict == Verdict::regressed ||
-        !rules_out_hidden_change(clear, compared))
-      return best;
+    if (!passes_screening(clear, compared)) return best;
   } else if (!screening->is_clear) {
     return best;
   }

@@ -12,10 +12,17 @@
 namespace benched::test {
 namespace {
 
+struct Conditions {
+  /// The chance that a spell starts or ends before a process.
+  double unrest = 0.02;
+  bool has_equal_counts = false;
+};
+
 /// A machine with Cauchy noise, a drift, spells that double the time, and a slower second process.
 class NoisyMachine {
  public:
-  explicit NoisyMachine(int seed) : random_(seed) {}
+  explicit NoisyMachine(int seed, const Conditions& conditions = {})
+      : random_(seed), unrest_(conditions.unrest) {}
 
   /// Base's time, then head's.
   std::array<double, 2> pair(double ratio) {
@@ -31,12 +38,13 @@ class NoisyMachine {
 
   double slowdown() {
     drift_ += 0.0005;
-    if (uniform() < 0.02) spell_ = 3 - spell_;
+    if (uniform() < unrest_) spell_ = 3 - spell_;
     const double cauchy = std::tan(std::numbers::pi * (uniform() - 0.5));
     return spell_ * (1 + drift_) * std::exp(std::clamp(0.005 * cauchy, -3.0, 3.0));
   }
 
   std::mt19937 random_;
+  double unrest_;
   double drift_ = 0;
   double spell_ = 1;
 };
@@ -58,6 +66,11 @@ void add_pairs(NoisyMachine& machine, double ratio, std::size_t count, Measureme
   for (Measure* measure : measures) summarize(*measure);
 }
 
+void add_count(Measurement& benchmark) {
+  summarize(benchmark.measures[instructions_measure] = {
+                .better = Better::lower, .samples = {1000}, .counted = Counted::exact});
+}
+
 std::array<Run, 2> paired_runs(std::size_t benchmarks) {
   const std::vector<Measurement> blank(benchmarks);
   return {
@@ -67,7 +80,7 @@ std::array<Run, 2> paired_runs(std::size_t benchmarks) {
 /// Benchmark 0 is `ratio` times slower. Each pair takes a second of simulated time.
 class SimulatedPairs final : public PairSource {
  public:
-  SimulatedPairs(int seed, double ratio) : machine_(seed), ratio_(ratio) {}
+  SimulatedPairs(const NoisyMachine& machine, double ratio) : machine_(machine), ratio_(ratio) {}
 
   bool run_pair(MatchedBenchmark& match, PairSchedule schedule, PairStage stage,
                 std::optional<double> /*seconds_left*/) override {
@@ -92,16 +105,19 @@ class SimulatedPairs final : public PairSource {
 
 /// `ab`'s own scheduler spends a budget of 30 pairs for each benchmark.
 Comparison simulate(int seed, std::size_t benchmarks, double ratio, const Policy& policy,
-                    const TimeLimits& limits = {.budget_seconds = 30}) {
+                    const TimeLimits& limits = {.budget_seconds = 30},
+                    const Conditions& conditions = {}) {
   Target suite;
   for (std::size_t number = 0; number < benchmarks; ++number) {
     const std::string name = std::to_string(number);
-    suite.names.push_back({name, {Measurement{.id = name, .name = name}}});
+    Measurement benchmark{.id = name, .name = name};
+    if (conditions.has_equal_counts) add_count(benchmark);
+    suite.names.push_back({name, {benchmark}});
   }
   std::array<std::vector<Target>, 2> sides{{{suite}, {suite}}};
   const PairGate gate{policy, RunReader(Config{})};
   std::vector<MatchedBenchmark> matches = match_benchmarks(sides[0], sides[1], gate.reader);
-  SimulatedPairs source(seed, ratio);
+  SimulatedPairs source(NoisyMachine(seed, conditions), ratio);
   SilentSink sink;
   measure_pairs(source, matches, gate, limits, sink);
   std::array<Run, 2> runs = paired_runs(0);
@@ -195,6 +211,43 @@ TEST_CASE("false alarms stay within the allowance for a mean and for a tail", "[
       alarms += simulate(seed, 1, 1, policy).gate.failed.empty() ? 0 : 1;
     CHECK(alarms <= 5);
   }
+}
+
+TEST_CASE("equal counts do not excuse a time over the threshold on a busy machine") {
+  const auto failures = [](double ratio) {
+    int failed = 0;
+    for (int seed = 0; seed < 40; ++seed) {
+      const Row row = simulate(seed, 1, ratio, gate("median:5%", 0.99), {.budget_seconds = 100},
+                               {.unrest = 0.3, .has_equal_counts = true})
+                          .rows.at(0);
+      if (row.verdict == Verdict::unchanged) CHECK(row.ratio <= 1.05);
+      failed += row.gate_failed ? 1 : 0;
+    }
+    return failed;
+  };
+  CHECK(failures(1.08) >= 36);
+  CHECK(failures(1) == 0);
+}
+
+TEST_CASE("equal counts do not excuse a time over the threshold after relinking") {
+  const auto row_for = [](double first_set, double second_set) {
+    std::array<Run, 2> runs = paired_runs(1);
+    Measurement& base = runs[0].measurements[0];
+    Measurement& head = runs[1].measurements[0];
+    NoisyMachine machine(1);
+    add_pairs(machine, 1, 8, base, head);
+    for (std::size_t i = 0; i < 8; ++i) {
+      head.measures[time_measure].samples[i] =
+          base.measures[time_measure].samples[i] * (i < 4 ? first_set : second_set);
+    }
+    for (Measurement* side : {&base, &head}) {
+      side->placed = side->measures;
+      add_count(*side);
+    }
+    return compare_runs(runs[0], runs[1], {}, gate("median:2%", 0.99)).rows.at(0);
+  };
+  CHECK(row_for(0.99, 1.02).evidence == Evidence::counts);
+  CHECK(row_for(1.015, 1.045).undecided);
 }
 
 TEST_CASE("an undecided gate gets up to five times its budget") {

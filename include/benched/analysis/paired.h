@@ -40,12 +40,12 @@ bool rules_out_hidden_change(const Estimate& alone, const ComparedMetric& compar
 Estimate deciding_estimate(const Estimate& alone, const std::optional<Estimate>& shared,
                            const ComparedMetric& compared);
 
-/// What a few lone pairs say of a time whose instructions are the same.
+/// What a few pairs run alone say of a time whose instructions are the same.
 struct Screening {
   /// Only a change that it shows is looked into.
   Estimate estimate;
   bool looks_changed = false;
-  /// Whether it rules out the large slowdowns that sleeps, locks and caches cause.
+  /// Under the threshold, and without the large slowdowns that sleeps, locks and caches cause.
   bool is_clear = false;
 };
 
