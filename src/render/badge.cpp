@@ -33,7 +33,7 @@ Badge regressions(const Report& report, const std::vector<Overview>& overviews) 
   std::size_t count = 0;
   std::size_t series = 0;
   for (const Overview& overview : overviews) {
-    count += count_standing_regressions(report, overview.findings);
+    count += count_unfixed_regressions(report, overview.findings);
     series += overview.searched_series;
   }
   if (series == 0) return {"benchmarks", "too few runs"};

@@ -125,9 +125,9 @@ std::vector<Section> sections_by_cause(const Report& report, const Findings& fin
   return sections;
 }
 
-Section standing_regressions(const Report& report, const Overview& overview) {
+Section unfixed_regressions(const Report& report, const Overview& overview) {
   const Rows rows(report, overview.findings);
-  Section section = Rows::section("Standing regressions in " + metric_title(overview.metric), "");
+  Section section = Rows::section("Unfixed regressions in " + metric_title(overview.metric), "");
   for (const auto& group : group_by_cause(report, overview.findings)) {
     const Change& change = *group.front();
     if (!change.is_unfixed_regression()) continue;

@@ -9,7 +9,7 @@ namespace benched {
 std::vector<Section> sections_by_cause(const Report& report, const Findings& findings);
 
 /// Of the overview's benchmarks, in its metric.
-Section standing_regressions(const Report& report, const Overview& overview);
+Section unfixed_regressions(const Report& report, const Overview& overview);
 
 Section accepted_changes(const Report& report);
 

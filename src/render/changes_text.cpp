@@ -47,13 +47,13 @@ std::string summary_of(const ChangeHistory& history) {
       {found,
        sure == 0
            ? sensitivity_of(history.findings)
-           : count_of(count_standing_regressions(history.report, changes), "standing regression"),
+           : count_of(count_unfixed_regressions(history.report, changes), "unfixed regression"),
        provisional > 0 ? count_of(provisional, "provisional step") + ", too new to be sure of"
                        : ""},
       "; ");
 }
 
-/// For the largest standing regression that has a range of commits.
+/// For the largest unfixed regression that has a range of commits.
 std::string bisect_hint(const ChangeHistory& history) {
   for (const Change& change : history.findings.changes) {
     const ReportRun& from = history.report.runs[change.from_run];

@@ -107,7 +107,7 @@ std::vector<Section> sections_of(const Report& report) {
       sections.push_back(latest_values(report, titles, overview, context));
     std::ranges::move(variant_sections(report, overview), std::back_inserter(sections));
     sections.push_back(recent_changes(report, titles, overview));
-    sections.push_back(standing_regressions(report, overview));
+    sections.push_back(unfixed_regressions(report, overview));
     sections.back().keep_first(most_changes);
   }
   sections.push_back(accepted_changes(report));

@@ -238,7 +238,7 @@ std::vector<std::vector<const Change*>> group_by_cause(const Report& report,
   return groups;
 }
 
-std::size_t count_standing_regressions(const Report& report, const std::vector<Change>& changes) {
+std::size_t count_unfixed_regressions(const Report& report, const std::vector<Change>& changes) {
   return std::ranges::count_if(group_by_cause(report, changes), [](const auto& group) {
     return group.front()->is_unfixed_regression();
   });

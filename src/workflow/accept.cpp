@@ -52,7 +52,7 @@ void warn_if_elsewhere(const Config& config, const RunHeader& run, const Strings
   }
   if (starts.empty()) return;
   sink.warn(
-      fmt::format("no change is known to start at run {}; the standing regressions start at {}",
+      fmt::format("no change is known to start at run {}; the unfixed regressions start at {}",
                   run.short_id(), join_some(starts)));
 }
 

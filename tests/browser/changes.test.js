@@ -19,15 +19,15 @@ project.benched("accept", "55555555", "--benchmark", "BM_accepted", "--reason", 
 project.benched("report", "--output", "site");
 const url = project.fileUrl("site/index.html");
 
-test("the overview lists the standing regressions, and why others were accepted", async (t) => {
+test("the overview lists the unfixed regressions, and why others were accepted", async (t) => {
   const page = await openPage(t, url);
-  assert.deepEqual(await rows(page, '[aria-label="Standing regressions"]'), [
+  assert.deepEqual(await rows(page, '[aria-label="Unfixed regressions"]'), [
     ["BM_stands", "+50.0% regressed", "100 ns → 150 ns", "33333333"],
   ]);
   assert.deepEqual(await texts(page, ".findings li"), [`55555555 ${reason} BM_accepted`]);
   await assertAccessible(page);
   await set(page, { benchmark: "BM_recovered" });
-  assert.ok(!(await texts(page, "h2")).includes("Standing regressions"));
+  assert.ok(!(await texts(page, "h2")).includes("Unfixed regressions"));
 });
 
 test("a trend marks its changes, in the chart and in words", async (t) => {

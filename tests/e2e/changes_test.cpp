@@ -224,7 +224,7 @@ TEST_CASE("an accepted change stops failing, in a synced and compacted store too
       "benched store sync .benched/results copy && benched compact --keep 0 --results-dir copy");
   CHECK(project.json("changes --fail-if 5% --results-dir copy")[0]["reason"] ==
         "Checks <b>UTF-8</b> | now");
-  CHECK_THAT(project.benched("report").out, has("Checks <b>UTF-8</b>") && !has("Standing"));
+  CHECK_THAT(project.benched("report").out, has("Checks <b>UTF-8</b>") && !has("Unfixed"));
   CHECK_THAT(project.benched("report --format markdown").out, has("Checks &#60;b&#62;UTF-8"));
   const std::string report = project.benched("report --format json").out;
   CHECK(schema_errors(Json::parse(report), "report").empty());
@@ -233,7 +233,7 @@ TEST_CASE("an accepted change stops failing, in a synced and compacted store too
 
   project.add({200, 200, 200});
   project.benched("changes --fail-if 5%", 1);
-  CHECK_THAT(project.benched("report").out, has("Standing regressions"));
+  CHECK_THAT(project.benched("report").out, has("Unfixed regressions"));
 }
 
 TEST_CASE("the trailer that lets a slowdown through ab accepts it here too") {

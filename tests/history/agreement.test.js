@@ -158,7 +158,7 @@ test("a slow spell of one machine is no commit's doing, but one of all machines 
   assert.equal(project.ask("changes").length, 16);
 });
 
-test("standing steps add up, until they are accepted", () => {
+test("unfixed steps add up, until they are accepted", () => {
   const project = new Project();
   for (let i = 0; i < 16; i++)
     project.record({ a: 1000 * 1.04 ** (i >> 2) }, "--subject-revision", revision(i));
@@ -215,7 +215,7 @@ test("skipping a benchmark does not clear its regression", () => {
   }
   assert.match(project.complaint(1, "changes", "--fail-if=5%"), /a\S* fails 5%/);
   project.benched("report", "-o", "report.json");
-  assert.match(project.benched("report", "--input=report.json"), /Standing regressions/);
+  assert.match(project.benched("report", "--input=report.json"), /Unfixed regressions/);
 });
 
 test("another launcher is another environment, and so is another CPU without a name", () => {
@@ -238,7 +238,7 @@ test("another launcher is another environment, and so is another CPU without a n
   assert.equal(imported.ask("report").contexts.length, 2);
 });
 
-test("a badge has the number of standing regressions, or the chosen benchmark's value", () => {
+test("a badge has the number of unfixed regressions, or the chosen benchmark's value", () => {
   const project = new Project();
   const title = (...words) =>
     /<title>(.*)<\/title>/.exec(project.benched("report", "--format=badge", ...words))[1];

@@ -105,7 +105,7 @@ Findings find_changes(const Report& report, const Policy& policy);
 std::vector<std::vector<const Change*>> group_by_cause(const Report& report,
                                                        const std::vector<Change>& changes);
 
-std::size_t count_standing_regressions(const Report& report, const std::vector<Change>& changes);
+std::size_t count_unfixed_regressions(const Report& report, const std::vector<Change>& changes);
 
 /// In one metric, without a gate.
 Findings find_changes(const Report& report, const Metric& metric);

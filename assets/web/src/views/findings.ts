@@ -111,29 +111,29 @@ function regressionRow(
   </tr>`;
 }
 
-export function standingRegressions(scene: Scene): TemplateResult | typeof nothing {
-  const standing = (scene.overview().findings ?? []).filter(
+export function unfixedRegressions(scene: Scene): TemplateResult | typeof nothing {
+  const unfixed = (scene.overview().findings ?? []).filter(
     (one) =>
       one.verdict === "regressed" &&
       (one.status === "stands" || one.status === "partly_recovered") &&
       one.reason === undefined &&
       scene.includes(one),
   );
-  if (!standing.length) return nothing;
+  if (!unfixed.length) return nothing;
   // One change usually shows on several machines.
   const all = groups(
-    standing,
+    unfixed,
     ({ benchmark, kind, run, status }) =>
       `${benchmark} ${status} ${kind === "drift" ? "" : commitOf(scene.run(run))}`,
   );
-  const [shown, more] = paged(scene, "standing", all, rowsPerPage);
-  return html`<h2>Standing regressions</h2>
+  const [shown, more] = paged(scene, "unfixed", all, rowsPerPage);
+  return html`<h2>Unfixed regressions</h2>
     <p class="muted">
       In ${metricTitle(scene.overview())} over the whole history: neither recovered nor accepted.
     </p>
     ${table(
-      "Standing regressions",
-      "stacked standing",
+      "Unfixed regressions",
+      "stacked unfixed",
       html`<th scope="col">Benchmark</th>
         <th scope="col" class="number">Change</th>
         <th scope="col" class="number">Level</th>

@@ -6,7 +6,7 @@ import { countOf, dayOf, metricTitle, quantity } from "../format";
 import { distinct, groups, middleFirst } from "../lists";
 import type { Scene } from "../scene";
 import { benchmarkIndex, hasHistory } from "./benchmark-index";
-import { acceptedChanges, standingRegressions } from "./findings";
+import { acceptedChanges, unfixedRegressions } from "./findings";
 import { changeBadge, commitLink, paged, sparkline, trendLink, whereSeen } from "./pieces";
 import { rankings } from "./rankings";
 import { variantTables } from "./variants";
@@ -102,7 +102,7 @@ export function overviewView(scene: Scene): TemplateResult {
     (step) => `${step.benchmark} ${step.verdict} ${commitOf(scene.run(step.run))}`,
   );
   return html`${counts(scene, rows, changes)}
-  ${hasHistory(rows) ? recentChanges(scene, changes) : nothing} ${standingRegressions(scene)}
+  ${hasHistory(rows) ? recentChanges(scene, changes) : nothing} ${unfixedRegressions(scene)}
   ${acceptedChanges(scene)} ${variantTables(scene, rows)} ${rankings(scene, rows)}
   ${benchmarkIndex(scene, rows)}`;
 }
