@@ -27,7 +27,7 @@ dependencies:
   - openssl
   - pugixml
   - simdjson
-  - spdlog
+  - spdlog>=1.16 # older builds bundle a fmt that clashes with this one
   - tomlplusplus
   - zlib
   # For the tests.
