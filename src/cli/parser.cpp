@@ -42,20 +42,14 @@ void store(const Option& option, const Strings& values) {
     (*list)->insert((*list)->end(), values.begin(), values.end());
 }
 
-void add_option(CLI::App& app, const Option& option, const std::string& group) {
-  if (bool* const* flag = std::get_if<bool*>(&option.target)) {
-    app.add_flag(option.names, **flag, option.help)->group(group);
-    return;
-  }
-  // The raw results: CLI11's own conversions would split "[ab]" into a list.
-  const auto take = [option](const CLI::results_t& values) {
-    store(option, values);
-    return true;
-  };
-  app.add_option(option.names, take, option.help)
+CLI::Option* add_option(CLI::App& app, const Option& option) {
+  if (bool* const* flag = std::get_if<bool*>(&option.target))
+    return app.add_flag(option.names, **flag, option.help);
+  // Without a callback: CLI11's conversions would split "[ab]" into a list, and its newer releases
+  // skip callbacks for --help, which may need the values.
+  return app.add_option(option.names, CLI::callback_t(), option.help)
       ->type_name(option.value_name)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-      ->group(group);
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
 /// To the first positional argument that has room.
@@ -117,13 +111,19 @@ Command* parse_command(Command& command, const Strings& arguments, Console& cons
   const Usage usage = command.usage();
   CLI::App app(usage.summary, "benched " + usage.name);
   app.allow_extras();
+  app.get_help_ptr()->group("Options");
+  std::vector<std::pair<const Option*, const CLI::Option*>> added;
   for (const OptionGroup& group : usage.groups) {
-    for (const Option& option : group.options) add_option(app, option, group.title);
+    for (const Option& option : group.options)
+      added.emplace_back(&option, add_option(app, option)->group(group.title));
   }
   const auto dashes = std::ranges::find(arguments, "--");
   const Strings own(arguments.begin(), dashes);
   require_values(usage, own);
   const auto help = parse_words(app, usage.example, own);
+  for (const auto& [option, parsed] : added) {
+    if (!parsed->empty()) store(*option, parsed->results());
+  }
   for (const std::string& word : app.remaining()) add_extra(usage, word);
   for (const std::string& word :
        std::ranges::subrange(dashes, arguments.end()) | std::views::drop(1)) {
