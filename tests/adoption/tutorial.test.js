@@ -23,6 +23,9 @@ test("the tutorial works, and shows real output", () => {
   const project = new Project();
   fs.cpSync(`${sourceDir}/docs/examples/project`, project.folder, { recursive: true });
   project.env.COLUMNS = "100";
+  // The output names a function of the system's standard library, and conda has its own.
+  if (process.env.CONDA_PREFIX)
+    project.env.PATH = project.env.PATH.replaceAll(`${process.env.CONDA_PREFIX}/bin:`, "");
   for (const who of ["AUTHOR", "COMMITTER"]) {
     project.env[`GIT_${who}_NAME`] = "test";
     project.env[`GIT_${who}_EMAIL`] = "test@example.invalid";

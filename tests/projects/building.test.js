@@ -43,12 +43,12 @@ test("init takes the preset that suits benchmarks, with what it inherits", () =>
     ].map((condition, i) => ({ name: `bench${i}`, cacheVariables: release, condition })),
     { name: "fast", inherits: ["base"], cacheVariables: release },
   ];
-  project.write(
-    "CMakePresets.json",
-    `\uFEFF{"version": 3, /* Ours */ "configurePresets": ${JSON.stringify(configurePresets)}}`,
-  );
+  const presets = `\uFEFF${JSON.stringify({ version: 3, configurePresets })}`;
+  project.write("CMakePresets.json", presets.replace("{", "{ /* Ours */"));
   project.benched("init");
   assert.match(project.read("benched.toml"), /cmake --preset fast /);
+  // Only some releases of CMake allow the comment.
+  project.write("CMakePresets.json", presets);
   assert.deepEqual(times(project), [7, 7, 7]);
   assert.equal(project.shell("git status --porcelain").stdout, "");
 });
