@@ -1,11 +1,17 @@
-# Builds the library that goes into programs under Callgrind, and embeds it in benched.
-file(GLOB probe_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/probe/*.cpp)
-add_library(benched_probe MODULE ${probe_sources})
-set_target_properties(benched_probe PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
-# Its instructions are a part of the counts, so the build type must not change them. Without
-# -fno-builtin, the compiler would turn its calloc into a call to calloc.
-target_compile_options(benched_probe PRIVATE
-  -Wall -Wextra -O2 -g0 -fno-exceptions -fno-rtti -fno-builtin -fno-sanitize=all)
-target_link_options(benched_probe PRIVATE -s -fno-sanitize=all -Wl,--as-needed,-z,now)
-target_link_libraries(benched_probe PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
-benched_embed(measure probe_library $<TARGET_FILE:benched_probe>)
+# Builds the libraries that benched preloads into programs, and embeds them in benched: the probe,
+# which counts under Callgrind, and the one that makes two sides take turns.
+foreach(name probe turns)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  add_library(benched_${name} MODULE ${sources})
+  set_target_properties(benched_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
+  # The probe's instructions are a part of the counts, so the build type must not change them.
+  # Without -fno-builtin, the compiler would turn its calloc into a call to calloc.
+  target_compile_options(benched_${name} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+    -O2 -g0 -fno-exceptions -fno-rtti -fno-builtin -fno-sanitize=all)
+  target_link_options(benched_${name} PRIVATE -s -fno-sanitize=all -Wl,--as-needed,-z,now)
+  target_link_libraries(benched_${name} PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
+endforeach()
+target_include_directories(benched_turns PRIVATE ${PROJECT_SOURCE_DIR}/include)
+benched_embed(measure
+  probe_library $<TARGET_FILE:benched_probe>
+  turns_library $<TARGET_FILE:benched_turns>)

@@ -5,15 +5,15 @@
 #include "benched/analysis/counts.h"
 #include "benched/analysis/gate_checks.h"
 #include "benched/analysis/missing.h"
-#include "benched/analysis/paired.h"
 #include "benched/analysis/rechecked.h"
+#include "benched/analysis/rounds.h"
+#include "benched/analysis/unpaired.h"
 #include "benched/formats/google_benchmark.h"
 #include "benched/model/build_measures.h"
 #include "benched/model/comparability.h"
 #include "benched/model/shard.h"
 #include "conclusion.h"
 #include "judge.h"
-#include "unpaired.h"
 
 namespace benched {
 namespace {
@@ -224,7 +224,7 @@ Comparison compare_runs(Run base, Run head, EarlierReadings earlier, Policy poli
   add_builds(head, policy);
   if (are_paired(base.header, head.header)) {
     policy.significant = true;
-    return RunComparer(base, head, policy, paired_estimator(base, head, policy)).compare();
+    return RunComparer(base, head, policy, paired_estimator(head, policy)).compare();
   }
   Comparison comparison =
       RunComparer(base, head, policy, unpaired_estimator(base, head, std::move(earlier), policy))
@@ -237,7 +237,7 @@ std::optional<Row> judge_rechecked(const Measurement& base, const Measurement& h
                                    const Metric& metric, const std::string& base_id) {
   const Policy policy{.metrics = {metric}};
   const std::vector<Row> rows = judge(&base, &head, policy, [&](const ComparedMetric& compared) {
-    return estimate_from_recheck(compared, base_id, policy.confidence);
+    return estimate_from_recheck(compared, base_id, policy);
   });
   return !rows.empty() && rows.front().is_rechecked ? std::optional(rows.front()) : std::nullopt;
 }

@@ -103,19 +103,34 @@ void name_failed_rows(const std::vector<Row>& rows, const std::string& variant, 
     gate.failures.emplace_back(ErrorKind::gate, join_known({variant, join_some(failed, 3)}, ": "));
 }
 
+/// For benched.toml: the least whole percentage at which this row would have passed.
+std::string rule_for(const Row& row) {
+  if (!std::isfinite(row.bound)) return {};
+  const double percent = 100 * std::max(row.bound / 2, row.worsening.value_or(0));
+  return fmt::format(
+      "\nthis rule in benched.toml would let {} pass; --fail-if replaces all rules:\n"
+      "[[gate.rules]]\nbenchmark = {:?}\nfail_if = [{:?}]",
+      row.id, row.id, fmt::format("{}:{:.0f}%", row.metric, std::floor(percent) + 1));
+}
+
 void name_undecided_rows(Comparison& comparison, const Policy& policy) {
   Strings parts;
   for (const Row& row : comparison.rows) {
-    if (row.undecided) parts.push_back(fmt::format("{} at {}", row.id, effect_text(row)));
+    if (!row.undecided) continue;
+    parts.push_back(join_known({fmt::format("{} at {}", row.id, effect_text(row)),
+                                row.rounds > 0 ? count_of(row.rounds, "round") : ""},
+                               " after "));
   }
   if (parts.empty()) return;
   comparison.gate.refuse_unless(
       policy.allow_undecided, ErrorKind::undecided,
       "there is too much noise to tell whether these regressed: " + join_some(parts, 3),
-      fmt::format("{}; --if-undecided pass lets them through",
+      fmt::format("{}; --if-undecided pass lets them through{}",
                   comparison.head.pair
-                      ? "a larger --budget or a quieter machine may settle it"
-                      : "more --rounds may settle it, and `benched ab` cancels most noise"));
+                      ? "the time ran out with more than twice the threshold open; a larger "
+                        "--budget or a quieter machine may settle it"
+                      : "more --rounds may settle it, and `benched ab` cancels most noise",
+                  rule_for(*std::ranges::find_if(comparison.rows, &Row::undecided))));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "benched/analysis/counts.h"
 
-#include "benched/stats/noise.h"
-#include "benched/stats/summary.h"
+#include "benched/analysis/unpaired.h"
 
 namespace benched {
 
@@ -12,23 +11,18 @@ bool is_counted(const Measurement& base, const Measurement& head, const std::str
 Estimate estimate_of_counts(const ComparedMetric& compared, double alpha) {
   const Measure& base = compared.base->measures.at(compared.metric.measure);
   const Measure& head = compared.head->measures.at(compared.metric.measure);
-  const double change = read_metric(*compared.head, compared.metric).value_or(Reading{}).value -
-                        compared.base_reading.value;
+  const double before = compared.base_reading.value;
+  const double after = read_metric(*compared.head, compared.metric).value_or(Reading{}).value;
   if (base.counted == Counted::exact && head.counted == Counted::exact)
-    return Estimate::point(change);
+    return Estimate::point(after - before);
   const auto spread = [&](const Measure& side) {
     return side.counted == Counted::exact
                ? stats::Spread{0, std::max(base.samples.size(), head.samples.size())}
                : stats::Spread{side.stats.find("stddev").value_or(0), side.samples.size()};
   };
-  Estimate estimate{.evidence = Evidence::samples, .change = change};
-  if (auto noise = stats::noise_within_runs(spread(base), spread(head))) {
-    noise->standard_error *= stats::median_penalty;
-    estimate.standard_error = noise->standard_error;
-    estimate.low = change - noise->margin(alpha);
-    estimate.high = change + noise->margin(alpha);
-  }
-  return estimate;
+  return estimate_unpaired({before, spread(base)}, {after, spread(head)}, {}, Statistic::median,
+                           alpha)
+      .value_or(Estimate{.evidence = Evidence::samples, .change = after - before});
 }
 
 std::optional<double> ratio_of_instructions(const Measurement& base, const Measurement& head) {

@@ -9,19 +9,27 @@ bool all_positive(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) { return value > 0; });
 }
 
+double least_allowance(const std::vector<Threshold>& thresholds, const Reading& base) {
+  double least = stats::infinity;
+  for (const Threshold& threshold : thresholds) least = std::min(least, threshold.allowance(base));
+  return least;
+}
+
 }  // namespace
 
 Estimate Estimate::toward_worse(Better better) const {
   if (better == Better::lower) return *this;
-  return {evidence, -change, -high, -low, standard_error, pairs};
+  return {evidence, -change, -high, -low, rounds};
 }
 
-double ComparedMetric::allowance() const {
-  double least = stats::infinity;
-  for (const Threshold& threshold : thresholds) {
-    least = std::min(least, threshold.allowance(base_reading));
-  }
-  return least;
+double ComparedMetric::allowance() const { return least_allowance(thresholds, base_reading); }
+
+double ComparedMetric::verdict_allowance() const {
+  return least_allowance(verdict_thresholds, base_reading);
+}
+
+double alpha_for(double confidence, std::size_t intervals) {
+  return (1 - confidence) / 2 / static_cast<double>(std::max<std::size_t>(intervals, 1));
 }
 
 Scale::Scale(std::span<const double> base, std::span<const double> head)
@@ -33,6 +41,10 @@ std::vector<double> Scale::of(std::span<const double> values) const {
   return scaled;
 }
 
+double Scale::difference(double base, double head) const {
+  return is_logarithmic_ ? std::log(head / base) : head - base;
+}
+
 Estimate Scale::estimate(const stats::Shift& shift, double base, Statistic statistic) const {
   const auto change = [&](double amount) {
     const double sign = statistic == Statistic::ops ? -1 : 1;
@@ -40,12 +52,8 @@ Estimate Scale::estimate(const stats::Shift& shift, double base, Statistic stati
     if (is_logarithmic_) return base * std::expm1(sign * amount);
     return statistic == Statistic::ops ? -amount * base * base : amount;
   };
-  const double from = change(shift.low);
-  const double to = change(shift.high);
-  return {.change = change(shift.estimate),
-          .low = std::min(from, to),
-          .high = std::max(from, to),
-          .standard_error = std::abs(change(shift.standard_error))};
+  const auto [low, high] = std::minmax({change(shift.low), change(shift.high)});
+  return {.change = change(shift.estimate), .low = low, .high = high};
 }
 
 }  // namespace benched

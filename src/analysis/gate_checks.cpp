@@ -38,6 +38,8 @@ bool is_for_other_executable(const std::string& glob, const Run& head) {
 void require_known_metrics(const std::vector<const Run*>& runs, const Policy& policy) {
   for (const Metric& metric : policy.metrics) {
     if (policy.has_default_metrics) break;
+    // A pair has it only if `ab` was asked for it, which must not cost the verdicts.
+    if (metric.measure == peak_memory_measure && runs.back()->header.pair) continue;
     require_metric(metric, runs, [](const Measurement&) { return true; });
   }
   const auto require_all = [&](const std::vector<Threshold>& thresholds) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "benched/analysis/counts.h"
-#include "benched/analysis/placements.h"
 #include "benched/analysis/rechecked.h"
 #include "benched/base/units.h"
 
@@ -33,14 +32,13 @@ std::string why_no_value(const Measurement& measurement, const Metric& metric, c
 void record_estimate(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
   const double base = compared.base_reading.value;
   row.evidence = estimate.evidence;
-  row.pairs = estimate.pairs;
-  row.within_noise = !estimate.excludes_zero() || estimate.evidence == Evidence::noise;
-  row.placements = estimate.placements;
-  if (estimate.placements > 0 && base != 0)
-    row.ratio_as_built = 1 + estimate.change_as_built / base;
-  // Pairs cancel the machine's noise, which each side's own median still carries.
+  row.rounds = estimate.rounds;
+  row.within_noise = !estimate.excludes_zero();
+  if (estimate.change_as_built && base != 0)
+    row.ratio_as_built = 1 + *estimate.change_as_built / base;
   row.is_rechecked = estimate.is_rechecked;
-  if (estimate.is_rechecked || (estimate.pairs > 0 && estimate.evidence != Evidence::exact))
+  // Rounds cancel the machine's noise, which each side's own median still carries.
+  if (estimate.is_rechecked || (estimate.rounds > 0 && estimate.evidence != Evidence::exact))
     row.head = base + estimate.change;
   if (base == 0 || !estimate.is_bounded() || estimate.evidence == Evidence::noise) return;
   const auto [low, high] = std::minmax({1 + estimate.low / base, 1 + estimate.high / base});
@@ -75,49 +73,57 @@ void apply_gate_options(Row& row, const Measurement& benchmark, const Policy& po
 
 void explain_open_answer(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
   if (!estimate.is_bounded()) {
-    row.note = "too few pairs to detect anything";
+    row.note = "too few rounds to detect anything";
   } else if (estimate.evidence == Evidence::noise) {
     if (row.verdict == Verdict::inconclusive) row.note = "the same code, within its noise";
   } else if (row.verdict == Verdict::inconclusive && compared.base_reading.value != 0) {
     row.detectable = smallest_detectable(compared, estimate);
-    row.note =
-        "could detect " + format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
+    const std::string size = format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
+    row.note = row.judged && !row.is_open && estimate.rounds > 0 ? "within the threshold"
+                                                                 : "could detect " + size;
   }
 }
 
 void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
   row.verdict = verdict_of(estimate, compared);
   row.is_unplaced =
-      (!compared.head->unplaced.empty() || (estimate.is_rechecked && estimate.pairs > 0)) &&
-      is_timed(compared) && (is_change(row.verdict));
+      (!compared.head->unplaced.empty() || (estimate.is_rechecked && estimate.rounds > 0)) &&
+      compared.is_timed() && is_change(row.verdict);
   if (!row.gated) return;
   const auto [at_gate, broken] = decide(estimate, compared);
   row.judged = estimate.is_bounded();
+  row.undecided = is_undecided(estimate, compared,
+                               estimate.rounds > 0
+                                   ? most_open_in_rounds(compared)
+                                   : most_open_unpaired(compared, compared.allowance()));
+  if (row.undecided && row.verdict == Verdict::placement) row.verdict = Verdict::inconclusive;
   row.is_open = at_gate == Verdict::inconclusive && row.verdict != Verdict::improved &&
                 row.verdict != Verdict::placement;
-  row.undecided = is_undecided(estimate, compared);
   row.gate_failed = broken != nullptr;
   if (broken != nullptr) row.note = join_known({"fails " + broken->text, row.note}, ", ");
 }
 
 /// A plain threshold goes by the values alone, but cannot vouch for those that are mostly noise.
 void doubt_plain_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
-  if (row.verdict == Verdict::unchanged && is_too_noisy(estimate, compared, 0))
+  const auto is_too_noisy = [&](double allowance) {
+    return leaves_open(estimate, compared, most_open_unpaired(compared, allowance));
+  };
+  if (row.verdict == Verdict::unchanged && is_too_noisy(0))
     row.verdict = Verdict::inconclusive;
   row.is_open = row.undecided =
-      row.gated && !row.gate_failed && is_too_noisy(estimate, compared, compared.allowance());
+      row.gated && !row.gate_failed && is_too_noisy(compared.allowance());
 }
 
 std::optional<Estimate> best_estimate(const ComparedMetric& compared, const Estimator& estimator) {
   if (!compared.head->is_of_build) return estimator(compared);
-  if (is_timed(compared)) return std::nullopt;
+  if (compared.is_timed()) return std::nullopt;
   return Estimate::point(read_metric(*compared.head, compared.metric).value_or(Reading{}).value -
                          compared.base_reading.value);
 }
 
 bool has_one_time(const Measurement& side, const ComparedMetric& compared) {
   const auto is_sure = [&](const Recheck& one) { return is_exact(side, one.repeats); };
-  return is_timed(compared) && !side.is_of_build && std::ranges::none_of(side.rechecks, is_sure) &&
+  return compared.is_timed() && !side.is_of_build && std::ranges::none_of(side.rechecks, is_sure) &&
          side.measures.at(compared.metric.measure).samples.size() == 1;
 }
 
@@ -145,9 +151,9 @@ void judge_values(Row& row, const ComparedMetric& compared, const Policy& policy
     row.bound = 0;
   }
   if (base.value == 0 && head != 0) row.note = "the base is zero";
-  // What was measured again is called a change only where that bears it out.
   const bool needs_certainty =
-      policy.significant || (best.is_rechecked && is_change(verdict_of(plain, compared)));
+      policy.significant || best.rounds > 0 || best.evidence == Evidence::noise ||
+      (best.is_rechecked && is_change(verdict_of(plain, compared)));
   record_verdict(row, compared, needs_certainty ? best : plain);
   if (!needs_certainty) doubt_plain_verdict(row, compared, best);
   explain_open_answer(row, compared, best);

@@ -41,8 +41,7 @@ std::string remark_on(const Row& row) {
   const bool is_flagged = is_change(row.verdict);
   std::string counts = row.is_counted && row.evidence != Evidence::exact ? "the counts vary" : "";
   if (row.instruction_ratio &&
-      (row.verdict != Verdict::unchanged || row.evidence == Evidence::counts ||
-       std::abs(*row.instruction_ratio - 1) >= 0.0005))
+      (row.verdict != Verdict::unchanged || std::abs(*row.instruction_ratio - 1) >= 0.0005))
     counts = row.instruction_ratio == 1
                  ? "same instructions"
                  : "instructions " + format_change(*row.instruction_ratio - 1);

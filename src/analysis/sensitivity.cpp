@@ -2,7 +2,7 @@
 // would find half of the time. It assumes that a slowdown leaves the noise as it is.
 #include "benched/analysis/sensitivity.h"
 
-#include "benched/analysis/paired.h"
+#include "benched/analysis/rounds.h"
 #include "benched/stats/summary.h"
 
 namespace benched {
@@ -12,13 +12,14 @@ constexpr double deviations_for_nine_in_ten = 1.2816;
 constexpr double mads_per_deviation = 0.6745;
 constexpr std::size_t drift_blocks = 4;
 
-double detectable_from(const NoiseSamples::Pairs& pairs) {
+double detectable_from(const NoiseSamples::Rounds& rounds) {
   std::vector<double> differences;
-  for (const auto& [first, second] : pairs) differences.push_back(std::log(second / first));
-  const double alpha = alpha_for(Policy{}.confidence, std::size_t{2} * assumed_suite_size);
+  for (const auto& [first, second] : rounds) differences.push_back(std::log(second / first));
+  const double alpha = alpha_of_row({}, {}, assumed_suite_size);
   const stats::Shift shift = stats::paired_shift(differences, alpha);
+  if (differences.size() < stats::fewest_differences(alpha)) return stats::infinity;
   return std::expm1((shift.high - shift.low) / 2 +
-                    deviations_for_nine_in_ten * shift.standard_error);
+                    deviations_for_nine_in_ten * stats::error_of_median(differences));
 }
 
 }  // namespace
@@ -26,11 +27,11 @@ double detectable_from(const NoiseSamples::Pairs& pairs) {
 Sensitivity sensitivity_of(const NoiseSamples& samples) {
   Sensitivity result{samples.workload};
   std::vector<double> logarithms;
-  std::vector<std::vector<double>> blocks(std::min(drift_blocks, samples.alone.size()));
-  for (std::size_t i = 0; i < samples.alone.size(); ++i) {
-    for (const double time : {samples.alone[i].first, samples.alone[i].second}) {
+  std::vector<std::vector<double>> blocks(std::min(drift_blocks, samples.rounds.size()));
+  for (std::size_t i = 0; i < samples.rounds.size(); ++i) {
+    for (const double time : {samples.rounds[i].first, samples.rounds[i].second}) {
       logarithms.push_back(std::log(time));
-      blocks[i * blocks.size() / samples.alone.size()].push_back(time);
+      blocks[i * blocks.size() / samples.rounds.size()].push_back(time);
     }
   }
   if (logarithms.empty()) return result;
@@ -38,9 +39,8 @@ Sensitivity sensitivity_of(const NoiseSamples& samples) {
   std::vector<double> medians(blocks.size());
   std::ranges::transform(blocks, medians.begin(), stats::median);
   result.drift = std::ranges::max(medians) / std::ranges::min(medians) - 1;
-  const double best =
-      std::min(detectable_from(samples.alone), detectable_from(samples.shared_core));
-  if (std::isfinite(best)) result.detectable = best;
+  if (const double least = detectable_from(samples.rounds); std::isfinite(least))
+    result.detectable = least;
   return result;
 }
 

@@ -1,54 +1,79 @@
-#include "unpaired.h"
+#include "benched/analysis/unpaired.h"
 
 #include "benched/analysis/counts.h"
-#include "benched/analysis/paired.h"
 #include "benched/analysis/rechecked.h"
-#include "benched/stats/noise.h"
+#include "benched/analysis/verdict.h"
 #include "benched/stats/summary.h"
 
 namespace benched {
 namespace {
 
-std::vector<double> finite(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return !std::isfinite(value); });
-  return values;
+Estimate with_noise(double base, double head, const Scale& scale, const stats::Noise& noise,
+                    double alpha, Evidence evidence) {
+  const double shift = scale.difference(base, head);
+  const double margin = noise.margin(alpha);
+  Estimate estimate = scale.estimate({shift, shift - margin, shift + margin}, base);
+  estimate.evidence = evidence;
+  return estimate;
 }
 
-std::optional<Estimate> estimate(const EarlierReadings& earlier, const ComparedMetric& compared,
-                                 double alpha) {
-  if (is_counted(*compared.base, *compared.head, compared.metric.measure))
+std::optional<Estimate> from_own_values(const EarlierReadings& earlier,
+                                        const ComparedMetric& compared, double alpha) {
+  const Metric& metric = compared.metric;
+  if (is_counted(*compared.base, *compared.head, metric.measure))
     return estimate_of_counts(compared, alpha);
-  const std::vector<double> sides{
-      compared.base_reading.value,
-      read_metric(*compared.head, compared.metric).value_or(Reading{}).value};
-  const auto with_noise = [&](const Scale& scale, const stats::Noise& noise, Evidence evidence) {
-    const double shift = scale.of(sides)[1] - scale.of(sides)[0];
-    const double margin = noise.margin(alpha);
-    // The sides are already this statistic's values, so there is nothing to invert.
-    Estimate result = scale.estimate({shift, shift - margin, shift + margin, noise.standard_error},
-                                     sides[0], Statistic::median);
-    result.evidence = evidence;
-    return result;
+  const auto value_of = [&](const Measurement& side) {
+    return RunValue::of(read_metric(side, metric).value_or(Reading{}).value,
+                        side.measures.at(metric.measure).samples);
   };
-
-  const std::vector<double> past = earlier.of(compared.base->id, compared.metric);
-  const Scale run_scale(past, sides);
-  if (const auto noise = stats::noise_between_runs(run_scale.of(past))) {
-    return with_noise(run_scale, *noise, Evidence::history);
-  }
-  const auto base = finite(compared.base->measures.at(compared.metric.measure).samples);
-  const auto head = finite(compared.head->measures.at(compared.metric.measure).samples);
-  const Scale scale(base, head);
-  auto noise = stats::noise_within_runs(scale.of(base), scale.of(head));
-  if (!noise) return std::nullopt;
-  const Statistic statistic = compared.metric.statistic;
-  if (statistic != Statistic::mean && statistic != Statistic::ops) {
-    noise->standard_error *= stats::median_penalty;
-  }
-  return with_noise(scale, *noise, Evidence::samples);
+  return estimate_unpaired(value_of(*compared.base), value_of(*compared.head),
+                           earlier.of(compared.base->id, metric), metric.statistic, alpha);
 }
 
 }  // namespace
+
+RunValue RunValue::of(double value, std::vector<double> samples) {
+  std::erase_if(samples, [](double sample) { return !std::isfinite(sample); });
+  const Scale scale(samples, {});
+  return {value,
+          {stats::standard_deviation(scale.of(samples)), samples.size()},
+          scale.is_logarithmic()};
+}
+
+std::optional<Estimate> estimate_unpaired(const RunValue& base, const RunValue& head,
+                                          std::span<const double> earlier, Statistic statistic,
+                                          double alpha) {
+  const std::array values{base.value, head.value};
+  const Scale run_scale(earlier, values);
+  if (const auto noise = stats::noise_between_runs(run_scale.of(earlier)))
+    return with_noise(base.value, head.value, run_scale, *noise, alpha, Evidence::history);
+
+  const Scale scale(values, std::array{base.is_relative && head.is_relative ? 1.0 : 0.0});
+  const auto spread_of = [&](const RunValue& side) {
+    const double unit = side.is_relative && !scale.is_logarithmic() ? side.value : 1;
+    return stats::Spread{side.spread.standard_deviation * unit, side.spread.count};
+  };
+  auto noise = stats::noise_within_runs(spread_of(base), spread_of(head));
+  if (!noise || !std::isfinite(noise->standard_error)) return std::nullopt;
+  if (statistic != Statistic::mean && statistic != Statistic::ops)
+    noise->standard_error *= stats::median_penalty;
+  return with_noise(base.value, head.value, scale, *noise, alpha, Evidence::samples);
+}
+
+bool is_clearly_faster(const Measure& fast, const Measure& slow) {
+  // Where there are too few samples to tell the noise, only a wide gap counts.
+  constexpr double wide_factor = 1.25;
+  constexpr double wide_seconds = 0.01;
+  const double low = fast.stats.find("median").value_or(NAN);
+  const double high = slow.stats.find("median").value_or(NAN);
+  if (fast.stats.find("max") >= slow.stats.find("min")) return false;
+  const auto estimate =
+      estimate_unpaired(RunValue::of(low, fast.samples), RunValue::of(high, slow.samples), {},
+                        Statistic::median, 1 - default_confidence);
+  if (!estimate) return high > wide_factor * low && high - low > wide_seconds;
+  return decide(*estimate, {.value = low}, std::array{usual_threshold()}).verdict ==
+         Verdict::regressed;
+}
 
 Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings earlier,
                              const Policy& policy) {
@@ -57,12 +82,12 @@ Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings e
     intervals += policy.metrics_for(benchmark).size();
   if (head.header.is_single_shard()) intervals *= head.header.shard_count();
   return [earlier = std::move(earlier), alpha = alpha_for(policy.confidence, intervals),
-          base_id = base.header.run_id, confidence = policy.confidence,
-          significant = policy.significant](const ComparedMetric& compared) {
-    const auto rechecked = estimate_from_recheck(compared, base_id, confidence);
-    if (rechecked && (!significant || rechecked->evidence != Evidence::repeats)) return rechecked;
+          base_id = base.header.run_id, policy](const ComparedMetric& compared) {
+    const auto rechecked = estimate_from_recheck(compared, base_id, policy);
+    if (rechecked && (!policy.significant || rechecked->evidence != Evidence::repeats))
+      return rechecked;
     // Repeats cannot tell how much base was off by chance, which earlier runs can.
-    const auto own = estimate(earlier, compared, alpha);
+    const auto own = from_own_values(earlier, compared, alpha);
     return !rechecked || (own && own->evidence == Evidence::history) ? own : rechecked;
   };
 }

@@ -4,9 +4,9 @@
 #include "benched/analysis/comparison.h"
 #include "benched/analysis/gate_checks.h"
 #include "benched/analysis/missing.h"
+#include "benched/analysis/unpaired.h"
 #include "conclusion.h"
 #include "judge.h"
-#include "unpaired.h"
 
 namespace benched {
 namespace {

@@ -73,6 +73,8 @@ class Catch2 final : public Harness {
     };
     sink.progress({.current = "finding the benchmarks of " + target.facts.name});
     const JobResult all = try_out(cases);
+    // Most of that is the calibration of its clock, which every process repeats.
+    target.startup.wall_seconds = all.outcome.wall_seconds;
     std::vector<NamedBenchmarks> names;
     for (const std::string& name : cases) {
       const JobResult own = all.is_clean() || cases.size() == 1 ? all : try_out({name});

@@ -20,21 +20,30 @@ std::size_t count_listed(const NamedBenchmarks& named) {
                                [&](const auto& one) { return !one || is_listed(*one, named); });
 }
 
-Measurement as_pair_sample(const Measurement& result, const Pairing& pair) {
+Measurement as_one_sample(const Measurement& result, std::size_t round) {
   Measurement sample = without_readings(result);
   if (!result.ok() || result.measures.empty()) return sample;
-  const bool shared = pair.schedule == PairSchedule::shared_core;
   for (const auto& [name, measure] : result.measures) {
-    if (shared && name != cpu_time_measure) continue;
     const double value = read_metric(result, {.measure = name}).value_or(Reading{}).value;
-    Measure& one = sample.measures[shared ? shared_cpu_time_measure : name] = {
-        .unit = measure.unit, .better = measure.better, .samples = {value}, .pairing = pair};
-    summarize(one);
+    summarize(sample.measures[name] = {.unit = measure.unit,
+                                       .better = measure.better,
+                                       .samples = {value},
+                                       .pairing = Pairing{{static_cast<std::int64_t>(round)}}});
   }
-  if (shared) return sample;
   sample.iterations = {result.iterations.empty() ? 0 : result.iterations.front()};
   sample.repetitions = 1;
   return sample;
+}
+
+void add_result(Measurement& total, const Measurement& result,
+                const std::optional<RoundMark>& round) {
+  if (!round) {
+    add_round(total, result);
+  } else if (round->is_placed) {
+    pool(total.placed, 0, as_one_sample(result, round->index));
+  } else {
+    add_round(total, as_one_sample(result, round->index));
+  }
 }
 
 /// The parts that a command reports may come in any order, and are not known beforehand.
@@ -46,13 +55,13 @@ std::optional<Measurement>& total_of_part(NamedBenchmarks& named, const Measurem
 }
 
 bool collect_group(NamedBenchmarks& named, const std::vector<Measurement>& results,
-                   const std::optional<Pairing>& pair) {
+                   const std::optional<RoundMark>& round) {
   bool is_whole = true;
   for (std::optional<Measurement>& total : named.benchmarks) {
     if (!total || !total->ok()) continue;
     const auto result = std::ranges::find(results, total->id, &Measurement::id);
     is_whole = is_whole && result != results.end();
-    if (result != results.end()) add_round(*total, pair ? as_pair_sample(*result, *pair) : *result);
+    if (result != results.end()) add_result(*total, *result, round);
   }
   return is_whole;
 }
@@ -73,8 +82,8 @@ std::vector<Measurement> results_for(const JobResult& job, const NamedBenchmarks
 }
 
 bool collect(NamedBenchmarks& named, const std::vector<Measurement>& results,
-             const std::optional<Pairing>& pair) {
-  if (named.is_group) return collect_group(named, results, pair);
+             const std::optional<RoundMark>& round) {
+  if (named.is_group) return collect_group(named, results, round);
   const std::size_t listed = count_listed(named);
   std::size_t seen = 0;
   for (const Measurement& result : results) {
@@ -82,7 +91,7 @@ bool collect(NamedBenchmarks& named, const std::vector<Measurement>& results,
     if (!is_part && seen == listed) continue;
     std::optional<Measurement>& total =
         is_part ? total_of_part(named, result) : named.benchmarks[seen++];
-    if (total && total->ok()) add_round(*total, pair ? as_pair_sample(result, *pair) : result);
+    if (total && total->ok()) add_result(*total, result, round);
   }
   return seen == listed;
 }
@@ -111,13 +120,6 @@ void blame(const JobResult& job, NamedBenchmarks& named) {
   }
 }
 
-void take_sample(const JobResult& job, const ListedBenchmark& benchmark,
-                 const std::optional<Pairing>& pair) {
-  NamedBenchmarks& named = *benchmark.named;
-  if (!collect(named, results_for(job, named), pair) || !job.outcome.succeeded()) blame(job, named);
-  learn_from(job, *benchmark.target);
-}
-
 bool sample_once(const ListedBenchmark& benchmark, const std::string& min_time, Executor& executor,
                  Sink& sink) {
   if (os::interrupt_signal() != 0) return false;
@@ -127,7 +129,9 @@ bool sample_once(const ListedBenchmark& benchmark, const std::string& min_time, 
                           sink),
       Clock());
   if (job.outcome.ending == os::Ending::interrupted) return false;
-  take_sample(job, benchmark);
+  NamedBenchmarks& named = *benchmark.named;
+  if (!collect(named, results_for(job, named)) || !job.outcome.succeeded()) blame(job, named);
+  learn_from(job, *benchmark.target);
   return true;
 }
 

@@ -77,6 +77,7 @@ class Counter {
   Counter(const std::vector<Versions>& benchmarks, const Counting& counting, Sink& sink)
       : goal_(goal_of(counting)),
         seconds_(counting.is_needed() ? patient_seconds : casual_seconds),
+        deadline_(counting.deadline),
         sink_(&sink) {
     for (const Versions& versions : benchmarks) {
       std::vector<VersionTallies>& all = benchmarks_.emplace_back();
@@ -132,7 +133,7 @@ class Counter {
   }
 
   void fill_orders(const auto& place_of) {
-    std::vector<Tallied> results = take_tallies(orders_, *sink_);
+    std::vector<Tallied> results = take_tallies(orders_, deadline_, *sink_);
     for (std::size_t i = 0; i < results.size(); ++i) place_of(*owners_[i]) = std::move(results[i]);
     orders_.clear();
     owners_.clear();
@@ -163,6 +164,7 @@ class Counter {
 
   Callgrind::Goal goal_;
   double seconds_;
+  Deadline deadline_;
   Sink* sink_;
   std::vector<std::vector<VersionTallies>> benchmarks_;
   std::vector<TallyOrder> orders_;

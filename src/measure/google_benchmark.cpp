@@ -8,6 +8,7 @@
 #include "benched/base/hash.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/measure/callgrind.h"
+#include "benched/os/binary.h"
 #include "complexity_fits.h"
 #include "name_listing.h"
 
@@ -37,8 +38,8 @@ class OutputWatcher {
 };
 
 bool are_all(const Target& target, const Strings& raw_names) {
-  return target.facts.isolation == Isolation::executable && target.everything_selected &&
-         raw_names.size() == target.names.size();
+  return (target.facts.isolation == Isolation::executable || raw_names.size() > 1) &&
+         target.everything_selected && raw_names.size() == target.names.size();
 }
 
 void read_results(JobResult& result, const JobRequest& request, const std::string& group,
@@ -114,12 +115,10 @@ class GoogleBenchmark final : public Harness {
     return are_all(target, raw_names) ? raw_names.size() : names_per_filter(raw_names);
   }
 
-  [[nodiscard]] bool may_share_core(const std::string& raw_name) const override {
-    return std::ranges::none_of(
-        parse_benchmark_name(raw_name, std::nullopt).modifiers, [](const std::string& modifier) {
-          return modifier == "real_time" || modifier == "manual_time" ||
-                 modifier == "process_time" || modifier.starts_with("threads:");
-        });
+  /// A static program ignores a preloaded library, and a sanitizer refuses it.
+  [[nodiscard]] bool takes_turns(const Target& target) const override {
+    const auto binary = os::Binary::open(target.file);
+    return target.facts.sanitizers.empty() && (!binary || !binary->interpreter().empty());
   }
 
   [[nodiscard]] bool takes_iterations(const Target& target,

@@ -147,8 +147,6 @@ class Runner {
     sink_->progress(progress);
   }
 
-  static constexpr double slow_startup_seconds = 0.1;
-
   Executor* executor_;
   const Schedule* schedule_;
   RunHeader* header_;

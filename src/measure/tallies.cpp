@@ -45,8 +45,8 @@ std::string why_too_long(const TallyOrder& order) {
 
 class TallyTaker {
  public:
-  explicit TallyTaker(const std::vector<TallyOrder>& orders)
-      : orders_(&orders), results_(orders.size()) {}
+  TallyTaker(const std::vector<TallyOrder>& orders, const Deadline& deadline)
+      : orders_(&orders), deadline_(deadline), results_(orders.size()) {}
 
   std::vector<Tallied> take(Sink& sink) {
     std::vector<Batch> together;
@@ -113,7 +113,7 @@ class TallyTaker {
   void run_batch(Batch batch, Executor& executor) {
     const TallyOrder& first = (*orders_)[batch.front()];
     const Target& target = target_of(batch);
-    while (!batch.empty() && os::interrupt_signal() == 0) {
+    while (!batch.empty() && os::interrupt_signal() == 0 && !deadline_.has_passed()) {
       JobRequest request{.min_time = "0", .output = executor.output_file(), .is_counted = true};
       for (const std::size_t i : batch)
         request.raw_names.push_back((*orders_)[i].benchmark.named->raw_name);
@@ -124,11 +124,12 @@ class TallyTaker {
       std::size_t shown = 0;
       JobResult result = executor.run(std::move(job), callgrind, [&](std::size_t finished) {
         done_ += finished - std::exchange(shown, finished);
-        return true;
+        return !deadline_.has_passed();
       });
       done_ += batch.size() - shown;
       const bool has_started = !result.output.executable.library_build_type.empty();
       std::erase_if(batch, [&](std::size_t i) { return keep(i, result, callgrind); });
+      if (deadline_.has_passed()) break;
       // A process that dies has the first benchmark without a result to blame, if it got so far.
       const std::size_t lost =
           has_started && !result.is_clean() ? std::min<std::size_t>(batch.size(), 1) : batch.size();
@@ -137,6 +138,8 @@ class TallyTaker {
       batch.erase(batch.begin(), batch.begin() + static_cast<std::ptrdiff_t>(lost));
       done_ -= batch.size();
     }
+    if (!deadline_.has_passed()) return;
+    for (const std::size_t i : batch) results_[i].obstacle = "--max-time left no time for them";
   }
 
   /// Returns whether the process got past that order's benchmarks.
@@ -157,6 +160,7 @@ class TallyTaker {
   }
 
   const std::vector<TallyOrder>* orders_;
+  Deadline deadline_;
   std::vector<Tallied> results_;
   SilentSink silent_;
   std::size_t total_ = 0;
@@ -179,8 +183,9 @@ int tenfolds_for(std::span<const Tallied> first_passes) {
   return tenfolds;
 }
 
-std::vector<Tallied> take_tallies(const std::vector<TallyOrder>& orders, Sink& sink) {
-  return TallyTaker(orders).take(sink);
+std::vector<Tallied> take_tallies(const std::vector<TallyOrder>& orders, const Deadline& deadline,
+                                  Sink& sink) {
+  return TallyTaker(orders, deadline).take(sink);
 }
 
 }  // namespace benched

@@ -42,8 +42,10 @@ void apply(const ExecutableConfig& settings, Target& target, Strings& arguments)
   }
   arguments.insert(arguments.end(), settings.args.begin(), settings.args.end());
   for (const auto& [name, value] : settings.env) target.process.variables[name] = value;
-  if (!settings.isolation.empty())
+  if (!settings.isolation.empty()) {
     target.facts.isolation = parse_enum<Isolation>(settings.isolation);
+    target.is_isolation_chosen = true;
+  }
   if (settings.timeout) target.process.timeout_seconds = settings.timeout;
   if (!settings.test_cases.empty()) target.test_cases = settings.test_cases;
   Strings& excluded = target.facts.excluded_globs;
@@ -60,12 +62,13 @@ std::vector<Measurement> NamedBenchmarks::selected() const {
   return all;
 }
 
-NamedBenchmarks NamedBenchmarks::without_readings() const {
-  NamedBenchmarks blank = *this;
-  for (std::optional<Measurement>& one : blank.benchmarks) {
-    if (one) one = benched::without_readings(*one);
+void NamedBenchmarks::drop_readings() {
+  for (std::optional<Measurement>& measurement : benchmarks) {
+    if (!measurement) continue;
+    std::erase_if(measurement->measures, [](const auto& one) { return !one.second.counted; });
+    measurement->iterations.clear();
+    measurement->repetitions = 0;
   }
-  return blank;
 }
 
 std::string Target::title_of(const NamedBenchmarks& named) const {
@@ -161,6 +164,7 @@ Target make_target(const fs::path& file, const fs::path& place, const Config& co
   }
   if (overrides.timeout_seconds) process.timeout_seconds = overrides.timeout_seconds;
   target.facts.isolation = overrides.isolation.value_or(target.facts.isolation);
+  target.is_isolation_chosen |= overrides.isolation.has_value();
   arguments.insert(arguments.end(), overrides.forwarded.begin(), overrides.forwarded.end());
   adjust(target, arguments);
   const Strings defaults = flags_from(process.variables);

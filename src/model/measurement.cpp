@@ -125,6 +125,21 @@ Measurement without_readings(Measurement measurement) {
   return measurement;
 }
 
+void pool(Measures& total, std::int64_t repetitions, const Measurement& round) {
+  for (const auto& [name, measure] : round.measures) {
+    const auto [entry, is_new] = total.emplace(name, measure);
+    if (is_new) continue;
+    Measure& pooled = entry->second;
+    average_stats(pooled, static_cast<double>(repetitions), measure,
+                  static_cast<double>(round.repetitions));
+    pooled.samples.insert(pooled.samples.end(), measure.samples.begin(), measure.samples.end());
+    summarize(pooled);
+    if (pooled.pairing && measure.pairing) 
+      std::ranges::copy(measure.pairing->indexes, std::back_inserter(pooled.pairing->indexes));
+    if (pooled.bounds && measure.bounds) widen(*pooled.bounds, *measure.bounds);
+  }
+}
+
 void add_round(Measurement& total, const Measurement& round) {
   if (total.ok()) {
     total.status = round.status;
@@ -137,20 +152,7 @@ void add_round(Measurement& total, const Measurement& round) {
     total.threads = round.threads;
     total.parameters = round.parameters;
   }
-  for (const auto& [name, measure] : round.measures) {
-    const auto [entry, is_new] = total.measures.emplace(name, measure);
-    if (is_new) continue;
-    Measure& pooled = entry->second;
-    average_stats(pooled, static_cast<double>(total.repetitions), measure,
-                  static_cast<double>(round.repetitions));
-    pooled.samples.insert(pooled.samples.end(), measure.samples.begin(), measure.samples.end());
-    summarize(pooled);
-    if (pooled.pairing && measure.pairing) {
-      std::ranges::copy(measure.pairing->indexes, std::back_inserter(pooled.pairing->indexes));
-      std::ranges::copy(measure.pairing->stages, std::back_inserter(pooled.pairing->stages));
-    }
-    if (pooled.bounds && measure.bounds) widen(*pooled.bounds, *measure.bounds);
-  }
+  pool(total.measures, total.repetitions, round);
   total.iterations.insert(total.iterations.end(), round.iterations.begin(), round.iterations.end());
   total.repetitions += round.repetitions;
 }

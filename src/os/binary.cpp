@@ -5,6 +5,10 @@
 #include <fcntl.h>
 #include <gelf.h>
 
+#include <fstream>
+#include <map>
+
+#include "benched/base/error.h"
 #include "benched/base/hash.h"
 
 namespace benched::os {
@@ -165,6 +169,48 @@ std::pair<std::int64_t, std::int64_t> code_and_data_size(const fs::path& path) {
         static_cast<std::int64_t>(header.sh_size);
   }
   return sizes;
+}
+
+void copy_without_debug_information(const fs::path& from, const fs::path& to) {
+  const auto [file, elf] = open_elf(from);
+  GElf_Ehdr layout{};
+  std::size_t names = 0;
+  gelf_getehdr(elf, &layout);
+  elf_getshdrstrndx(elf, &names);
+  // The end of each hole by its start, and where the types of those sections are written.
+  std::map<std::uint64_t, std::uint64_t> holes{{fs::file_size(from), fs::file_size(from)}};
+  std::vector<std::uint64_t> types;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_PROGBITS ||
+        (header.sh_flags & SHF_ALLOC) != 0 ||
+        !string_at(elf, names, header.sh_name).starts_with(".debug_"))
+      continue;
+    holes[header.sh_offset] = header.sh_offset + header.sh_size;
+    types.push_back(layout.e_shoff + elf_ndxscn(section) * layout.e_shentsize + sizeof(GElf_Word));
+  }
+  elf_end(elf);
+
+  // A copy by the file system may share the original's blocks, and start with none in memory.
+  std::ifstream original(from, std::ios::binary);
+  std::ofstream copy(to, std::ios::binary);
+  std::vector<char> buffer(std::size_t{1} << 18U);
+  for (std::uint64_t at = 0; const auto& [start, end] : holes) {
+    original.seekg(static_cast<std::streamoff>(at));
+    copy.seekp(static_cast<std::streamoff>(at));
+    for (; at < start; at += buffer.size()) {
+      const auto size = static_cast<std::streamsize>(std::min(buffer.size(), start - at));
+      copy.write(buffer.data(), original.read(buffer.data(), size).gcount());
+    }
+    at = end;
+  }
+  constexpr GElf_Word absent = SHT_NOBITS;
+  for (const std::uint64_t type : types)
+    copy.seekp(static_cast<std::streamoff>(type))
+        .write(reinterpret_cast<const char*>(&absent), sizeof absent);
+  copy.close();
+  if (!copy || !original)
+    throw system_error("cannot copy {} to {}: {}", from.string(), to.string(), last_error());
 }
 
 bool has_symbol(const Binary::Symbols& symbols, std::string_view part) {

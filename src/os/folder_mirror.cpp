@@ -2,10 +2,9 @@
 
 #include <sys/statvfs.h>
 
-#include <fstream>
 #include <set>
 
-#include "benched/base/error.h"
+#include "benched/os/binary.h"
 
 namespace benched::os {
 namespace {
@@ -54,12 +53,7 @@ fs::path FolderMirror::place_of(const fs::path& file) const {
 void FolderMirror::put(const fs::path& file, const fs::path& content) const {
   remove(file);
   const fs::path place = place_of(real_path(file));
-  // A copy by the file system may share the original's blocks, and start with none in memory.
-  std::ofstream copy(place, std::ios::binary);
-  copy << std::ifstream(content, std::ios::binary).rdbuf();
-  copy.close();
-  if (!copy)
-    throw system_error("cannot copy {} to {}: {}", content.string(), place.string(), last_error());
+  copy_without_debug_information(content, place);
   fs::permissions(place, fs::perms::owner_all);
 }
 

@@ -121,6 +121,13 @@ std::size_t usable_cpus(const fs::path& root) {
       std::min(allowed, std::ceil(container_limits(root).cpus.value_or(allowed))));
 }
 
+std::int64_t free_memory() {
+  const Strings kibibytes = split_words(field(read_value("/proc/meminfo"), "MemAvailable", ':'));
+  const auto available = kibibytes.empty() ? std::nullopt : parse_integer(kibibytes.front());
+  return std::min(available ? *available * 1024 : describe_host().memory_bytes,
+                  container_limits("/").memory_bytes.value_or(INT64_MAX));
+}
+
 double load_average() {
   double load = 0;
   getloadavg(&load, 1);

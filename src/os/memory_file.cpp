@@ -12,6 +12,15 @@ MemoryFile::MemoryFile(std::string_view content) : file_(memfd_create("benched",
     throw system_error("cannot make a file in memory: {}", last_error());
 }
 
+SharedMemory::SharedMemory(const MemoryFile& file, std::size_t size)
+    : start_(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.file_.get(), 0)),
+      size_(size) {
+  if (start_ == MAP_FAILED || ftruncate(file.file_.get(), static_cast<off_t>(size)) != 0)
+    throw system_error("cannot share memory: {}", last_error());
+}
+
+SharedMemory::~SharedMemory() { munmap(start_, size_); }
+
 fs::path path_of(const Descriptor& file) {
   return fmt::format("/proc/{}/fd/{}", getpid(), file.get());
 }

@@ -12,6 +12,7 @@ namespace benched::os {
 namespace {
 
 constexpr std::size_t cache_line = 64;
+constexpr std::size_t page = 4096;
 /// SHF_GNU_RETAIN, which older headers lack.
 constexpr Elf64_Xword retained = 1U << 21U;
 
@@ -38,7 +39,7 @@ std::string pad_object(const fs::path& program, const Padding& padding) {
                         .sh_flags = flags,
                         .sh_offset = file.size(),
                         .sh_size = size,
-                        .sh_addralign = flags == 0 ? 1 : cache_line});
+                        .sh_addralign = flags == 0 ? 1 : page});
     names += name + '\0';
     file.append((size + cache_line - 1) / cache_line * cache_line, '\0');
   };

@@ -50,9 +50,6 @@ void complete(Outcome& outcome, const Report& report, std::optional<Ending> stop
   outcome.ending = exited ? Ending::exited : stopped.value_or(Ending::signalled);
   outcome.wall_seconds = report.wall_seconds;
   outcome.cpu_seconds = report.cpu_seconds;
-  outcome.own_seconds = report.own_seconds;
-  outcome.main_thread_seconds = report.main_thread_seconds;
-  outcome.waits = report.waits;
   outcome.peak_memory_bytes = report.peak_memory_bytes;
 }
 

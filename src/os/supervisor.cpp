@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -13,8 +12,6 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <ctime>
-#include <fstream>
 
 #include "descendants.h"
 
@@ -29,8 +26,6 @@ struct RequestHeader {
   std::uint32_t size = 0;
   std::uint32_t argument_count = 0;
   Output output = Output::discard;
-  /// Negative for any.
-  int cpu = -1;
   int keeps_descendants = 0;
 };
 
@@ -55,12 +50,6 @@ std::optional<Request> receive() {
 [[noreturn]] void become(Request& request) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (request.header.cpu >= 0) {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(request.header.cpu, &one);
-    sched_setaffinity(0, sizeof one, &one);
-  }
   std::signal(SIGPIPE, SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
@@ -101,24 +90,11 @@ void end_descendants() {
   }
 }
 
-/// A child that has ended, or 0. It is not reaped, so that /proc still tells of it.
+/// A child that has ended, or 0. It is not reaped, so that `wait4` can tell what it used.
 pid_t peek_at_ended() {
   siginfo_t ended{};
   waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
   return ended.si_pid;
-}
-
-double main_thread_seconds(pid_t process) {
-  const std::string figures = read_or_empty(fmt::format("/proc/{}/schedstat", process));
-  return parse_number(split(figures, ' ').front()).value_or(0) / 1e9;
-}
-
-/// Without its children's, which `wait4` adds.
-double own_seconds(pid_t process) {
-  clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
 double seconds_in(const timeval& time) {
@@ -148,13 +124,9 @@ Report run(Request& request, int child_signals) {
     }
   }
   const double wall_seconds = stopwatch.seconds();
-  const double own = own_seconds(child);
-  const double main_thread = main_thread_seconds(child);
   wait4(child, &status, 0, &usage);
-  const Report report{status,        usage.ru_maxrss * 1024,
-                      wall_seconds,  seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
-                      own,           main_thread,
-                      usage.ru_nvcsw};
+  const Report report{status, usage.ru_maxrss * 1024, wall_seconds,
+                      seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime)};
   if (status != 0 || request.header.keeps_descendants == 0) end_descendants();
   return report;
 }
@@ -173,7 +145,7 @@ std::string encode_start(const Process& process) {
   for (const auto& [name, value] : process.variables) add(fmt::format("{}={}", name, value));
   return encode({static_cast<std::uint32_t>(words.size()),
                  static_cast<std::uint32_t>(process.wrapper.size() + process.arguments.size()),
-                 process.output, process.cpu.value_or(-1), process.keeps_descendants ? 1 : 0},
+                 process.output, process.keeps_descendants ? 1 : 0},
                 words);
 }
 

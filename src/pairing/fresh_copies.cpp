@@ -9,10 +9,6 @@
 namespace benched {
 namespace {
 
-/// A large program is not copied for every pair, so that copying takes at most this share of the
-/// time.
-constexpr double copying_share = 0.2;
-
 std::vector<fs::path> own_files(const Target& target, const Side& side, os::Launcher& launcher) {
   const auto is_own = [&](const fs::path& file) {
     return os::is_within(os::real_path(file), side.tree) || CMakeTree::folder_above(file);
@@ -46,15 +42,13 @@ const std::vector<fs::path>& FreshCopies::files_of(const Target& target) {
 
 void FreshCopies::substitute(std::map<fs::path, fs::path> others) {
   substitutes_ = std::move(others);
-  is_outdated_ = true;
+  renew();
 }
 
-void FreshCopies::renew(const Target& target, os::Process& process) {
+void FreshCopies::redirect(const Target& target, os::Process& process) {
   const Copy& copy = copy_of(target);
   if (copy.files.empty()) return;
-  if (filled_ != &copy || is_outdated_ ||
-      since_filled_.seconds() * copying_share > filling_seconds_)
-    fill(copy);
+  if (filled_ != &copy || !filled_is_fresh_) fill(copy);
   copy.redirect(process);
 }
 
@@ -92,16 +86,13 @@ void FreshCopies::make_mirror(Copy& copy, const Target& target) {
 }
 
 void FreshCopies::fill(const Copy& copy) {
-  const Stopwatch stopwatch;
   if (filled_ != nullptr && filled_ != &copy) {
     for (const fs::path& file : filled_->files) filled_->mirror->remove(file);
   }
   for (const fs::path& file : copy.files)
     copy.mirror->put(file, substitutes_.contains(file) ? substitutes_.at(file) : file);
   filled_ = &copy;
-  is_outdated_ = false;
-  filling_seconds_ = stopwatch.seconds();
-  since_filled_ = {};
+  filled_is_fresh_ = true;
 }
 
 }  // namespace benched

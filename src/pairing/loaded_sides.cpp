@@ -30,7 +30,6 @@ LoadedSides::LoadedSides(const Config& config, const SuiteRequest& request, cons
   const Config& of_base = sides.base.variant ? *sides.base.variant : config;
   const Config& of_head = sides.head.variant ? *sides.head.variant : config;
   SuiteRequest wanted = suite_of_side(request, of_head, sides.head, sink);
-  wanted.overrides.isolation = Isolation::benchmark;
   head = load_suite(of_head, wanted, toolchains, launcher, sink, &head_hooks_);
   wanted.role = SuiteRole::base;
   wanted.place_of = [&](const fs::path& file, std::size_t count) {

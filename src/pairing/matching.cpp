@@ -30,6 +30,24 @@ bool MatchedBenchmark::is_ok() const {
   });
 }
 
+bool MatchedBenchmark::has_ok_side() const {
+  return std::ranges::any_of(versions(), [](const auto& side) { return side.named->has_ok(); });
+}
+
+void MatchedBenchmark::forget_rounds() {
+  rounds = 0;
+  for (const ListedBenchmark& side : versions()) side.named->drop_readings();
+}
+
+void MatchedBenchmark::forget_placements() {
+  placements = 0;
+  for (const ListedBenchmark& side : versions()) {
+    for (std::optional<Measurement>& measurement : side.named->benchmarks) {
+      if (measurement) measurement->placed.clear();
+    }
+  }
+}
+
 std::vector<std::array<Measurement, 2>> MatchedBenchmark::ok_pairs(const RunReader& reader) const {
   if (!is_ok()) return {};
   std::array read{sides[0].named->selected(), sides[1].named->selected()};

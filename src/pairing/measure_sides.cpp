@@ -1,13 +1,13 @@
 #include "benched/pairing/measure_sides.h"
 
 #include "benched/base/hash.h"
+#include "benched/base/units.h"
 #include "benched/checkout/revisions.h"
 #include "benched/measure/record.h"
 #include "benched/measure/sharding.h"
 #include "benched/model/shard.h"
 #include "benched/os/interrupt.h"
-#include "benched/pairing/pair_runner.h"
-#include "benched/pairing/placements.h"
+#include "benched/pairing/round_runner.h"
 #include "benched/pairing/side_counts.h"
 #include "benched/pairing/side_profiles.h"
 #include "benched/project/identity.h"
@@ -15,14 +15,19 @@
 namespace benched {
 namespace {
 
-/// However small the budget, since links take their time.
-constexpr double least_placement_seconds = 30;
+/// Without --budget: so much for each benchmark, but enough for a small suite on a busy machine, and
+/// for so many starts of a slow program.
+constexpr double budget_seconds_each = 2;
+constexpr double least_budget_seconds = 20;
+constexpr double least_budget_starts = 40;
 
-double longest_startup(const Suite& suite) {
+double budget_for(const AbRequest& request, const LoadedSides& loaded) {
+  const auto count = static_cast<double>(loaded.matches.size());
+  if (request.budget_seconds) return *request.budget_seconds * count;
   double startup = 0;
-  for (const Target& target : suite.targets)
-    startup = std::max(startup, target.startup.wall_seconds);
-  return startup;
+  for (const Target& target : loaded.head.targets) startup += target.startup.wall_seconds;
+  return std::max(
+      {budget_seconds_each * count, least_budget_seconds, least_budget_starts * startup});
 }
 
 /// The project's identity, as far as it is true of this side.
@@ -72,10 +77,10 @@ Run run_of(RunHeader header, const Sides& sides, PairSide which, const Suite& su
 }
 
 /// A shard with nothing to judge passes, so each must see that the suite has something.
-void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const PairGate& gate) {
-  const Policy& policy = gate.policy;
+void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const Policy& policy,
+                        const RunReader& reader) {
   for (const MatchedBenchmark& match : matches) {
-    for (const auto& [base, head] : match.ok_pairs(gate.reader)) {
+    for (const auto& [base, head] : match.ok_pairs(reader)) {
       // What a command reports is not known before it runs.
       if (!policy.is_gate() || match.newest().target->is_command ||
           !policy.thresholds_for(head).empty())
@@ -104,6 +109,67 @@ void link_to_batch(RunHeader& base, RunHeader& head) {
       joined_run_id(*head.batch, {&base, &head}, "head" + head.variant());
 }
 
+Error too_little_time(const AbRequest& request, const std::string& what_is_needed) {
+  return input_error("--max-time {} is too short: {}; raise it, or select fewer benchmarks",
+                     format_duration(request.max_seconds.value_or(0)), what_is_needed);
+}
+
+/// Notes in `header` what a run says of its rounds. Returns how many benchmarks had them.
+std::size_t take_rounds(const Config& config, const AbRequest& request, const Sides& sides,
+                        LoadedSides& loaded, const Policy& policy, const Deadline& deadline,
+                        RunHeader& header, os::Launcher& launcher, Sink& sink) {
+  for (Suite* suite : {&loaded.base, &loaded.head}) {
+    for (Target& target : suite->targets) {
+      if (!target.flags.min_time) target.flags.min_time = request.min_time;
+    }
+  }
+  std::array copies{FreshCopies(sides.base, config.cache_dir, launcher, sink),
+                    FreshCopies(sides.head, config.cache_dir, launcher, sink)};
+  Relinker relinker(sides, copies, sink);
+  RoundRunner runner(loaded.matches,
+                     {contains(policy.named_measures(), peak_memory_measure), deadline}, copies,
+                     &relinker, sink);
+  Matches all;
+  for (MatchedBenchmark& match : loaded.matches) all.push_back(&match);
+  const RoundsTaken taken = measure_in_rounds(
+      runner, all,
+      {policy, loaded.reader, static_cast<std::size_t>(header.shard_count()),
+       std::min(budget_for(request, loaded), deadline.seconds_left()), request.placements},
+      sink);
+  header.mode.dry_run = runner.saw_dry_run();
+  if (!taken.are_enough && os::interrupt_signal() == 0)
+    throw too_little_time(
+        request,
+        fmt::format("the gate could not fail with fewer than {} rounds of each benchmark", taken.fewest));
+  return taken.benchmarks;
+}
+
+/// Runs of what has been measured so far, which name each other.
+PairedRuns runs_of(const RunHeader& header, Pair pair, const Sides& sides, const LoadedSides& loaded,
+                   const Config& config) {
+  PairedRuns runs{run_of(header, sides, PairSide::base, loaded.base, config),
+                  run_of(header, sides, PairSide::head, loaded.head, config)};
+  pair.title = sides.base.title;
+  pair.partner = runs.head.header.run_id;
+  runs.base.header.pair = pair;
+  pair.side = PairSide::head;
+  pair.title = sides.head.title;
+  pair.partner = runs.base.header.run_id;
+  runs.head.header.pair = pair;
+  link_to_batch(runs.base.header, runs.head.header);
+  // So that the history lists base first.
+  runs.head.header.started_at += std::chrono::microseconds(1);
+  return runs;
+}
+
+void add_causes(Run& head, const std::map<std::string, Cause>& causes, const RunReader& reader) {
+  for (Measurement& measurement : head.measurements) {
+    Measurement aliased = measurement;
+    reader.apply(aliased);
+    if (causes.contains(aliased.id)) measurement.cause = causes.at(aliased.id);
+  }
+}
+
 }  // namespace
 
 void check_settings(const Config& config, const AbRequest& request) {
@@ -114,14 +180,16 @@ void check_settings(const Config& config, const AbRequest& request) {
 
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink) {
+  const Deadline deadline(request.max_seconds);
   LoadedSides loaded(config, request.suite, sides, launcher, plugins, sink);
-  PairedRuns runs = measure_matches(config, request, sides, loaded, launcher, sink);
+  PairedRuns runs = measure_matches(config, request, sides, loaded, deadline, launcher, sink);
   loaded.finish();
   return runs;
 }
 
 PairedRuns measure_matches(const Config& config, const AbRequest& request, const Sides& sides,
-                           LoadedSides& loaded, os::Launcher& launcher, Sink& sink) {
+                           LoadedSides& loaded, const Deadline& deadline, os::Launcher& launcher,
+                           Sink& sink) {
   GateFlags flags = request.gate;
   flags.shows_counts = request.counts == true;
   // One command built both, so any difference in flags is a part of the change.
@@ -132,72 +200,42 @@ PairedRuns measure_matches(const Config& config, const AbRequest& request, const
     flags.accept.push_back(glob);
   }
 
-  const Suite& base = loaded.base;
-  const Suite& head = loaded.head;
-  std::vector<MatchedBenchmark>& matches = loaded.matches;
-
   RunHeader header = begin_run(config, request.suite.selection);
   const Identities identities = identify_project(config, nullptr, launcher, sink);
   header.suite = identities.suite;
   header.subject = identities.subject;
   header.kind = RunKind::paired;
-  TimeLimits limits{.max_seconds = request.max_seconds};
-  limits.budget_seconds = request.budget_seconds.value_or(limits.budget_seconds);
-  const MinTimes min_times =
-      choose_min_times(request.min_time, longest_startup(head), limits.budget_seconds);
-  header.mode.min_time = head.min_time(min_times.alone);
-
+  header.mode.min_time = loaded.head.min_time(request.min_time.value_or(""));
   header.batch = request.batch;
-  const PairGate gate{make_policy(config, flags, nullptr), RunReader(config),
-                      static_cast<std::size_t>(header.shard_count())};
-  if (gate.shards > 1 && !matches.empty()) require_gated_pair(matches, gate);
+
+  std::vector<MatchedBenchmark>& matches = loaded.matches;
+  const Policy policy = make_policy(config, flags, nullptr);
+  if (header.shard_count() > 1 && !matches.empty())
+    require_gated_pair(matches, policy, loaded.reader);
   if (request.batch) keep_shard(matches, *request.batch, sink);
-  const Counting counting{request.counts, config.counts == true, gate.policy.named_counts(),
-                          request.counts == true};
-  const bool needs_times = count_sides(matches, counting, gate.policy, sink);
-  std::size_t intervals = 0;
-  if (needs_times) {
-    std::array copies{FreshCopies(sides.base, config.cache_dir, launcher, sink),
-                      FreshCopies(sides.head, config.cache_dir, launcher, sink)};
-    Relinker relinker(sides, copies, sink);
-    PairRunner runner(min_times, copies, request.placements == 0 ? nullptr : &relinker, sink);
-    intervals = measure_pairs(runner, matches, gate, limits, sink);
-    header.mode.dry_run = runner.saw_dry_run();
-    if (request.placements != 0 && !header.mode.dry_run) {
-      const double budget = limits.budget_seconds * static_cast<double>(matches.size());
-      measure_placements(runner, relinker, matches, gate, intervals,
-                         {request.placements.value_or(0),
-                          std::max(least_placement_seconds, 4 * budget), request.max_seconds},
-                         sink);
-    }
-  }
-  if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
-  header.ended_at = now();
-  PairedRuns runs{run_of(header, sides, PairSide::base, base, config),
-                  run_of(header, sides, PairSide::head, head, config)};
-  Pair pair{.id = random_id(),
-            .side = PairSide::base,
-            .title = sides.base.title,
-            .partner = runs.head.header.run_id,
-            .intervals = static_cast<std::int64_t>(intervals),
-            .gate = gate_settings(config, flags, nullptr)};
-  runs.base.header.pair = pair;
-  pair.side = PairSide::head;
-  pair.title = sides.head.title;
-  pair.partner = runs.base.header.run_id;
-  runs.head.header.pair = pair;
-  link_to_batch(runs.base.header, runs.head.header);
-  // So that the history lists base first.
-  runs.head.header.started_at += std::chrono::microseconds(1);
-  if (request.finds_functions && request.counts != false) {
-    const auto causes = causes_of_regressions(
-        judge_pairs(config, runs, {.thresholds_only = flags.thresholds_only}), loaded, sink);
-    for (Measurement& measurement : runs.head.measurements) {
-      Measurement aliased = measurement;
-      loaded.reader.apply(aliased);
-      if (causes.contains(aliased.id)) measurement.cause = causes.at(aliased.id);
-    }
-  }
+  const Counting counting{request.counts, config.counts == true, policy.named_counts(),
+                          request.counts == true, deadline};
+  const bool counts_first = counting.is_wanted() && policy.is_of_counts_alone();
+  Pair pair{.id = random_id(), .gate = gate_settings(config, flags, nullptr)};
+  if (!counts_first || count_without_rounds(matches, counting, sink))
+    pair.intervals = static_cast<std::int64_t>(
+        take_rounds(config, request, sides, loaded, policy, deadline, header, launcher, sink));
+  const auto finish = [&] {
+    if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
+    header.ended_at = now();
+    return runs_of(header, pair, sides, loaded, config);
+  };
+  const auto judge = [&](const PairedRuns& runs) {
+    return judge_pairs(config, runs, {.thresholds_only = flags.thresholds_only});
+  };
+  if (counting.is_wanted() && !counts_first && !header.mode.dry_run)
+    count_after_rounds(matches, counting, counting.is_needed() ? Comparison() : judge(finish()),
+                       loaded.reader, sink);
+  if (!counting.named.empty() && deadline.has_passed() && os::interrupt_signal() == 0)
+    throw too_little_time(request, "the gate needs counts of each benchmark");
+  PairedRuns runs = finish();
+  if (request.finds_functions && request.counts != false)
+    add_causes(runs.head, causes_of_regressions(judge(runs), loaded, deadline, sink), loaded.reader);
   return runs;
 }
 

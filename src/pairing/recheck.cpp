@@ -1,14 +1,17 @@
 #include "benched/pairing/recheck.h"
 
 #include "benched/analysis/rechecked.h"
+#include "benched/analysis/rounds.h"
+#include "benched/base/log.h"
 #include "benched/measure/collector.h"
 #include "benched/model/comparability.h"
 #include "benched/os/binary.h"
 #include "benched/os/file_changes.h"
 #include "benched/os/interrupt.h"
-#include "benched/pairing/mover_pairs.h"
+#include "benched/pairing/round_runner.h"
 #include "benched/project/sources.h"
 #include "benched/stats/summary.h"
+#include "moves.h"
 
 namespace benched {
 namespace {
@@ -16,11 +19,8 @@ namespace {
 /// For code that is the same, since one repeat that comes back settles it, and for any other.
 constexpr std::size_t most_repeats = 20;
 constexpr std::size_t usual_repeats = 5;
-/// Where a mover was off by this much, the others may hide as much.
+/// Where a benchmark's move was off by this much, noise may hide as much in those that did not move.
 constexpr double masking_noise = 0.05;
-/// The most that screening those others may take, and the share of the time that screening may.
-constexpr double seconds_for_unmoved = 1.5;
-constexpr double screening_share = 0.6;
 
 /// Drops notes and warnings, which were given for the run already or are about `ab`'s options.
 class OnlyProgress final : public Sink {
@@ -37,10 +37,25 @@ class OnlyProgress final : public Sink {
   Sink* next_;
 };
 
-/// What its pairs say of its time, if it has any.
+/// What its rounds say of its time, if it has enough for an interval.
 std::optional<double> paired_move(const Moved& moved) {
-  const auto move = move_in_pairs(moved.recheck, time_measure, Policy().confidence);
-  return move ? std::optional(move->shift.estimate) : std::nullopt;
+  const auto estimate = estimate_from_rounds(moved.recheck.base, moved.recheck.head, {}, 1,
+                                             alpha_for(default_confidence, 1));
+  return estimate && estimate->is_bounded() ? std::optional(std::log1p(estimate->change))
+                                            : std::nullopt;
+}
+
+/// Today's programs without their readings, with the benchmarks in the order in which `run` has them.
+std::vector<Target> blank_targets(std::vector<Target> targets, const Run& run) {
+  std::map<std::string, std::size_t> places;
+  for (const Measurement& one : run.measurements) places.emplace(one.name, places.size());
+  for (Target& target : targets) {
+    for (NamedBenchmarks& named : target.names) named.drop_readings();
+    std::ranges::stable_sort(target.names, {}, [&](const NamedBenchmarks& named) {
+      return places.emplace(named.raw_name, places.size()).first->second;
+    });
+  }
+  return targets;
 }
 
 double value_before(const Moved& moved, const std::string& measure) {
@@ -48,8 +63,7 @@ double value_before(const Moved& moved, const std::string& measure) {
 }
 
 /// Whether no sample of either time has come back to the earlier run's.
-bool stays_away(const Moved& moved, const std::map<std::string, Measure>& samples,
-                double direction) {
+bool stays_away(const Moved& moved, const Measures& samples, double direction) {
   return std::ranges::any_of(clocks_of(*moved.after), [&](const std::string& clock) {
     const auto own = move_of(*moved.before, *moved.after, clock);
     return own && std::abs(*own) > least_move() && samples.contains(clock) &&
@@ -79,29 +93,30 @@ class Rechecker {
       : request_(&request),
         base_(&base.header),
         head_(&head.header),
-        targets_(suite.targets),
+        earlier_targets_(blank_targets(suite.targets, base)),
+        targets_(blank_targets(suite.targets, head)),
         sink_(sink),
-        movers_(find_movers(base, head, shown, targets_)) {
-    std::erase_if(movers_, [&](const Mover& mover) {
-      return std::ranges::count(mover.benchmarks.front().after->rechecks, base_->run_id,
+        matches_(match_benchmarks(earlier_targets_, targets_, RunReader(Config{}))),
+        moves_(find_moves(base, head, shown, matches_)) {
+    std::erase_if(moves_, [&](const MovedName& name) {
+      return std::ranges::count(name.benchmarks.front().after->rechecks, base_->run_id,
                                 &Recheck::against) > 0;
     });
+    // The earlier program may have benchmarks that today's lacks, so it needs their names.
+    for (Target& target : earlier_targets_) target.everything_selected = false;
   }
 
   void run() {
-    if (movers_.empty() || movers_.front().largest_move() <= least_move()) return;
-    for (Target& target : targets_) {
-      target.facts.isolation = Isolation::benchmark;
-      compare_files(target);
-    }
+    if (moves_.empty() || moves_.front().largest_move() <= least_move()) return;
+    for (const Target& target : targets_) compare_files(target);
     try {
-      if (!kept_.empty()) measure_in_pairs();
+      if (!kept_.empty()) pair_with_kept_build();
     } catch (const Error& error) {
-      log_debug("the pairs end early: {}", error.what());
+      log_debug("the rounds end early: {}", error.what());
     }
     repeat();
-    for (Mover& mover : movers_) {
-      for (Moved& one : mover.benchmarks) {
+    for (MovedName& name : moves_) {
+      for (Moved& one : name.benchmarks) {
         if (!one.recheck.repeats.empty() || paired_move(one))
           one.after->rechecks.push_back(std::move(one.recheck));
       }
@@ -110,8 +125,6 @@ class Rechecker {
 
  private:
   enum class Code { same, kept, unknown };
-
-  [[nodiscard]] double seconds_left() const { return request_->seconds - clock_.seconds(); }
 
   void compare_files(const Target& target) {
     const Executable* then = base_->executable_of(Measurement{
@@ -144,30 +157,57 @@ class Rechecker {
     has_moved_files_ = has_moved_files_ || then->path != now.path;
   }
 
-  void measure_in_pairs() {
-    MoverPairs pairs(request_->tree, kept_, *request_->config, sink_);
+  void pair_with_kept_build() {
+    const Side side{.tree = request_->tree};
+    os::Launcher launcher;
+    std::array copies{FreshCopies(side, request_->config->cache_dir, launcher, sink_),
+                      FreshCopies(side, request_->config->cache_dir, launcher, sink_)};
+    copies[0].substitute(kept_);
     for (auto& [target, code] : codes_) {
-      if (code == Code::kept && !pairs.can_replace(*target, replaced_[target]))
-        code = Code::unknown;
+      const std::vector<fs::path>& files = replaced_[target];
+      const auto is_run = [&, &own = *target](const fs::path& file) {
+        return contains(copies[1].files_of(own), file);
+      };
+      if (code == Code::kept && !std::ranges::all_of(files, is_run)) code = Code::unknown;
     }
-    double deadline = screening_share * request_->seconds;
-    bool is_noisy = false;
-    for (Mover& mover : movers_) {
-      if (codes_.at(mover.target) != Code::kept) continue;
-      if (mover.largest_move() <= least_move()) {
-        if (!is_noisy) break;
-        deadline = std::min(deadline, clock_.seconds() + seconds_for_unmoved);
+    RoundRunner runner(matches_, {.deadline = deadline_}, copies, nullptr, sink_);
+    const auto measure = [&](bool has_moved) {
+      Matches chosen;
+      for (const MovedName& name : moves_) {
+        if (codes_.at(name.target()) == Code::kept &&
+            (name.largest_move() > least_move()) == has_moved)
+          chosen.push_back(name.match);
       }
-      if (!pairs.screen(mover, deadline - clock_.seconds())) break;
-      is_noisy = is_noisy || std::ranges::any_of(mover.benchmarks, [](const Moved& one) {
-                   return std::abs(one.wall_move - paired_move(one).value_or(one.wall_move)) >
-                          masking_noise;
-                 });
-    }
-    pairs.settle(os::interrupt_signal() == 0 ? seconds_left() : 0);
+      // Half of the time is kept for what may follow.
+      const double budget = runner.seconds() + deadline_.seconds_left() / 2;
+      keep_rounds(chosen, measure_in_rounds(runner, chosen,
+                                            {{}, RunReader(Config{}), 1, budget, 0}, sink_));
+    };
+    measure(true);
+    const auto was_far_off = [](const Moved& one) {
+      return std::abs(one.wall_move - paired_move(one).value_or(one.wall_move)) > masking_noise;
+    };
+    if (std::ranges::any_of(moves_, [&](const MovedName& name) {
+          return std::ranges::any_of(name.benchmarks, was_far_off);
+        }))
+      measure(false);
   }
 
-  /// Both sides of a pair read today's data. So where the old executable is off its own earlier
+  void keep_rounds(const Matches& measured, const RoundsTaken& taken) {
+    for (MovedName& name : moves_) {
+      // A few rounds would only cast doubt on a time that has not moved.
+      if (!contains(measured, name.match) ||
+          (name.match->rounds < taken.fewest && name.largest_move() <= least_move()))
+        continue;
+      for (Moved& one : name.benchmarks) {
+        one.recheck.base = times_of(*name.match->sides[0].named, one.after->id);
+        one.recheck.head = times_of(*name.match->sides[1].named, one.after->id);
+        one.recheck.intervals = static_cast<std::int64_t>(taken.benchmarks);
+      }
+    }
+  }
+
+  /// Both sides of a round read today's data. So where the old executable is off its own earlier
   /// time too, and there is new data, that may be the change.
   bool may_be_data(const Moved& moved) {
     const double rest = moved.wall_move - paired_move(moved).value_or(0);
@@ -180,50 +220,50 @@ class Rechecker {
 
   /// Round by round, so that the samples of each are spread over time.
   void repeat() {
-    std::vector<std::pair<Mover*, NamedBenchmarks>> open;
-    for (Mover& mover : movers_) {
+    std::vector<std::pair<MovedName*, NamedBenchmarks>> open;
+    for (MovedName& name : moves_) {
       const bool is_paired = std::ranges::any_of(
-          mover.benchmarks, [](const Moved& one) { return paired_move(one).has_value(); });
-      if (mover.largest_move() > least_move() &&
-          (!is_paired || std::ranges::any_of(mover.benchmarks,
+          name.benchmarks, [](const Moved& one) { return paired_move(one).has_value(); });
+      if (name.largest_move() > least_move() &&
+          (!is_paired || std::ranges::any_of(name.benchmarks,
                                              [&](const Moved& one) { return may_be_data(one); })))
-        open.emplace_back(&mover, mover.blank);
+        open.emplace_back(&name, *name.match->newest().named).second.drop_readings();
     }
     if (open.empty()) return;
     Executor executor(sink_);
     for (std::size_t round = 1; !open.empty(); ++round) {
       std::erase_if(open, [&](auto& entry) {
-        // Each gets one, however little time the pairs have left.
-        return (seconds_left() <= 0 && (round > 1 || seconds_left() < -request_->seconds)) ||
+        // Each gets one, however little time the rounds have left.
+        return deadline_.seconds_left() <= (round > 1 ? 0 : -request_->seconds) ||
                !repeat_once(*entry.first, entry.second, round, executor);
       });
     }
     record_noise();
   }
 
-  [[nodiscard]] bool is_same_code(const Mover& mover) const {
-    return codes_.at(mover.target) == Code::same || paired_move(mover.benchmarks.front());
+  [[nodiscard]] bool is_same_code(const MovedName& name) const {
+    return codes_.at(name.target()) == Code::same || paired_move(name.benchmarks.front());
   }
 
   /// Returns whether it needs another.
-  bool repeat_once(Mover& mover, NamedBenchmarks& samples, std::size_t round, Executor& executor) {
-    sink_.progress({.current = "repeating " + mover.title()});
-    const std::string min_time = mover.target->flags.min_time.value_or(head_->mode.min_time);
-    if (!sample_once({mover.target, &samples}, min_time, executor, sink_) || !samples.has_ok())
+  bool repeat_once(MovedName& name, NamedBenchmarks& samples, std::size_t round, Executor& executor) {
+    sink_.progress({.current = "repeating " + name.match->newest().title()});
+    const std::string min_time = name.target()->flags.min_time.value_or(head_->mode.min_time);
+    if (!sample_once({name.match->newest().target, &samples}, min_time, executor, sink_) || !samples.has_ok())
       return false;
     bool is_open = false;
-    for (Moved& one : mover.benchmarks) {
+    for (Moved& one : name.benchmarks) {
       one.recheck.repeats = times_of(samples, one.after->id);
       is_open = is_open || (!is_exact(*one.after, one.recheck.repeats) &&
-                            (!is_same_code(mover) || stays_away(one, one.recheck.repeats, 0)));
+                            (!is_same_code(name) || stays_away(one, one.recheck.repeats, 0)));
     }
-    return is_open && round < (is_same_code(mover) ? most_repeats : usual_repeats);
+    return is_open && round < (is_same_code(name) ? most_repeats : usual_repeats);
   }
 
   void record_noise() {
     std::vector<double> variances;
-    for (const Mover& mover : movers_) {
-      for (const Moved& one : mover.benchmarks) {
+    for (const MovedName& name : moves_) {
+      for (const Moved& one : name.benchmarks) {
         if (!one.recheck.repeats.contains(time_measure)) continue;
         std::vector<double> moves =
             moves_from(value_before(one, time_measure), one.recheck.repeats.at(time_measure));
@@ -231,9 +271,9 @@ class Rechecker {
         if (moves.size() > 1) variances.push_back(std::pow(stats::standard_deviation(moves), 2));
       }
     }
-    for (Mover& mover : movers_) {
-      for (Moved& one : mover.benchmarks) {
-        if (is_same_code(mover) && !one.recheck.repeats.empty())
+    for (MovedName& name : moves_) {
+      for (Moved& one : name.benchmarks) {
+        if (is_same_code(name) && !one.recheck.repeats.empty())
           one.recheck.noise = variances.empty() ? 0 : std::sqrt(stats::median(variances));
       }
     }
@@ -242,10 +282,13 @@ class Rechecker {
   const RecheckRequest* request_;
   const RunHeader* base_;
   const RunHeader* head_;
+  /// Copies, so that nothing that happens now changes what the run says.
+  std::vector<Target> earlier_targets_;
   std::vector<Target> targets_;
   OnlyProgress sink_;
-  Stopwatch clock_;
-  std::vector<Mover> movers_;
+  Deadline deadline_{request_->seconds};
+  std::vector<MatchedBenchmark> matches_;
+  std::vector<MovedName> moves_;
   std::map<const Target*, Code> codes_;
   /// The earlier content of each of today's files that differs, and those files of each target.
   std::map<fs::path, fs::path> kept_;

@@ -2,6 +2,7 @@
 
 #include "benched/os/binary.h"
 #include "benched/os/pad_object.h"
+#include "benched/stats/shift.h"
 
 namespace benched {
 namespace {
@@ -74,6 +75,7 @@ std::string Relinker::learn_link(const SideFile& own) {
   sink_->progress({.current = "linking " + title});
   try {
     compile_sources(*link);
+    link->words.emplace_back("-Wl,--strip-debug");
     const fs::path output = scratch_.path() / "unmoved";
     const os::Outcome outcome = launchers_[0].run(process_for(*link, link->words, output));
     if (!outcome.succeeded())
@@ -98,7 +100,9 @@ void Relinker::compile_sources(LinkCommand& link) {
     if (!is_source(word)) continue;
     Strings words = flags;
     words.insert(words.end(), {"-w", "-c", word});
-    word = scratch_.path() / fmt::format("{}.o", ++objects_);
+    const fs::path folder = scratch_.path() / std::to_string(++objects_);
+    os::create_folders(folder);
+    word = folder / fs::path(word).filename().concat(".o");
     // A failure shows when it is linked.
     launchers_[0].run(process_for(link, words, word));
   }
@@ -114,23 +118,31 @@ os::Process Relinker::process_for(const LinkCommand& link, Strings words,
 
 Strings Relinker::with_padding(const SideFile& own, std::size_t number, const fs::path& folder) {
   const Strings& words = links_.at(own.file).words;
-  const std::size_t offset = number % placements_in_a_set * line_size / placements_in_a_set;
+  const std::size_t offset = number % stats::set_size * line_size / stats::set_size;
   Strings padded{words.front()};
-  const auto pad = [&] {
-    const auto length = [&] { return random_() % lines_in_a_page * line_size + offset; };
+  // An input of the same name gets the same padding on both sides. So code that has not changed
+  // lies at the same place in its page, and what that place does to its speed cancels.
+  const auto pad = [&](const fs::path& input) {
+    std::mt19937 random(seed_ + std::hash<std::string>()(input.filename()));
+    const auto length = [&] { return random() % lines_in_a_page * line_size + offset; };
     padded.push_back(folder / fmt::format("{}.o", padded.size()));
     os::write_file(padded.back(), os::pad_object(own.file, {length(), length()}));
   };
   for (std::size_t i = 1; i < words.size(); ++i) {
-    if (is_input(words, i)) pad();
+    if (is_input(words, i)) pad(words[i]);
     padded.push_back(words[i]);
   }
   // Some linkers put the code of link-time optimization last.
-  pad();
+  pad("");
   return padded;
 }
 
-void Relinker::place(const std::vector<MatchedBenchmark*>& matches, std::size_t number) {
+void Relinker::restore() {
+  for (FreshCopies& copies : *copies_) copies.substitute({});
+}
+
+void Relinker::place(const Matches& matches, std::size_t number) {
+  seed_ = random_();
   std::array<std::vector<SideFile>, 2> files;
   for (const MatchedBenchmark* match : matches) {
     for (const SideFile& own : plan_of(*match).differing) {

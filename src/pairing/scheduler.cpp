@@ -1,229 +1,242 @@
+// Every benchmark is measured as built, set by set. One that has certainly changed is then measured
+// anew, in processes of its own and over placements, and only that counts. The intervals hold
+// whenever this stops, so nothing here can raise the rate of false alarms.
 #include "benched/pairing/scheduler.h"
 
 #include <algorithm>
-#include <numeric>
 
-#include "benched/analysis/paired.h"
+#include "benched/analysis/rounds.h"
+#include "benched/analysis/verdict.h"
+#include "benched/base/log.h"
 #include "benched/base/units.h"
-#include "benched/os/interrupt.h"
-#include "benched/pairing/allocation.h"
 
 namespace benched {
 namespace {
 
-constexpr std::size_t most_long_pairs = 7;
-constexpr double long_pair_seconds = 0.3;
+/// In order of urgency. `owed` lacks the fewest rounds that can decide.
+enum class Need { none, open, undecided, owed };
 
-/// The share of the budget by which it may stretch when the fewest pairs have left less than that.
-constexpr double reserve = 0.15;
-
-/// How many times the budget a gate may take while it is undecided.
-constexpr double longest_overtime = 5;
-
-/// One benchmark on one schedule.
-struct PairSeries {
+struct Entry {
   MatchedBenchmark* match;
-  PairSchedule schedule;
-  PairStage stage = PairStage::adaptive;
-  std::size_t pairs = 0;
-  double seconds = 0;
-  double priority = 0;
-  /// Judging takes time in proportion to the pairs, so it is done less often as they grow.
-  std::size_t judge_at = 0;
-  /// Whether equal counts spare it the fewest pairs that could fail.
-  bool is_screened = false;
-  double alpha = 0;
+  Need need = Need::owed;
+  /// Whether it has been found changed, and whether its rounds are over placements since.
+  bool is_confirming = false;
+  bool is_placed = false;
+  /// The count at which its current set is whole.
+  std::size_t goal = 0;
+
+  [[nodiscard]] std::size_t rounds() const { return is_placed ? match->placements : match->rounds; }
 };
+
+/// Those that its time goes to: under a gate, the gated ones.
+std::vector<ComparedMetric> watched_metrics(const Measurement& base, const Measurement& head,
+                                            const Policy& policy) {
+  std::vector<ComparedMetric> watched;
+  for (const Metric& metric : policy.metrics_for(head)) {
+    const auto reading = read_metric(base, metric);
+    if (!reading || !std::isfinite(reading->value) || !head.measures.contains(metric.measure) ||
+        head.counted(metric.measure))
+      continue;
+    const bool gated = policy.gates(head, metric);
+    if (gated && !reading->better) throw unknown_direction(metric);
+    if (gated || !policy.is_gate())
+      watched.push_back(policy.compared(base, head, metric, *reading));
+  }
+  return watched;
+}
+
+/// Whether more rounds could still change what the reader does.
+bool is_open(const Estimate& estimate, const ComparedMetric& compared, const Policy& policy) {
+  const Estimate worse = compared.toward_worse(estimate);
+  const double threshold = compared.allowance();
+  const double size = std::abs(worse.change);
+  const double margin = (worse.high - worse.low) / 2;
+  const bool straddles = worse.low <= threshold && worse.high > threshold;
+  // A change this near to the threshold could take for ever, and is harmless either way.
+  if (margin <= threshold / 4 && !(straddles && policy.fail_inconclusive)) return false;
+  if (is_change(verdict_of(estimate, compared)))
+    return straddles || margin > std::max(size / 2, compared.verdict_allowance());
+  return size > compared.verdict_allowance() || size + margin > threshold;
+}
 
 class Scheduler {
  public:
-  Scheduler(PairSource& source, std::vector<MatchedBenchmark>& matches, const PairGate& gate,
-            const TimeLimits& limits, Sink& sink)
-      : source_(&source), gate_(&gate), sink_(&sink), max_seconds_(limits.max_seconds) {
-    for (MatchedBenchmark& match : matches) {
-      benchmarks_.push_back({{{&match, PairSchedule::alone},
-                              {&match, PairSchedule::shared_core},
-                              {&match, PairSchedule::alone, PairStage::sizing}}});
-    }
-    budget_ = std::min(limits.budget_seconds * static_cast<double>(matches.size()),
-                       max_seconds_.value_or(stats::infinity));
+  Scheduler(RoundSource& source, const Matches& matches, const RoundRequest& request, Sink& sink)
+      : source_(&source), request_(&request), sink_(&sink) {
+    for (MatchedBenchmark* match : matches) entries_.push_back({match});
   }
 
-  std::size_t run() {
-    for (AllSeries& all : benchmarks_) {
-      if (!measure(all[0], PairStage::minimum)) return give_up();
-      for (const auto& [base, head] : all[0].match->ok_pairs(gate_->reader)) {
-        intervals_ += gate_->shards *
-                      count_parts(base, head, gate_->policy, all[0].match->is_single_threaded);
+  RoundsTaken run() {
+    sink_->progress({.current = "the first round of " + count_of(entries_.size(), "benchmark")});
+    bool is_in_time = source_->run_round(matches_of([](const Entry&) { return true; }), {});
+    for (const Entry& entry : entries_)
+      benchmarks_ += request_->shards * entry.match->ok_pairs(request_->reader).size();
+    for (Entry& entry : entries_) judge(entry);
+    while (is_in_time && choose()) {
+      is_in_time = run_set();
+      for (Entry& entry : entries_) {
+        if (entry.goal > 0) judge(entry);
       }
     }
-    alpha_ = alpha_for(gate_->policy.confidence, intervals_);
-    for (AllSeries& all : benchmarks_) judge(all);
-    const double planned = budget_;
-    if (!measure_minimum()) return give_up();
-    budget_ = std::min(
-        std::clamp(source_->seconds() + reserve * budget_, budget_, (1 + reserve) * budget_),
-        max_seconds_.value_or(stats::infinity));
-    // Placements come last, and need their share of a cap.
-    if (max_seconds_ && std::ranges::any_of(benchmarks_, [&](const AllSeries& all) {
-          return source_->can_place(*all[0].match);
-        })) {
-      max_seconds_ = std::midpoint(source_->seconds(), *max_seconds_);
-      budget_ = std::min(budget_, *max_seconds_);
+    for (Entry& entry : entries_) {
+      if (entry.is_placed && entry.need == Need::owed)
+        give_up_placing(entry, "--max-time left no time for it");
+      const MatchedBenchmark& match = *entry.match;
+      log_debug("{} had {} as built and {} in {}", match.newest().title(),
+                count_of(match.rounds, "round"), count_of(match.placements, "placement"),
+                format_quantity(match.seconds, "s"));
     }
-    spend_budget();
-    if (!gate_->policy.thresholds_only) settle_undecided(longest_overtime * planned);
-    return intervals_;
+    const double alpha = alpha_of_row(Policy{.confidence = request_->policy.confidence}, {}, benchmarks_);
+    return {benchmarks_, stats::fewest_differences(alpha),
+            std::ranges::count(entries_, Need::owed, &Entry::need) == 0};
   }
 
  private:
-  /// One after the other, on a shared core, and long.
-  using AllSeries = std::array<PairSeries, 3>;
-
-  static double cost_of(const PairSeries& series, const AllSeries& all) {
-    const PairSeries& known = series.pairs > 0 ? series : all[0];
-    return std::max(known.seconds / static_cast<double>(known.pairs),
-                    series.stage == PairStage::sizing && series.pairs == 0 ? long_pair_seconds : 0);
-  }
-
-  bool measure(PairSeries& series, PairStage stage) {
-    const ListedBenchmark& shown = series.match->newest();
-    show_progress(shown.target->title_of(*shown.named));
-    const double start = source_->seconds();
-    const auto seconds_left = max_seconds_ ? std::optional(*max_seconds_ - start) : std::nullopt;
-    if (seconds_left && *seconds_left <= 0) return false;
-    const bool finished = source_->run_pair(*series.match, series.schedule, stage, seconds_left);
-    ++series.pairs;
-    series.seconds += source_->seconds() - start;
-    return finished;
-  }
-
-  /// Returns whether it is undecided.
-  bool judge(AllSeries& all) {
-    Priority most;
-    all[0].alpha = alpha_;
-    for (const auto& [base, head] : all[0].match->ok_pairs(gate_->reader)) {
-      const Priority one =
-          priority_of(base, head, gate_->policy, alpha_, all[0].match->is_single_threaded);
-      most.include(one);
-      all[0].alpha = alpha_ * static_cast<double>(parts_for_each(base, head));
+  Matches matches_of(const auto& is_wanted) const {
+    Matches some;
+    for (const Entry& entry : entries_) {
+      if (is_wanted(entry)) some.push_back(entry.match);
     }
-    const MatchedBenchmark& match = *all[0].match;
-    all[0].is_screened = most.is_screened;
-    if (is_overtime_ && !most.is_undecided) most = {};
-    if ((most.wants_placements || is_overtime_) &&
-        most.alone + most.shared_core + most.sizing > 0 &&
-        all[0].pairs >= fewest_pairs_to_screen() && source_->can_place(match))
-      most = {};
-    all[0].priority = most.alone;
-    all[1].priority = most.shared_core;
-    // A command cannot be asked to run for longer.
-    const bool has_short_pairs =
-        cost_of(all[0], all) < long_pair_seconds && !all[0].match->newest().target->is_command;
-    all[2].priority = has_short_pairs && all[2].pairs < most_long_pairs ? most.sizing : 0;
-    for (PairSeries& series : all) series.judge_at = series.pairs + 1 + series.pairs / 16;
-    return most.is_undecided;
+    return some;
   }
 
-  /// Round by round, so that a bad moment of the machine falls on many benchmarks a little.
-  bool measure_minimum() {
-    std::size_t fewest = 1;
-    for (std::size_t round = 1; round < stats::fewest_pairs(alpha_); ++round) {
-      for (AllSeries& all : benchmarks_) {
-        if (!all[0].match->is_ok()) continue;
-        if (round >=
-            (all[0].is_screened ? fewest_pairs_to_screen() : stats::fewest_pairs(all[0].alpha)))
-          continue;
-        // Before the interval exists, only all-equal samples settle a benchmark.
-        if (all[0].priority == 0 && all[0].pairs >= stats::fewest_equal_pairs(all[0].alpha))
-          continue;
-        fewest = round + 1;
-        if (!measure(all[0], PairStage::minimum)) return false;
-        judge(all);
+  void judge(Entry& entry) {
+    const Policy& policy = request_->policy;
+    entry.need = Need::none;
+    bool has_changed = false;
+    bool wants_placements = false;
+    for (const auto& [base, head] : entry.match->ok_pairs(request_->reader)) {
+      const double alpha = alpha_of_row(policy, head, benchmarks_);
+      const bool can_fail = policy.is_gate() && !any_glob_matches(policy.accepted, head);
+      for (const ComparedMetric& compared : watched_metrics(base, head, policy)) {
+        const Estimate estimate = estimate_of_pair(compared, alpha);
+        const Statistic statistic = can_fail && estimate.evidence != Evidence::exact
+                                        ? compared.metric.statistic
+                                        : Statistic::median;
+        const std::size_t asked = entry.is_placed ? request_->placements.value_or(0) : 0;
+        Need need = is_open(estimate, compared, policy) ? Need::open : Need::none;
+        if (can_fail && is_undecided(estimate, compared, most_open_in_rounds(compared)))
+          need = Need::undecided;
+        if (entry.rounds() < std::max(asked, fewest_rounds(statistic, alpha))) need = Need::owed;
+        entry.need = std::max(entry.need, need);
+        const bool is_changed = is_change(verdict_of(estimate, compared));
+        has_changed |= is_changed;
+        wants_placements |= compared.is_timed() && (is_changed || request_->placements > 0U);
       }
     }
-    if (source_->seconds() > 1.2 * budget_) {
-      sink_->note(
-          fmt::format("over the budget: the gate needs {} pairs of each benchmark, which took {}",
-                      fewest, format_duration(source_->seconds())));
+    if (entry.match->rounds == 0 && entry.match->is_ok()) entry.need = Need::owed;
+    if (entry.need != Need::owed && !entry.is_confirming && (has_changed || wants_placements))
+      confirm(entry, wants_placements && request_->placements != 0U);
+  }
+
+  /// Its neighbours in the process may have caused the change, or else the linker.
+  void confirm(Entry& entry, bool wants_placements) {
+    entry.is_confirming = true;
+    const bool was_in_company = source_->single_out(*entry.match);
+    const auto obstacle =
+        wants_placements ? source_->obstacle_to_placing(*entry.match) : std::nullopt;
+    entry.is_placed = obstacle == "";
+    if (entry.is_placed && !request_->placements)
+      sink_->note("relinking both sides, to see whether code layout explains a change");
+    if (obstacle && !entry.is_placed) say_unplaced(*entry.match, *obstacle);
+    if (!entry.is_placed && was_in_company) entry.match->forget_rounds();
+    if (entry.is_placed || was_in_company) entry.need = Need::owed;
+  }
+
+  void say_unplaced(const MatchedBenchmark& match, const std::string& obstacle) {
+    sink_->note("placement is not ruled out: " + obstacle);
+    for (std::optional<Measurement>& measurement : match.sides[1].named->benchmarks) {
+      if (measurement) measurement->unplaced = obstacle;
+    }
+  }
+
+  void give_up_placing(Entry& entry, const std::string& obstacle) {
+    entry.is_placed = false;
+    entry.goal = 0;
+    entry.match->forget_placements();
+    say_unplaced(*entry.match, obstacle);
+    judge(entry);
+  }
+
+  [[nodiscard]] bool is_in_budget() const {
+    return source_->seconds() + round_seconds_ <= request_->budget_seconds;
+  }
+
+  /// Sets the goals of the next set. Returns whether any benchmark has one.
+  bool choose() {
+    const bool is_late = source_->seconds() > request_->budget_seconds / 2 &&
+                         std::ranges::count(entries_, Need::undecided, &Entry::need) > 0;
+    Need least = is_late ? Need::undecided : Need::open;
+    if (!is_in_budget()) least = Need::owed;
+    double least_seconds = stats::infinity;
+    for (const Entry& entry : entries_) {
+      if (entry.need >= least) least_seconds = std::min(least_seconds, entry.match->seconds);
+    }
+    for (Entry& entry : entries_) {
+      // A slow benchmark must not use up the rounds of the fast ones.
+      const bool is_due = entry.need == Need::owed ||
+                          (entry.need >= least && entry.match->seconds <= 2 * least_seconds);
+      entry.goal = is_due ? (entry.rounds() / stats::set_size + 1) * stats::set_size : 0;
+    }
+    return std::isfinite(least_seconds);
+  }
+
+  /// Returns false when it was interrupted or out of time.
+  bool run_set() {
+    for (std::size_t round = 0; round < stats::set_size; ++round) {
+      show_progress();
+      const double start = source_->seconds();
+      const auto is_due = [&, is_affordable = is_in_budget()](const Entry& entry, bool is_placed) {
+        return entry.is_placed == is_placed && entry.rounds() < entry.goal &&
+               entry.match->is_ok() && (is_affordable || entry.need == Need::owed);
+      };
+      const Matches as_built = matches_of([&](const Entry& one) { return is_due(one, false); });
+      const Matches placed = matches_of([&](const Entry& one) { return is_due(one, true); });
+      if (!as_built.empty() && !source_->run_round(as_built, {})) return false;
+      try {
+        if (!placed.empty() && !source_->run_round(placed, round)) return false;
+      } catch (const Error& error) {
+        for (Entry& entry : entries_) {
+          if (contains(placed, entry.match)) give_up_placing(entry, error.what());
+        }
+      }
+      if (!as_built.empty() || !placed.empty()) round_seconds_ = source_->seconds() - start;
     }
     return true;
   }
 
-  /// The next pair goes to the series that has had the least time for its priority.
-  void spend_budget() {
-    while (true) {
-      AllSeries* owner = nullptr;
-      PairSeries* next = nullptr;
-      double least = stats::infinity;
-      const double seconds_left = budget_ - source_->seconds();
-      for (AllSeries& all : benchmarks_) {
-        for (PairSeries& series : all) {
-          const double cost = cost_of(series, all);
-          if (series.priority == 0 || cost > seconds_left ||
-              (series.seconds + cost) / series.priority >= least)
-            continue;
-          least = (series.seconds + cost) / series.priority;
-          owner = &all;
-          next = &series;
-        }
-      }
-      if (next == nullptr || !measure(*next, next->stage)) return;
-      if (next->pairs >= next->judge_at || !next->match->is_ok()) judge(*owner);
+  /// An open benchmark is taken to need as many rounds again as it has had, or a whole set.
+  void show_progress() const {
+    std::size_t settled = 0;
+    double owed = 0;
+    double further = 0;
+    for (const Entry& entry : entries_) {
+      const MatchedBenchmark& match = *entry.match;
+      const double each =
+          match.seconds / static_cast<double>(std::max<std::size_t>(match.rounds + match.placements, 1));
+      settled += entry.need == Need::none ? 1 : 0;
+      if (entry.need == Need::owed) owed += each * stats::set_size;
+      if (entry.need != Need::none) further += std::max(match.seconds, each * stats::set_size);
     }
+    const double budget_left = std::max(request_->budget_seconds - source_->seconds(), 0.0);
+    sink_->progress({settled, entries_.size(), "measuring in rounds",
+                     owed + std::min(further, budget_left)});
   }
 
-  void settle_undecided(double seconds) {
-    budget_ = std::min(seconds, max_seconds_.value_or(stats::infinity));
-    is_overtime_ = true;
-    std::size_t undecided = 0;
-    for (AllSeries& all : benchmarks_) undecided += judge(all) ? 1 : 0;
-    if (undecided == 0 || source_->seconds() >= budget_ || os::interrupt_signal() != 0) return;
-    sink_->note(fmt::format("going on for up to {} with {}, which the budget left undecided",
-                            format_duration(budget_ - source_->seconds()),
-                            count_of(undecided, "benchmark")));
-    spend_budget();
-  }
-
-  [[nodiscard]] std::size_t give_up() const {
-    if (os::interrupt_signal() != 0) return intervals_;
-    throw input_error(
-        "--max-time {} is too short: the gate could not fail with fewer than {} pairs of "
-        "each benchmark; raise it, or select fewer benchmarks",
-        format_duration(max_seconds_.value_or(0)),
-        stats::fewest_pairs(alpha_for(gate_->policy.confidence, intervals_)));
-  }
-
-  /// Pairs are far too many to log, so the steps are twentieths of the budget.
-  void show_progress(const std::string& current) {
-    constexpr std::size_t steps = 20;
-    const double spent = source_->seconds();
-    const auto step = std::min(steps - 1, static_cast<std::size_t>(spent / budget_ * steps));
-    if (step == shown_step_ && spent < shown_at_ + 30) return;
-    shown_step_ = step;
-    shown_at_ = spent;
-    sink_->progress(
-        {step, steps, current, spent < budget_ ? std::optional(budget_ - spent) : std::nullopt});
-  }
-
-  PairSource* source_;
-  const PairGate* gate_;
+  RoundSource* source_;
+  const RoundRequest* request_;
   Sink* sink_;
-  std::optional<double> max_seconds_;
-  std::vector<AllSeries> benchmarks_;
-  double budget_ = 0;
-  bool is_overtime_ = false;
-  std::size_t intervals_ = 0;
-  double alpha_ = 0;
-  std::optional<std::size_t> shown_step_;
-  double shown_at_ = 0;
+  std::vector<Entry> entries_;
+  std::size_t benchmarks_ = 0;
+  /// What the latest round took.
+  double round_seconds_ = 0;
 };
 
 }  // namespace
 
-std::size_t measure_pairs(PairSource& source, std::vector<MatchedBenchmark>& matches,
-                          const PairGate& gate, const TimeLimits& limits, Sink& sink) {
-  return matches.empty() ? 0 : Scheduler(source, matches, gate, limits, sink).run();
+RoundsTaken measure_in_rounds(RoundSource& source, const Matches& matches,
+                              const RoundRequest& request, Sink& sink) {
+  return matches.empty() ? RoundsTaken{} : Scheduler(source, matches, request, sink).run();
 }
 
 }  // namespace benched

@@ -18,40 +18,46 @@ bool has_own_count(const ListedBenchmark& benchmark, const Counting& counting) {
 
 }  // namespace
 
-void try_once(const std::vector<ListedBenchmark>& benchmarks, Sink& sink) {
+void try_once(const Versions& benchmarks, const Deadline& deadline, Sink& sink) {
   Executor executor(sink);
-  for (const ListedBenchmark& one : benchmarks) sample_once(one, "0", executor, sink);
-}
-
-void drop_readings(const std::vector<ListedBenchmark>& benchmarks) {
-  for (const ListedBenchmark& benchmark : benchmarks) {
-    for (std::optional<Measurement>& measurement : benchmark.named->benchmarks) {
-      if (!measurement) continue;
-      std::erase_if(measurement->measures, [](const auto& one) { return !one.second.counted; });
-      measurement->iterations.clear();
-      measurement->repetitions = 0;
-    }
+  for (const ListedBenchmark& one : benchmarks) {
+    if (!deadline.has_passed()) sample_once(one, "0", executor, sink);
   }
 }
 
-bool count_sides(const std::vector<MatchedBenchmark>& matches, const Counting& counting,
-                 const Policy& policy, Sink& sink) {
-  if (!counting.is_wanted()) return true;
-  if (!counting.is_needed() && !find_valgrind()) {
-    sink.note(fmt::format("nothing is counted: {}", valgrind_advice));
-    return true;
-  }
+bool count_without_rounds(std::vector<MatchedBenchmark>& matches, const Counting& counting,
+                          Sink& sink) {
   std::vector<Versions> all;
   Versions each;
   for (const MatchedBenchmark& match : matches)
     std::ranges::copy(all.emplace_back(match.versions()), std::back_inserter(each));
-  try_once(each, sink);
+  try_once(each, counting.deadline, sink);
   add_counts(all, counting, sink);
-  const bool needs_times =
-      !policy.is_of_counts_alone() ||
+  const bool needs_rounds =
       std::ranges::any_of(each, [&](const auto& one) { return has_own_count(one, counting); });
-  drop_readings(each);
-  return needs_times;
+  for (MatchedBenchmark& match : matches) match.forget_rounds();
+  return needs_rounds;
+}
+
+void count_after_rounds(const std::vector<MatchedBenchmark>& matches, const Counting& counting,
+                        const Comparison& comparison, const RunReader& reader, Sink& sink) {
+  std::set<std::string> changed;
+  for (const Row& row : comparison.rows) {
+    if (is_change(row.verdict) || row.verdict == Verdict::placement) changed.insert(row.id);
+  }
+  std::vector<Versions> chosen;
+  for (const MatchedBenchmark& match : matches) {
+    if (counting.is_needed() ||
+        std::ranges::any_of(match.ok_pairs(reader),
+                            [&](const auto& pair) { return changed.contains(pair[1].id); }))
+      chosen.push_back(match.versions());
+  }
+  if (chosen.empty()) return;
+  if (counting.is_needed() || find_valgrind()) {
+    add_counts(chosen, counting, sink);
+  } else {
+    sink.note(fmt::format("nothing is counted: {}", valgrind_advice));
+  }
 }
 
 }  // namespace benched

@@ -11,28 +11,28 @@ constexpr std::size_t most_functions = 3;
 
 /// One for each version of each, in order.
 std::vector<Tallied> take_profiles(const std::vector<Versions>& benchmarks, double seconds,
-                                   Sink& sink) {
+                                   const Deadline& deadline, Sink& sink) {
   std::vector<TallyOrder> orders;
   for (const Versions& versions : benchmarks) {
     for (const ListedBenchmark& one : versions)
       orders.push_back({one, Callgrind::Goal::first_pass, 0, seconds});
   }
   // The same iterations as when it is counted.
-  const std::vector<Tallied> first_passes = take_tallies(orders, sink);
+  const std::vector<Tallied> first_passes = take_tallies(orders, deadline, sink);
   for (std::size_t first = 0; const Versions& versions : benchmarks) {
     const int tenfolds = tenfolds_for(std::span(first_passes).subspan(first, versions.size()));
     for (const ListedBenchmark& one : versions)
       orders[first++] = {one, Callgrind::Goal::profile, 0, seconds, tenfolds};
   }
-  return take_tallies(orders, sink);
+  return take_tallies(orders, deadline, sink);
 }
 
 }  // namespace
 
 std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
                                                   const RunReader& reader, double seconds,
-                                                  Sink& sink) {
-  const std::vector<Tallied> results = take_profiles(benchmarks, seconds, sink);
+                                                  const Deadline& deadline, Sink& sink) {
+  const std::vector<Tallied> results = take_profiles(benchmarks, seconds, deadline, sink);
   std::vector<ProfiledBenchmark> profiled;
   std::size_t next = 0;
   for (const Versions& versions : benchmarks) {
@@ -60,7 +60,7 @@ std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& b
 }
 
 std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
-                                                   const LoadedSides& sides, Sink& sink) {
+                                                   const LoadedSides& sides, const Deadline& deadline, Sink& sink) {
   std::set<std::string> ids;
   for (const Row& row : comparison.rows) {
     if (row.is_explicable() && row.instruction_ratio != 1 && ids.size() < most_profiled)
@@ -76,7 +76,7 @@ std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
   const bool has_counts = std::ranges::any_of(comparison.rows, &Row::is_counted);
   std::map<std::string, Cause> causes;
   for (const ProfiledBenchmark& one : profile_benchmarks(
-           worst, sides.reader, has_counts ? patient_seconds : casual_seconds, sink)) {
+           worst, sides.reader, has_counts ? patient_seconds : casual_seconds, deadline, sink)) {
     if (!one.difference) continue;
     // A few instructions in a million explain nothing.
     const double least = 0.001 * one.difference->base.total();

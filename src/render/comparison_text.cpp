@@ -87,11 +87,11 @@ Strings summary_lines(const Comparison& comparison) {
   }
   Strings sources;
   for (const Row& row : comparison.rows) {
-    std::string source = row.pairs > 0 ? "paired processes" : "the spread of earlier runs";
+    std::string source = row.rounds > 0 ? "paired rounds" : "the spread of earlier runs";
     if (row.evidence == Evidence::samples)
       source = "each run's own samples, which is weaker evidence";
-    if (row.evidence == Evidence::few_pairs || row.evidence == Evidence::repeats) continue;
-    if (row.interval && (row.pairs > 0 || row.evidence != Evidence::exact) &&
+    if (row.evidence == Evidence::repeats) continue;
+    if (row.interval && (row.rounds > 0 || row.evidence != Evidence::exact) &&
         !contains(sources, source))
       sources.push_back(source);
   }
@@ -100,20 +100,12 @@ Strings summary_lines(const Comparison& comparison) {
                                 comparison.confidence * 100, join(sources, " or ")));
   }
   if (const auto count =
-          std::ranges::count_if(comparison.rows, [](const Row& row) { return row.placements > 0; });
+          std::ranges::count(comparison.rows, Evidence::placements, &Row::evidence);
       count > 0)
     lines.push_back(fmt::format(
         "Measured over placements, with both sides relinked in several code layouts: {}",
         count_of(count, "row")));
-  if (const auto count = std::ranges::count(comparison.rows, Evidence::counts, &Row::evidence);
-      count > 0) {
-    lines.push_back(
-        fmt::format("Unchanged by equal instructions and a check of the time, each at 95%: {}",
-                    count_of(count, "row")));
-  }
-  const auto has_range = [](const Row& row) {
-    return row.evidence == Evidence::few_pairs || row.evidence == Evidence::repeats;
-  };
+  const auto has_range = [](const Row& row) { return row.evidence == Evidence::repeats; };
   if (const auto count = std::ranges::count_if(comparison.rows, &Row::is_rechecked); count > 0) {
     lines.push_back(fmt::format("Measured again when head was run: {}{}", count_of(count, "row"),
                                 std::ranges::any_of(comparison.rows, has_range)

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "benched/analysis/unpaired.h"
 #include "benched/base/units.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/model/fingerprint.h"
 #include "benched/model/json_values.h"
 #include "benched/render/html.h"
 #include "benched/render/table.h"
-#include "benched/stats/noise.h"
 #include "benched/trend/builder.h"
 #include "web_assets.h"
 
@@ -41,19 +41,6 @@ std::optional<double> statistic_of(const Run& run, const std::string& measure,
   const auto& measures = benchmark_of(run).measures;
   const auto found = measures.find(measure);
   return found != measures.end() ? found->second.stats.find(statistic) : std::nullopt;
-}
-
-/// Where there are too few rounds to tell the noise, only a wide gap counts.
-bool is_clearly_faster(const Measure& fast, const Measure& slow) {
-  constexpr double least_factor = 1.02;
-  constexpr double wide_factor = 1.25;
-  constexpr double wide_seconds = 0.01;
-  const double low = fast.stats.find("median").value_or(NAN);
-  const double high = slow.stats.find("median").value_or(NAN);
-  if (fast.stats.find("max") >= slow.stats.find("min") || high <= least_factor * low) return false;
-  const auto noise = stats::noise_within_runs(fast.samples, slow.samples);
-  return noise ? high - low > noise->margin(0.01)
-               : high > wide_factor * low && high - low > wide_seconds;
 }
 
 /// Null unless one successful run is clearly faster than each other.

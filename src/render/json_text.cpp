@@ -20,13 +20,13 @@ Json row_json(const Row& row) {
   };
   if (row.evidence)
     json.update({{"evidence", name_of(*row.evidence)}, {"within_noise", row.within_noise}});
-  if (row.pairs > 0) json["pairs"] = row.pairs;
+  if (row.rounds > 0) json["pairs"] = row.rounds;
   if (row.detectable) json["detectable"] = *row.detectable;
   if (row.undecided) json["undecided"] = true;
   if (row.accepted) json["accepted"] = true;
   if (!row.note.empty()) json["note"] = row.note;
-  if (row.placements > 0)
-    json.update({{"placements", row.placements}, {"ratio_as_built", or_null(row.ratio_as_built)}});
+  if (row.evidence == Evidence::placements)
+    json.update({{"placements", row.rounds}, {"ratio_as_built", or_null(row.ratio_as_built)}});
   if (row.is_unplaced) json["caveat"] = "placement not ruled out";
   if (row.instruction_ratio) json["instruction_ratio"] = *row.instruction_ratio;
   if (!row.functions.empty()) json["functions"] = functions_json(row.functions);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t most_moves_listed = 10;
 
-/// Whether it is over the usual threshold, and the pairs that it got could not make sure.
+/// Whether it is over the usual threshold, and the rounds that it got could not make sure.
 bool is_open_move(const Row& row) {
   return row.verdict == Verdict::inconclusive && row.is_rechecked &&
          row.evidence != Evidence::noise && std::abs(row.worsening.value_or(0)) > 0.05;
@@ -63,7 +63,7 @@ std::string render_moves(const Comparison& comparison, const os::Terminal& termi
     advice = fmt::format("`{}` measures for longer", comparison.settling_command);
   } else if (std::ranges::any_of(comparison.rows, &Row::is_unplaced)) {
     advice =
-        "That is from pairs of the two builds. Where the linker put the code can move a time too, "
+        "That is from rounds of the two builds. Where the linker put the code can move a time too, "
         "which `benched ab REVISION` rules out";
   }
   return "\n" + text + paragraph(advice, 0, Style::dim, terminal);

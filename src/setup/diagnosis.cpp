@@ -25,7 +25,7 @@ std::string conclusion(const Diagnosis& diagnosis) {
   const std::string budget = format_quantity(diagnosis.budget_seconds, "s");
   const auto least = detectable(diagnosis);
   if (!least)
-    return fmt::format("{} gave too few pairs to detect anything; raise --budget.", budget);
+    return fmt::format("{} gave too few rounds to detect anything; raise --budget.", budget);
   return fmt::format(
       "Here `ab` can detect a regression of about {}, 9 times in 10, with {} for each of {} "
       "benchmarks. Two separate runs may differ by {} or more with no change to the code.",

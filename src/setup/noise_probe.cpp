@@ -1,12 +1,9 @@
 #include "benched/setup/noise_probe.h"
 
 #include <array>
-#include <ctime>
-#include <random>
 
 #include "benched/base/error.h"
-#include "benched/os/host.h"
-#include "benched/pairing/pair_runner.h"
+#include "benched/os/process.h"
 
 namespace benched {
 namespace {
@@ -32,75 +29,52 @@ std::uint64_t work(bool sorts, std::uint64_t state) {
   return state + values.front();
 }
 
-class ProbeRunner {
- public:
-  /// Wall times alone, and CPU times on a shared core.
-  std::pair<double, double> pair(const std::string& workload, const std::string& seconds,
-                                 bool shared) {
-    os::Process process{.arguments = {os::own_program, std::string(probe_flag), workload, seconds},
-                        .output = os::Output::capture};
-    if (!cpus_.empty()) process.cpu = cpus_[random_() % cpus_.size()];
-    std::array<double, 2> times{};
-    for (os::Launcher& launcher : launchers_) {
-      if (shared) launcher.start(process);
-    }
-    for (std::size_t turn = 0; turn < 2; ++turn) {
-      const os::Outcome outcome =
-          shared ? launchers_.at(turn).wait({}) : launchers_.at(turn).run(process);
-      if (!outcome.succeeded()) throw system_error("the noise probe {}", outcome.describe());
-      times.at(turn) = parse_number(split_words(outcome.output).at(shared ? 1 : 0)).value_or(0);
-    }
-    if (random_() % 2 == 0) std::swap(times[0], times[1]);
-    return {times[0], times[1]};
-  }
-
- private:
-  std::array<os::Launcher, 2> launchers_;
-  std::vector<int> cpus_ = os::allowed_cpus();
-  std::mt19937 random_{std::random_device()()};
-};
+std::pair<double, double> run_round(os::Launcher& launcher, const std::string& workload) {
+  const os::Outcome outcome =
+      launcher.run({.arguments = {os::own_program, std::string(probe_flag), workload},
+                    .output = os::Output::capture});
+  if (!outcome.succeeded()) throw system_error("the noise probe {}", outcome.describe());
+  const Strings times = split_words(outcome.output);
+  return {parse_number(times.at(0)).value_or(0), parse_number(times.at(1)).value_or(0)};
+}
 
 }  // namespace
 
 std::vector<NoiseSamples> sample_noise(double seconds, Sink& sink) {
-  const MinTimes min_times = choose_min_times(std::nullopt, 0, seconds);
-  ProbeRunner runner;
+  os::Launcher launcher;
   std::vector<NoiseSamples> all;
   all.reserve(probe_workloads.size());
   for (const char* workload : probe_workloads) all.push_back({workload});
   // In turns, so that each workload's drift is that of the whole time.
-  const double total = seconds * static_cast<double>(all.size());
-  const Stopwatch clock;
+  const Deadline deadline(seconds * static_cast<double>(all.size()));
   do {
-    sink.progress({0, 1, "measuring the noise", total - clock.seconds()});
-    for (NoiseSamples& samples : all) {
-      samples.alone.push_back(runner.pair(samples.workload, min_times.alone, false));
-      for (int i = 0; i < 2; ++i)
-        samples.shared_core.push_back(runner.pair(samples.workload, min_times.shared_core, true));
-    }
-  } while (clock.seconds() < total);
+    sink.progress({0, 1, "measuring the noise", deadline.seconds_left()});
+    for (NoiseSamples& samples : all)
+      samples.rounds.push_back(run_round(launcher, samples.workload));
+  } while (!deadline.has_passed());
   return all;
 }
 
 bool is_noise_probe(const Strings& arguments) {
-  return arguments.size() == 4 && arguments[1] == probe_flag;
+  return arguments.size() == 3 && arguments[1] == probe_flag;
 }
 
+/// A round in one process: two sides take turns at the same work, and the median turn counts.
 int run_noise_probe(const Strings& arguments, std::ostream& out) {
   const bool sorts = arguments[2] == probe_workloads[1];
-  const double least = parse_number(arguments[3]).value_or(0) * CLOCKS_PER_SEC;
   std::uint64_t state = work(sorts, 1);
-  const Stopwatch wall;
-  const std::clock_t start = std::clock();
-  double repeats = 0;
-  double ticks = 0;
-  do {
-    for (int i = 0; i < 4; ++i, ++repeats) state = work(sorts, state);
-    ticks = static_cast<double>(std::clock() - start);
-  } while (ticks < least);
+  std::array<std::array<double, 2>, 5> turns{};
+  for (std::array<double, 2>& turn : turns) {
+    for (double& seconds : turn) {
+      const Stopwatch stopwatch;
+      for (int i = 0; i < 4; ++i) state = work(sorts, state);
+      seconds = stopwatch.seconds();
+    }
+  }
+  std::ranges::sort(turns, {}, [](const auto& turn) { return turn[1] / turn[0]; });
+  const auto [first, second] = turns[turns.size() / 2];
   // The state is printed so that the work cannot be optimized away.
-  out << fmt::format("{} {} {}\n", wall.seconds() / repeats, ticks / CLOCKS_PER_SEC / repeats,
-                     state);
+  out << fmt::format("{} {} {}\n", first, second, state);
   return 0;
 }
 

@@ -67,11 +67,6 @@ std::optional<Noise> noise_between_runs(std::span<const double> series) {
   return Noise{std::sqrt(2 * squares / degrees_of_freedom), degrees_of_freedom};
 }
 
-std::optional<Noise> noise_within_runs(std::span<const double> base, std::span<const double> head) {
-  return noise_within_runs(Spread{standard_deviation(base), base.size()},
-                           Spread{standard_deviation(head), head.size()});
-}
-
 std::optional<Noise> noise_within_runs(Spread base, Spread head) {
   if (base.count < fewest_samples || head.count < fewest_samples) return std::nullopt;
   double variance = 0;

@@ -4,10 +4,8 @@
 #include <set>
 #include <span>
 
-#include "benched/analysis/paired.h"
+#include "benched/analysis/unpaired.h"
 #include "benched/analysis/verdict.h"
-#include "benched/stats/noise.h"
-#include "benched/stats/summary.h"
 
 // The latest value is judged as `compare --significant` judges it.
 namespace benched {
@@ -23,14 +21,6 @@ Values newest(Values values) { return values.last(std::min(values.size(), recent
 TrendVerdict verdict_on(Verdict verdict, double change, std::optional<Better> better) {
   if (verdict == Verdict::unchanged) return TrendVerdict::unchanged;
   return is_change(verdict) ? trend_verdict(change, better) : TrendVerdict::inconclusive;
-}
-
-Estimate with_noise(double before, double after, const Scale& scale, const stats::Noise& noise,
-                    double alpha) {
-  const std::vector<double> sides = scale.of(std::array{before, after});
-  const double shift = sides[1] - sides[0];
-  const double margin = noise.margin(alpha);
-  return scale.estimate({shift, shift - margin, shift + margin}, before, Statistic::median);
 }
 
 std::vector<double> shape_of(Values values) {
@@ -106,30 +96,16 @@ class Trend {
     return found != series_->rechecks.end() ? &*found : nullptr;
   }
 
+  /// Without earlier runs or samples enough, the interval is a point.
   [[nodiscard]] Estimate latest_estimate(double before, double alpha) const {
-    const Values past = newest(Values(values_).first(values_.size() - 1));
-    const Scale scale(past, Values(values_).last(1));
-    if (const auto noise = stats::noise_between_runs(scale.of(past)))
-      return with_noise(before, values_.back(), scale, *noise, alpha);
-    return sample_estimate(points_[points_.size() - 2], points_.back(), before, values_.back(),
-                           alpha);
-  }
-
-  /// Without samples enough, the interval is a point.
-  [[nodiscard]] Estimate sample_estimate(const Point& base, const Point& head, double before,
-                                         double after, double alpha) const {
-    const Scale scale(std::array{base.value(Statistic::min), head.value(Statistic::min)}, {});
-    const auto spread = [&](const Point& point) {
-      const bool is_relative = point.value(Statistic::min) > 0 && !scale.is_logarithmic();
-      return stats::Spread{point.scatter * (is_relative ? point.value(Statistic::mean) : 1),
-                           point.samples};
+    const auto value_of = [&](const Point& point) {
+      return RunValue{point.value(statistic_),
+                      {point.scatter, point.samples},
+                      point.value(Statistic::min) > 0};
     };
-    stats::Noise noise =
-        stats::noise_within_runs(spread(base), spread(head)).value_or(stats::Noise{});
-    if (!std::isfinite(noise.standard_error)) noise = {};
-    if (statistic_ != Statistic::mean && statistic_ != Statistic::ops)
-      noise.standard_error *= stats::median_penalty;
-    return with_noise(before, after, scale, noise, alpha);
+    return estimate_unpaired(value_of(points_[points_.size() - 2]), value_of(points_.back()),
+                             newest(Values(values_).first(values_.size() - 1)), statistic_, alpha)
+        .value_or(Estimate::point(values_.back() - before));
   }
 
   const Report* report_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "benched/analysis/relative.h"
+#include "benched/analysis/rounds.h"
 #include "benched/base/hash.h"
 #include "benched/checkout/revisions.h"
 

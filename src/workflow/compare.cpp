@@ -1,6 +1,6 @@
 #include "benched/workflow/compare.h"
 
-#include "benched/analysis/paired.h"
+#include "benched/analysis/rounds.h"
 #include "benched/checkout/revisions.h"
 #include "benched/query/run_finder.h"
 

@@ -39,10 +39,10 @@ void note_missing_symbols(ExplainedBenchmark& benchmark) {
 std::map<std::string, Versions> profile_all(const std::vector<Versions>& benchmarks,
                                             const RunReader& reader, FinishedExplanation& finished,
                                             Sink& sink) {
-  for (const Versions& versions : benchmarks) try_once(versions, sink);
+  for (const Versions& versions : benchmarks) try_once(versions, {}, sink);
   std::map<std::string, Versions> versions;
   std::map<std::string, Strings> obstacles;
-  for (ProfiledBenchmark& one : profile_benchmarks(benchmarks, reader, patient_seconds, sink)) {
+  for (ProfiledBenchmark& one : profile_benchmarks(benchmarks, reader, patient_seconds, {}, sink)) {
     if (!one.difference) {
       obstacles[one.obstacle].push_back(one.id);
       continue;
@@ -104,11 +104,11 @@ FinishedExplanation explain_sides(const Config& config, const AbRequest& request
     if (does_same_work(one)) timed.insert(versions.at(one.id).back().named);
   }
   if (!timed.empty()) {
-    for (const Versions& tried : benchmarks) drop_readings(tried);
+    for (MatchedBenchmark& match : loaded.matches) match.forget_rounds();
     std::erase_if(loaded.matches,
                   [&](const auto& match) { return !timed.contains(match.newest().named); });
     const PairedRuns runs =
-        measure_matches(config, for_timing(request), sides, loaded, launcher, sink);
+        measure_matches(config, for_timing(request), sides, loaded, {}, launcher, sink);
     for (const Row& row : judge_pairs(config, runs).rows) {
       const auto one = std::ranges::find(explained, row.id, &ExplainedBenchmark::id);
       if (one != explained.end() && does_same_work(*one) && row.ratio)

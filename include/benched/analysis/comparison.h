@@ -46,7 +46,7 @@ struct Row {
   std::string note;
   /// Where the interval comes from. Nothing when there is too little data for one.
   std::optional<Evidence> evidence;
-  std::size_t pairs = 0;
+  std::size_t rounds = 0;
   bool within_noise = false;
   /// For an inconclusive row, the smallest relative change that would have stood out.
   std::optional<double> detectable;
@@ -55,8 +55,7 @@ struct Row {
   /// Between variants: the baseline's id, and what the two have in common.
   std::string base_id;
   std::string section;
-  /// Where its figures are over placements: how many, and the ratio of the executables as built.
-  std::size_t placements = 0;
+  /// Where its figures are over placements, the ratio of the executables as built.
   std::optional<double> ratio_as_built;
   /// Whether it is a change of time that placement alone might account for.
   bool is_unplaced = false;

@@ -13,24 +13,21 @@
 /// How much a metric changed, and how sure that is. Verdicts are made from these.
 namespace benched {
 
-/// Where an interval comes from. `counts` stands for equal instructions and a few lone pairs.
+/// Where an interval comes from. It is shown to the reader, and decides nothing.
 enum class Evidence {
+  /// Of unpaired runs: their own samples, or the spread of earlier runs.
   samples,
   history,
-  alone,
-  shared_core,
-  exact,
-  placements,
-  counts,
-  /// The range of too few pairs for an interval, and that of further samples of head.
-  few_pairs,
+  /// Further samples of head, which all bear a move out, or else do not.
   repeats,
-  /// Of a move that the code cannot have caused and that did not repeat: head's nearest sample.
-  noise
+  noise,
+  /// Rounds of the executables as they were built, or linked anew.
+  rounds,
+  placements,
+  exact
 };
 constexpr auto names_of(Evidence /*unused*/) {
-  return std::array{"samples",    "history", "alone",     "shared_core", "exact",
-                    "placements", "counts",  "few_pairs", "repeats",     "noise"};
+  return std::array{"samples", "history", "repeats", "noise", "alone", "placements", "exact"};
 }
 
 /// Head minus base, in the reading's unit.
@@ -39,14 +36,11 @@ struct Estimate {
   double change = 0;
   double low = -stats::infinity;
   double high = stats::infinity;
-  double standard_error = stats::infinity;
   /// 0 for unpaired runs.
-  std::size_t pairs = 0;
-  /// Beside a change over placements: how many, and the change of the executables as they were
-  /// built.
-  std::size_t placements = 0;
-  double change_as_built = 0;
-  /// Whether that change is certain, and the placements do not bear it out.
+  std::size_t rounds = 0;
+  /// Beside a change over placements: that of the executables as they were built, and whether it
+  /// is certain while the placements do not bear it out.
+  std::optional<double> change_as_built;
   bool is_placement_effect = false;
   /// Whether it is from what `run` measured afterwards, and not from the two runs' own values.
   bool is_rechecked = false;
@@ -74,12 +68,17 @@ struct ComparedMetric {
   [[nodiscard]] Estimate toward_worse(const Estimate& estimate) const {
     return estimate.toward_worse(base_reading.better.value_or(Better::lower));
   }
-  /// The largest change that passes the gate.
+  /// The largest change that passes the gate, and the largest that is not called a change.
   [[nodiscard]] double allowance() const;
+  [[nodiscard]] double verdict_allowance() const;
+  [[nodiscard]] bool is_timed() const { return head->measures.at(metric.measure).is_timed(); }
 };
 
 /// Nothing when there is too little data.
 using Estimator = std::function<std::optional<Estimate>(const ComparedMetric&)>;
+
+/// The chance that one bound may be wrong, where so many intervals must all hold together.
+double alpha_for(double confidence, std::size_t intervals);
 
 /// Noise in positive quantities is relative, so they are compared as logarithms. Others, such as a
 /// counter that can be zero, are compared as they are.
@@ -89,9 +88,10 @@ class Scale {
 
   [[nodiscard]] bool is_logarithmic() const { return is_logarithmic_; }
   [[nodiscard]] std::vector<double> of(std::span<const double> values) const;
+  [[nodiscard]] double difference(double base, double head) const;
   /// A shift on this scale, as a change of `base`. `ops` moves the other way.
   [[nodiscard]] Estimate estimate(const stats::Shift& shift, double base,
-                                  Statistic statistic) const;
+                                  Statistic statistic = Statistic::median) const;
 
  private:
   bool is_logarithmic_;

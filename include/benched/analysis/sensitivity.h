@@ -9,11 +9,10 @@ namespace benched {
 
 /// Times of one unchanging workload, in the order they were measured.
 struct NoiseSamples {
-  using Pairs = std::vector<std::pair<double, double>>;
+  using Rounds = std::vector<std::pair<double, double>>;
 
   std::string workload;
-  Pairs alone;
-  Pairs shared_core;
+  Rounds rounds;
 };
 
 /// Fractions of the workload's time.
@@ -23,7 +22,7 @@ struct Sensitivity {
   double spread = 0;
   /// Between the medians of the fastest and the slowest quarter of the measuring time.
   double drift = 0;
-  /// What `ab` finds 9 times in 10 from as many pairs. Nothing when they are too few.
+  /// What `ab` finds 9 times in 10 from as many rounds. Nothing when they are too few.
   std::optional<double> detectable;
 };
 

@@ -51,11 +51,16 @@ inline Verdict verdict_of(const Estimate& estimate, const ComparedMetric& compar
   return decide(estimate, compared.base_reading, compared.verdict_thresholds).verdict;
 }
 
-/// Whether the interval leaves room for a regression of five times `allowance` and of 25%.
-bool is_too_noisy(const Estimate& estimate, const ComparedMetric& compared, double allowance);
+/// The most that an interval may leave open for a row to pass. From rounds, that is twice the
+/// threshold. Runs that were measured apart get five times `allowance`, and at least 25%.
+double most_open_in_rounds(const ComparedMetric& compared);
+double most_open_unpaired(const ComparedMetric& compared, double allowance);
+
+/// Whether the interval reaches beyond `limit`, in the bad direction.
+bool leaves_open(const Estimate& estimate, const ComparedMetric& compared, double limit);
 
 /// Whether the gate may neither pass nor fail: the change is over a threshold but not certain, or
-/// it is too noisy.
-bool is_undecided(const Estimate& estimate, const ComparedMetric& compared);
+/// the interval reaches beyond `most_open`.
+bool is_undecided(const Estimate& estimate, const ComparedMetric& compared, double most_open);
 
 }  // namespace benched

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,21 @@ class Stopwatch {
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// A moment by which work is to end, or none.
+class Deadline {
+ public:
+  Deadline() = default;
+  /// From now on.
+  explicit Deadline(std::optional<double> seconds) : seconds_(seconds.value_or(INFINITY)) {}
+
+  [[nodiscard]] double seconds_left() const { return seconds_ - stopwatch_.seconds(); }
+  [[nodiscard]] bool has_passed() const { return seconds_left() <= 0; }
+
+ private:
+  Stopwatch stopwatch_;
+  double seconds_ = INFINITY;
 };
 
 }  // namespace benched

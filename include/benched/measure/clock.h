@@ -8,14 +8,8 @@ namespace benched {
 
 class Clock final : public Instrument {
  public:
-  /// `cpu` is the only one that the process may run on.
-  explicit Clock(std::optional<int> cpu = std::nullopt) : cpu_(cpu) {}
-
-  void attach(os::Process& process) const override { process.cpu = cpu_; }
+  void attach(os::Process& /*process*/) const override {}
   void measure(JobResult& result) const override;
-
- private:
-  std::optional<int> cpu_;
 };
 
 }  // namespace benched

@@ -11,10 +11,16 @@ namespace benched {
 /// A job's results for one listed name, in order, and then any parts that a command reported.
 std::vector<Measurement> results_for(const JobResult& job, const NamedBenchmarks& named);
 
-/// Returns whether each listed benchmark had a result. As one side of a `pair`, a result gives one
-/// sample of each measure, however many repetitions the code asks for.
+/// Which round of a pair a result is from, among those as built or those over placements.
+struct RoundMark {
+  bool is_placed = false;
+  std::size_t index = 0;
+};
+
+/// Returns whether each listed benchmark had a result. In a `round`, a result gives one sample of
+/// each measure, however many repetitions the code asks for.
 bool collect(NamedBenchmarks& named, const std::vector<Measurement>& results,
-             const std::optional<Pairing>& pair = std::nullopt);
+             const std::optional<RoundMark>& round = std::nullopt);
 
 /// Puts the job's failure, or its lack of a result, on `measurement`.
 void blame(const JobResult& job, Measurement& measurement);
@@ -22,11 +28,7 @@ void blame(const JobResult& job, Measurement& measurement);
 /// Blames those that have no result, or all of them where the process failed after the last one.
 void blame(const JobResult& job, NamedBenchmarks& named);
 
-/// Collects a job of one name, blames what failed, and learns from it.
-void take_sample(const JobResult& job, const ListedBenchmark& benchmark,
-                 const std::optional<Pairing>& pair = std::nullopt);
-
-/// Runs it under the clock, and takes that sample. Returns false after an interrupt.
+/// Runs it under the clock, and collects the result or blames it. Returns false after an interrupt.
 bool sample_once(const ListedBenchmark& benchmark, const std::string& min_time, Executor& executor,
                  Sink& sink);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "benched/base/time.h"
 #include "benched/config/config.h"
 #include "benched/measure/target.h"
 
@@ -15,6 +16,7 @@ struct Counting {
   Strings named;
   /// Whether to simulate caches and branches even where nothing asks for their misses.
   bool takes_misses = true;
+  Deadline deadline;
 
   [[nodiscard]] bool is_wanted() const { return flag.value_or(is_default || !named.empty()); }
   /// Whether the result would be wanting without them.

@@ -40,8 +40,8 @@ class Harness {
                                                   const Strings& /*raw_names*/) const {
     return 1;
   }
-  /// Whether the CPU time of one thread is all that this benchmark is about.
-  [[nodiscard]] virtual bool may_share_core(const std::string& /*raw_name*/) const { return false; }
+  /// Whether the library in src/turns may be able to follow its passes.
+  [[nodiscard]] virtual bool takes_turns(const Target& /*target*/) const { return false; }
   /// Whether a job's `min_time` may be a number of iterations, as in `10x`, for this benchmark.
   [[nodiscard]] virtual bool takes_iterations(const Target& /*target*/,
                                               const std::string& /*raw_name*/) const {

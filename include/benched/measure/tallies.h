@@ -16,7 +16,8 @@ struct TallyOrder {
   int tenfolds = 0;
 };
 
-/// The limits for counts that someone asked for, and for those that are only welcome.
+/// The limits for counts that someone asked for, and for those that the config enables but no
+/// gate needs.
 inline constexpr double patient_seconds = 120;
 inline constexpr double casual_seconds = 10;
 
@@ -32,6 +33,7 @@ struct Tallied {
 int tenfolds_for(std::span<const Tallied> first_passes);
 
 /// One for each order. It passes over a benchmark whose CPU time so far shows it to be too long.
-std::vector<Tallied> take_tallies(const std::vector<TallyOrder>& orders, Sink& sink);
+std::vector<Tallied> take_tallies(const std::vector<TallyOrder>& orders, const Deadline& deadline,
+                                  Sink& sink);
 
 }  // namespace benched

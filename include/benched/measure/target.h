@@ -18,6 +18,9 @@ namespace benched {
 
 inline constexpr double default_timeout_seconds = 600;
 
+/// A program that takes longer to start is not worth a process for each benchmark.
+inline constexpr double slow_startup_seconds = 0.1;
+
 class Harness;
 
 /// What the command line says about running executables. It beats the config.
@@ -41,8 +44,8 @@ struct NamedBenchmarks {
   bool is_group = false;
 
   [[nodiscard]] std::vector<Measurement> selected() const;
-  /// For measuring them afresh.
-  [[nodiscard]] NamedBenchmarks without_readings() const;
+  /// For measuring them afresh. Counts stay.
+  void drop_readings();
   /// A benchmark that failed or was skipped once is not run again.
   [[nodiscard]] bool has_ok() const {
     return std::ranges::any_of(benchmarks, [](const auto& one) { return one && one->ok(); });
@@ -60,6 +63,8 @@ struct Target {
   os::Process process;
   /// For Catch2: a test spec for the cases to run. Empty for those that have benchmarks.
   std::string test_cases;
+  /// Whether the user chose its isolation, which rounds then keep to.
+  bool is_isolation_chosen = false;
   /// Once it is sure to be measured: a compiled program of the project, and then the project's
   /// libraries that it loads.
   std::vector<BuiltFile> own_files;

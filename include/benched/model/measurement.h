@@ -30,25 +30,12 @@ struct Bounds {
   std::optional<double> upper;
 };
 
-/// How the two processes of a pair ran: one after the other, or at once on one core.
-enum class PairSchedule { alone, shared_core };
-constexpr auto names_of(PairSchedule /*unused*/) { return std::array{"alone", "shared_core"}; }
-
-/// Whether a pair was one of those that every benchmark gets, was spent on an open question, or
-/// was a long one for the size of a large change.
-enum class PairStage { minimum, adaptive, sizing };
-constexpr auto names_of(PairStage /*unused*/) {
-  return std::array{"minimum", "adaptive", "sizing"};
-}
-
-/// Placements come in sets, in which code starts at each 16-byte offset of a cache line.
-inline constexpr std::size_t placements_in_a_set = 4;
-
-/// For each sample, which pair it is from. The other side's sample has the same index.
+/// For each sample, which round it is from. The other side's sample has the same index.
 struct Pairing {
-  PairSchedule schedule = PairSchedule::alone;
   std::vector<std::int64_t> indexes;
-  std::vector<PairStage> stages;
+  /// Releases up to 0.2.0 had several ways to take a pair. These only keep their documents whole.
+  std::string schedule = "alone";
+  std::vector<std::string> stages;
 };
 
 /// Whether a count was the same in another process, with other addresses and seeds.
@@ -65,12 +52,17 @@ struct Measure {
   std::optional<Pairing> pairing;
   /// Only for what Callgrind counted. A benchmark's own counter may have the same name.
   std::optional<Counted> counted;
+
+  /// Whether it is a time or a rate, and so depends on the machine and on where the code lies.
+  [[nodiscard]] bool is_timed() const { return unit == "s" || unit.ends_with("/s"); }
 };
+
+using Measures = std::map<std::string, Measure>;
 
 inline constexpr const char* time_measure = "time";
 inline constexpr const char* cpu_time_measure = "cpu_time";
 inline constexpr const char* peak_memory_measure = "peak_memory";
-/// Kept apart, so that it never passes for a time measured alone.
+/// Only in pairs that releases up to 0.2.0 stored.
 inline constexpr const char* shared_cpu_time_measure = "shared_cpu_time";
 
 inline constexpr const char* instructions_measure = "instructions";
@@ -112,17 +104,18 @@ struct FormerName {
   std::string group;
 };
 
-/// What `run` measured afterwards of a benchmark that seemed to have moved. It holds only times.
+/// What `run` measured afterwards of a benchmark that seemed to have moved. It holds only times
+/// and rates.
 struct Recheck {
   /// The id of the run that it seemed to have moved from.
   std::string against;
-  /// Pairs of that run's executable and this run's.
-  std::map<std::string, Measure> base;
-  std::map<std::string, Measure> head;
-  /// Into how many parts their false-alarm allowance was split.
+  /// Rounds of that run's executable and this run's.
+  Measures base;
+  Measures head;
+  /// How many benchmarks shared the allowance for false alarms.
   std::int64_t intervals = 0;
   /// Further samples, taken as the run's own were.
-  std::map<std::string, Measure> repeats;
+  Measures repeats;
   /// Set where the code cannot be the cause: the standard deviation of the logarithms of all that
   /// was repeated.
   std::optional<double> noise;
@@ -144,7 +137,7 @@ struct Measurement {
   /// One count for each sample of `time`.
   std::vector<std::int64_t> iterations;
   std::optional<Complexity> complexity;
-  std::map<std::string, Measure> measures;
+  Measures measures;
   /// The name in the run's environment of what ran it, where that is not its group.
   std::string executable;
   /// Whether its source keeps it out of gates.
@@ -152,7 +145,7 @@ struct Measurement {
   /// In a joined run, the number of the shard that measured it.
   std::optional<std::int64_t> shard;
   /// Samples of a pair whose sides were linked anew. Their indexes number the placements.
-  std::map<std::string, Measure> placed;
+  Measures placed;
   /// Why it has none, where its change called for them.
   std::string unplaced;
   /// In the head of a pair, for one of the worst regressions.
@@ -198,6 +191,9 @@ Measure with_lone_value(Measure measure, double value);
 void summarize(Measure& measure);
 
 Measurement without_readings(Measurement measurement);
+
+/// Adds the samples of `round` to those of `total`, which has them from so many repetitions.
+void pool(Measures& total, std::int64_t repetitions, const Measurement& round);
 
 /// Adds a further round of the same benchmark. The first status that is not ok stays.
 void add_round(Measurement& total, const Measurement& round);

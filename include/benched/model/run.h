@@ -85,7 +85,7 @@ struct Pair {
   std::string title;
   /// The other side's run id.
   std::string partner;
-  /// Into how many parts the false-alarm allowance was split.
+  /// How many benchmarks shared the allowance for false alarms, times the number of shards.
   std::int64_t intervals = 0;
   GateSettings gate;
 };

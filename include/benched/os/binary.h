@@ -55,6 +55,9 @@ std::string hash_of_code(const fs::path& path);
 /// are loaded.
 std::pair<std::int64_t, std::int64_t> code_and_data_size(const fs::path& path);
 
+/// Writes a new file with the same bytes at the same offsets, but holes for the debug information.
+void copy_without_debug_information(const fs::path& from, const fs::path& to);
+
 /// Whether any symbol holds `part`.
 bool has_symbol(const Binary::Symbols& symbols, std::string_view part);
 

@@ -15,7 +15,7 @@ class FolderMirror {
 
   /// Where one of the files is in the mirror. It is absent until it is put there.
   [[nodiscard]] fs::path place_of(const fs::path& file) const;
-  /// As a new file, so in other pages of memory than the last.
+  /// As a new file, so in other pages of memory than the last, and without debug information.
   void put(const fs::path& file, const fs::path& content) const;
   void remove(const fs::path& file) const;
 

@@ -40,6 +40,9 @@ std::vector<int> allowed_cpus();
 /// How many of them it can keep busy within its container's quota. `root` holds proc and sys.
 std::size_t usable_cpus(const fs::path& root = "/");
 
+/// The bytes that new processes can have, within its container's limit.
+std::int64_t free_memory();
+
 /// Over the last minute.
 double load_average();
 

@@ -4,7 +4,7 @@
 
 #include "benched/os/files.h"
 
-/// Gives a child process a secret that is on no disk and on no command line.
+/// Gives a child process a file that is on no disk: a secret, a library, or memory to share.
 namespace benched::os {
 
 /// By which another of this user's processes can open it too.
@@ -18,7 +18,24 @@ class MemoryFile {
   [[nodiscard]] fs::path path() const { return path_of(file_); }
 
  private:
+  friend class SharedMemory;
+
   Descriptor file_;
+};
+
+/// Makes the file that many zero bytes long, and maps it.
+class SharedMemory {
+ public:
+  SharedMemory(const MemoryFile& file, std::size_t size);
+  SharedMemory(const SharedMemory&) = delete;
+  SharedMemory& operator=(const SharedMemory&) = delete;
+  ~SharedMemory();
+
+  [[nodiscard]] void* start() const { return start_; }
+
+ private:
+  void* start_;
+  std::size_t size_;
 };
 
 }  // namespace benched::os

@@ -7,7 +7,7 @@
 /// Makes an object file that only takes up room, to move what the linker puts after it.
 namespace benched::os {
 
-/// Each is counted from the start of a cache line.
+/// Each is counted from the start of a page, so what follows lies there whatever came before.
 struct Padding {
   std::size_t code = 0;
   std::size_t data = 0;

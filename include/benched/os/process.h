@@ -31,8 +31,6 @@ struct Process {
   fs::path working_directory;
   Output output = Output::discard;
   std::optional<double> timeout_seconds;
-  /// The one CPU that it may run on.
-  std::optional<int> cpu;
   /// Whether what it leaves running after a success lives on until a later process ends.
   bool keeps_descendants = false;
   /// A program's path and its arguments, to start in front of `arguments`.
@@ -51,11 +49,6 @@ struct Outcome {
   int code = 0;
   double wall_seconds = 0;
   double cpu_seconds = 0;
-  /// The share of its own threads in that, and of the first one. 0 where the kernel does not tell.
-  double own_seconds = 0;
-  double main_thread_seconds = 0;
-  /// How often it gave up the CPU of its own accord.
-  std::int64_t waits = 0;
   std::int64_t peak_memory_bytes = 0;
   /// The first 64 MiB, where captured.
   std::string output;

@@ -22,9 +22,6 @@ struct Report {
   std::int64_t peak_memory_bytes = 0;
   double wall_seconds = 0;
   double cpu_seconds = 0;
-  double own_seconds = 0;
-  double main_thread_seconds = 0;
-  std::int64_t waits = 0;
 };
 
 std::string encode_start(const Process& process);

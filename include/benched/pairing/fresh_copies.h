@@ -3,13 +3,12 @@
 #include <map>
 #include <memory>
 
-#include "benched/base/time.h"
 #include "benched/measure/target.h"
 #include "benched/os/folder_mirror.h"
 #include "benched/os/libraries.h"
 #include "benched/pairing/sides.h"
 
-/// Has each process of a pair run a new copy of its program and of the project's libraries. Where a
+/// Has each round run new copies of the programs and of the project's libraries. Where a
 /// file's pages lie in memory can change a time by several percent, and stays as long as the file.
 namespace benched {
 
@@ -23,8 +22,10 @@ class FreshCopies {
   const std::vector<fs::path>& files_of(const Target& target);
   /// From now on, these are copied in place of the files that they are listed under.
   void substitute(std::map<fs::path, fs::path> others);
-  /// Makes new copies, and has the process use them.
-  void renew(const Target& target, os::Process& process);
+  /// The next process of each program gets new copies.
+  void renew() { filled_is_fresh_ = false; }
+  /// Has the process use the copies.
+  void redirect(const Target& target, os::Process& process);
 
  private:
   struct Copy {
@@ -47,9 +48,7 @@ class FreshCopies {
   std::map<fs::path, fs::path> substitutes_;
   /// Only one has its files at a time.
   const Copy* filled_ = nullptr;
-  bool is_outdated_ = false;
-  Stopwatch since_filled_;
-  double filling_seconds_ = 0;
+  bool filled_is_fresh_ = false;
 };
 
 }  // namespace benched

@@ -10,13 +10,11 @@ namespace benched {
 struct MatchedBenchmark {
   /// Base, then head.
   std::array<ListedBenchmark, 2> sides;
-  std::int64_t next_index = 0;
-  bool has_run = false;
-  /// Whether it keeps to one CPU without waiting, which its first pair shows. Only then may it be
-  /// pinned, or share a core.
-  bool is_single_threaded = false;
-  /// For each second of a minimum time. 0 where the library must search for the number itself.
-  double iterations_a_second = 0;
+  /// How many it has had: as built, and over placements.
+  std::size_t rounds = 0;
+  std::size_t placements = 0;
+  /// What they took, with its share of the processes' start.
+  double seconds = 0;
 
   /// Head's, or else base's.
   [[nodiscard]] const ListedBenchmark& newest() const {
@@ -26,9 +24,16 @@ struct MatchedBenchmark {
   [[nodiscard]] std::vector<ListedBenchmark> versions() const;
   /// Whether both sides have it, and it has succeeded on both so far.
   [[nodiscard]] bool is_ok() const;
+  [[nodiscard]] bool has_ok_side() const;
   /// Base's and head's measurements so far, as the gate will read and match them.
   [[nodiscard]] std::vector<std::array<Measurement, 2>> ok_pairs(const RunReader& reader) const;
+
+  /// Each takes those samples off both sides. Counts stay.
+  void forget_rounds();
+  void forget_placements();
 };
+
+using Matches = std::vector<MatchedBenchmark*>;
 
 /// Throws when aliases give two benchmarks of one side the same name.
 std::vector<MatchedBenchmark> match_benchmarks(std::vector<Target>& base, std::vector<Target>& head,

@@ -42,7 +42,8 @@ PairedRuns measure_sides(const Config& config, const AbRequest& request, const S
 
 /// The same for the matches of sides that are loaded already, which it leaves unfinished.
 PairedRuns measure_matches(const Config& config, const AbRequest& request, const Sides& sides,
-                           LoadedSides& loaded, os::Launcher& launcher, Sink& sink);
+                           LoadedSides& loaded, const Deadline& deadline, os::Launcher& launcher,
+                           Sink& sink);
 
 /// The same verdicts that `compare` gives once the runs are stored.
 Comparison judge_pairs(const Config& config, const PairedRuns& runs, const GateFlags& flags = {});

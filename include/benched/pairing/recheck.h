@@ -4,7 +4,7 @@
 #include "benched/model/run.h"
 #include "benched/query/run_reader.h"
 
-/// Looks into the benchmarks of a run that seem to have moved since an earlier one: in pairs where
+/// Looks into the benchmarks of a run that seem to have moved since an earlier one: in rounds where
 /// the executables differ, and by measuring them again where they do not.
 namespace benched {
 

@@ -22,7 +22,9 @@ class Relinker {
   const std::string& obstacle(const MatchedBenchmark& match);
   /// Makes a placement of each side for these, which the copies are made from until the next.
   /// Placements whose numbers run through a set put all code at each offset of a cache line.
-  void place(const std::vector<MatchedBenchmark*>& matches, std::size_t number);
+  void place(const Matches& matches, std::size_t number);
+  /// From now on, the copies are of the files as they were built.
+  void restore();
 
  private:
   struct SideFile {
@@ -52,6 +54,8 @@ class Relinker {
   std::map<fs::path, LinkCommand> links_;
   std::size_t objects_ = 0;
   std::mt19937 random_{std::random_device()()};
+  /// Of the current placement.
+  std::mt19937::result_type seed_ = 0;
 };
 
 }  // namespace benched

@@ -20,10 +20,11 @@ struct ProfiledBenchmark {
 /// One for each selected benchmark of the newest version. `seconds` is the most that one may take.
 std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
                                                   const RunReader& reader, double seconds,
-                                                  Sink& sink);
+                                                  const Deadline& deadline, Sink& sink);
 
 /// By id, for each of the worst regressions. None without Valgrind.
 std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
-                                                   const LoadedSides& sides, Sink& sink);
+                                                   const LoadedSides& sides,
+                                                   const Deadline& deadline, Sink& sink);
 
 }  // namespace benched

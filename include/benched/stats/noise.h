@@ -28,6 +28,5 @@ struct Spread {
 /// Welch's, for the difference of two means. Samples of one run share the machine's noise, so this
 /// understates the truth. Nothing for fewer than three on a side.
 std::optional<Noise> noise_within_runs(Spread base, Spread head);
-std::optional<Noise> noise_within_runs(std::span<const double> base, std::span<const double> head);
 
 }  // namespace benched::stats

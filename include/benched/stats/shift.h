@@ -10,33 +10,28 @@ namespace benched::stats {
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
+/// Differences come in sets of this many, and the interval is looked at after each set.
+inline constexpr std::size_t set_size = 4;
+
 struct Shift {
   double estimate = 0;
   /// Infinite while the data cannot bound it.
   double low = -infinity;
   double high = infinity;
-  /// A rough guide to where more data would help. No verdict rests on it alone.
-  double standard_error = infinity;
 };
 
-/// `typical` is close to the median, and `mean` feels every outlier.
-enum class Centre { typical, mean };
+/// Whether the largest and smallest differences are left out, as accidents.
+enum class Extremes { trimmed, kept };
 
-/// The centre of paired differences, in the order they were measured. The interval is a confidence
-/// sequence: the chance that a bound is ever wrong, however often one looks and whenever one stops,
-/// is at most `alpha` for each bound.
+/// Whether each place in a set has an effect of its own, which a whole set cancels.
+enum class Places { alike, distinct };
+
+/// The centre of paired differences, in the order they were measured. For each bound, the chance
+/// that it is wrong after any set, whenever one stops, is at most `alpha`.
 Shift paired_shift(std::span<const double> differences, double alpha,
-                   Centre centre = Centre::typical);
+                   Extremes extremes = Extremes::trimmed, Places places = Places::alike);
 
-/// The mean of whole sets of differences, each with one from every one of `strata` in turn. What
-/// sets the strata apart is no noise, since every set has it all. The interval is Student's, and
-/// all those from any number of sets hold together.
-Shift stratified_shift(std::span<const double> differences, std::size_t strata, double alpha);
-
-/// The fewest pairs with which that interval can exclude anything.
-std::size_t fewest_pairs(double alpha);
-
-/// How many pairs must have all-equal samples on each side before that is no accident.
-std::size_t fewest_equal_pairs(double alpha);
+/// The fewest with which that interval can exclude zero. They make whole sets.
+std::size_t fewest_differences(double alpha);
 
 }  // namespace benched::stats

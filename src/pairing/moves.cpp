@@ -1,23 +1,20 @@
-#include "benched/pairing/movers.h"
+#include "moves.h"
 
 #include "benched/analysis/rechecked.h"
 #include "benched/model/comparability.h"
 
 namespace benched {
 
-double Mover::largest_move() const {
+double MovedName::largest_move() const {
   double largest = 0;
   for (const Moved& one : benchmarks) largest = std::max(largest, std::abs(one.move));
   return largest;
 }
 
-std::map<std::string, Measure> times_of(const NamedBenchmarks& named, const std::string& id) {
+Measures times_of(const NamedBenchmarks& named, const std::string& id) {
   for (Measurement& one : named.selected()) {
     if (one.id != id || !one.ok()) continue;
-    std::erase_if(one.measures, [](const auto& entry) {
-      return entry.first != time_measure && entry.first != cpu_time_measure &&
-             entry.first != shared_cpu_time_measure;
-    });
+    std::erase_if(one.measures, [](const auto& entry) { return !entry.second.is_timed(); });
     return one.measures;
   }
   return {};
@@ -28,8 +25,8 @@ Strings clocks_of(const Measurement& measurement) {
                                                          : Strings{time_measure, cpu_time_measure};
 }
 
-std::vector<Mover> find_movers(const Run& base, Run& head, const Run& shown,
-                               std::vector<Target>& targets) {
+std::vector<MovedName> find_moves(const Run& base, Run& head, const Run& shown,
+                                  std::vector<MatchedBenchmark>& matches) {
   std::map<std::string, Moved> by_id;
   const std::vector<const Measurement*> earlier = counterparts(base, shown);
   for (std::size_t i = 0; i < earlier.size(); ++i) {
@@ -46,18 +43,16 @@ std::vector<Mover> find_movers(const Run& base, Run& head, const Run& shown,
                        std::abs(cpu) > std::abs(*wall) ? cpu : *wall,
                        {base.header.run_id}};
   }
-  std::vector<Mover> movers;
-  for (Target& target : targets) {
-    for (const NamedBenchmarks& named : target.names) {
-      Mover mover{&target, named.without_readings()};
-      for (const Measurement& one : named.selected()) {
-        if (by_id.contains(one.id)) mover.benchmarks.push_back(by_id.at(one.id));
-      }
-      if (!mover.benchmarks.empty()) movers.push_back(std::move(mover));
+  std::vector<MovedName> names;
+  for (MatchedBenchmark& match : matches) {
+    MovedName name{&match};
+    for (const Measurement& one : match.newest().named->selected()) {
+      if (by_id.contains(one.id)) name.benchmarks.push_back(by_id.at(one.id));
     }
+    if (!name.benchmarks.empty()) names.push_back(std::move(name));
   }
-  std::ranges::stable_sort(movers, std::greater(), &Mover::largest_move);
-  return movers;
+  std::ranges::stable_sort(names, std::greater(), &MovedName::largest_move);
+  return names;
 }
 
 }  // namespace benched

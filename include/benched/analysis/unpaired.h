@@ -1,0 +1,35 @@
+#pragma once
+
+#include "benched/analysis/earlier_readings.h"
+#include "benched/analysis/estimate.h"
+#include "benched/stats/noise.h"
+
+/// The estimator for runs that were measured apart: for `compare`, the overview of a report, counts
+/// that vary, and the runs of an experiment.
+namespace benched {
+
+/// One run's value of a metric, and how its samples scatter.
+struct RunValue {
+  double value = 0;
+  /// Of their logarithms where `is_relative`.
+  stats::Spread spread;
+  bool is_relative = false;
+
+  static RunValue of(double value, std::vector<double> samples);
+};
+
+/// The noise is that of the `earlier` runs' values where there are enough, and else that of the two
+/// runs' own samples. Nothing where those are too few as well.
+std::optional<Estimate> estimate_unpaired(const RunValue& base, const RunValue& head,
+                                          std::span<const double> earlier, Statistic statistic,
+                                          double alpha);
+
+/// Whether the first has the lower median beyond doubt.
+bool is_clearly_faster(const Measure& fast, const Measure& slow);
+
+/// From a recheck against `base` where head has one, and else from `estimate_unpaired`. The
+/// intervals hold for all of `head` together.
+Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings earlier,
+                             const Policy& policy);
+
+}  // namespace benched

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <ctime>
+
+/// The memory that benched shares with the two processes of a round. benched writes a plan for each
+/// benchmark, and the library in src/turns carries it out and writes down what each pass took. That
+/// library needs only the C library, so nothing here may allocate.
+///
+/// A *pass* is one call of a benchmark's function: its set-up, its timed loop and its tear-down.
+namespace benched::turns {
+
+/// These name the table's file, the side (0 or 1), and the file that the program reports to.
+inline constexpr const char* table_variable = "BENCHED_TURNS_TABLE";
+inline constexpr const char* side_variable = "BENCHED_TURNS_SIDE";
+inline constexpr const char* results_variable = "BENCHED_TURNS_RESULTS";
+
+inline constexpr std::size_t most_passes = 16;
+
+/// A time that no pass takes. Google Benchmark ends any benchmark when it is told this, and the
+/// counters that it divides by time then stand out by their size.
+inline constexpr double closing_seconds = 0x1p300;
+
+/// Google Benchmark can be led to one iteration, or to any multiple of ten.
+constexpr std::int64_t reachable_iterations(double wanted) {
+  return wanted < 3 ? 1 : (static_cast<std::int64_t>(wanted) + 9) / 10 * 10;
+}
+
+/// What Google Benchmark adds up over the threads of a pass.
+struct Totals {
+  std::int64_t iterations = 0;
+  double real_seconds = 0;
+  double cpu_seconds = 0;
+  double manual_seconds = 0;
+};
+
+struct Pass {
+  Totals totals;
+  std::int32_t threads = 1;
+  /// Wall time: of the loop with its pauses, and of the rest of the pass.
+  double loop_seconds = 0;
+  double setup_seconds = 0;
+  /// The part of `loop_seconds` in which the thread was not on a CPU.
+  double absent_seconds = 0;
+  /// How often any thread gave up its CPU during the loop.
+  std::int64_t waits = 0;
+};
+
+struct SideOfSlot {
+  /// How many benchmarks that side's process runs before this one. -1 where it lacks it.
+  std::int32_t place = -1;
+  /// Also those beyond `most_passes`, which are not written down.
+  std::uint32_t pass_count = 0;
+  /// Whether other threads or processes did some of the work, and whether a thread never rests.
+  bool has_helpers = false;
+  bool has_restless_thread = false;
+  /// Whether a pass had ten times the iterations of the last against the plan, as before 1.5.3.
+  bool is_only_tenfold = false;
+  std::array<Pass, most_passes> passes{};
+};
+
+/// One benchmark.
+struct Slot {
+  /// For each pass, up to the first 0. With none at all, Google Benchmark is left to itself.
+  std::array<std::atomic<std::int64_t>, most_passes + 1> iterations{};
+  /// Where this is set, the first side to end a loop plans the next, until one takes this long.
+  double searched_seconds = 0;
+  /// How many passes the search has planned or ruled out.
+  std::atomic<std::uint32_t> searched_passes = 1;
+  /// Whether the last pass keeps its own time, in place of `closing_seconds`.
+  bool times_last_pass = false;
+  /// The one CPU that it runs on, or -1 for any.
+  std::int32_t cpu = -1;
+  std::array<SideOfSlot, 2> sides{};
+};
+
+/// How far a side has come: it grows with each pass, and is equal for the same pass of both sides.
+using Position = std::uint32_t;
+inline constexpr Position ended = UINT32_MAX;
+inline constexpr std::uint32_t no_side = 2;
+
+/// The slots follow it in memory, in the order in which they run.
+struct alignas(Slot) Table {
+  std::array<std::atomic<Position>, 2> positions{};
+  /// The process that runs each side's benchmarks, which may be the child of a script.
+  std::array<std::atomic<pid_t>, 2> processes{};
+  std::uint32_t slot_count = 0;
+  /// The side that takes each turn first.
+  std::uint32_t leader = 0;
+  /// Whether both processes live at once, and whether they may also start up at once.
+  bool is_together = false;
+  bool starts_at_once = false;
+  /// A side that grows beyond this runs to its end before the other goes on.
+  std::int64_t memory_limit_bytes = 0;
+  std::atomic<std::uint32_t> large_side = no_side;
+  /// Whether one side has stopped waiting for the other.
+  std::atomic<bool> is_abandoned = false;
+  /// The first slot at which either happened. From there on, the sides did not take turns.
+  std::atomic<std::uint32_t> parted_at = UINT32_MAX;
+
+  Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
+
+  /// Only one side has the turn at a time: the one that is behind, or else the leader.
+  [[nodiscard]] bool has_turn(std::uint32_t side) const {
+    const Position own = positions[side];
+    const Position other = positions[1 - side];
+    if (is_abandoned) return true;
+    if (large_side != no_side) return large_side == side || other == ended;
+    return other > own || (other == own && side == leader);
+  }
+
+  void advance(std::uint32_t side, Position position) {
+    positions[side] = position;
+    syscall(SYS_futex, &positions[side], FUTEX_WAKE, INT32_MAX, nullptr);
+  }
+
+  /// Sleeps until that side has left `seen`, for at most a second.
+  void await_advance(std::uint32_t side, Position seen) {
+    const timespec second{1, 0};
+    syscall(SYS_futex, &positions[side], FUTEX_WAIT, seen, &second);
+  }
+};
+
+}  // namespace benched::turns

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <span>
+
+#include "benched/measure/job.h"
+#include "benched/measure/turn_table.h"
+#include "benched/os/memory_file.h"
+
+/// Has the two processes of a round take turns, through the library in src/turns, and reads what
+/// their turns took. A *turn* is a pass whose time is a sample.
+namespace benched {
+
+/// What one benchmark is to do, the same on both sides.
+struct TurnPlan {
+  /// For each pass. Empty where the benchmark fixes its own.
+  std::vector<std::int64_t> iterations;
+  /// Which passes are turns. Repetitions may go on beyond `iterations`.
+  std::size_t first_turn = 0;
+  std::size_t turns = turns::most_passes;
+  /// See `turns::Slot`.
+  double searched_seconds = 0;
+  bool times_last_pass = false;
+  int cpu = -1;
+  std::array<int, 2> places{-1, -1};
+};
+
+struct TurnRules {
+  std::size_t leader = 0;
+  bool is_together = true;
+  bool starts_at_once = false;
+  std::int64_t memory_limit_bytes = INT64_MAX;
+};
+
+/// The table of one round.
+class Turns {
+ public:
+  Turns(std::span<const TurnPlan> plans, const TurnRules& rules);
+
+  /// The job must report to `results` in JSON, and end before this does.
+  void attach(Job& job, std::size_t side, const fs::path& results);
+
+  [[nodiscard]] const turns::Slot& slot(std::size_t number) const {
+    return table_->slots()[number];
+  }
+  /// The first slot at which the sides stopped taking turns, if they did.
+  [[nodiscard]] std::size_t parted_at() const { return table_->parted_at; }
+
+ private:
+  os::MemoryFile file_;
+  os::SharedMemory memory_;
+  turns::Table* table_;
+};
+
+/// The minimum time under which any pass is long enough for Google Benchmark, so that only the plan
+/// decides. With a shorter one, old releases would not take ten times the iterations.
+inline constexpr const char* steered_min_time = "0.00000001";
+
+/// Whether that side made the passes of the plan, and `result` is what it reported of them.
+bool has_followed(const turns::SideOfSlot& side, const TurnPlan& plan, const Measurement& result);
+
+/// The times of one iteration in a pass of both sides, as Google Benchmark adds them up over the
+/// threads. They leave out the time in which another process had the CPU, where that is certain.
+struct PassTimes {
+  std::array<double, 2> time{};
+  std::array<double, 2> cpu_time{};
+  /// With its pauses, on the slower side: what it costs to measure.
+  double cost = 0;
+};
+PassTimes times_of_pass(const turns::Slot& slot, std::size_t pass, bool is_manual);
+
+/// Those of the turn with the median ratio, for each clock.
+PassTimes times_of_round(const turns::Slot& slot, const TurnPlan& plan, bool is_manual);
+
+/// Gives one side's result those times in place of its last pass's, and rates to match.
+void restate(Measurement& result, const turns::SideOfSlot& passes, double time, double cpu_time);
+
+}  // namespace benched

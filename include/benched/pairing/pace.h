@@ -1,0 +1,68 @@
+#pragma once
+
+#include "benched/measure/turns.h"
+#include "benched/pairing/matching.h"
+
+/// Chooses how long one benchmark's turns are, and how many a round has.
+namespace benched {
+
+/// What is the same for all benchmarks of a process.
+struct PaceSetting {
+  /// From --min-time, or 0.
+  double least_turn_seconds = 0;
+  /// Each benchmark's share of the time that the program takes to start.
+  double startup_seconds = 0;
+  /// For the benchmarks that keep to one thread.
+  int cpu = -1;
+  /// Before 1.5.3, each pass has ten times the iterations of the last. Turns are then repetitions.
+  bool is_only_tenfold = false;
+};
+
+inline constexpr std::size_t tenfold_repetitions = 3;
+
+class Pace {
+ public:
+  explicit Pace(const ListedBenchmark& benchmark);
+
+  [[nodiscard]] TurnPlan plan(const PaceSetting& setting) const;
+
+  enum class Lesson {
+    /// The round is a sample.
+    none,
+    /// It only found the iterations.
+    searched,
+    /// Turns have to be longer, so all rounds so far are worthless.
+    too_short
+  };
+  Lesson learn(const turns::Slot& slot, const TurnPlan& plan, const PaceSetting& setting);
+
+  /// Stops comparing the turns with a longer one, so that they keep their length.
+  void settle() { is_length_proven_ = true; }
+  [[nodiscard]] bool is_manual() const { return is_manual_; }
+  /// Whether its code or its flags say how many iterations a pass has.
+  [[nodiscard]] bool is_fixed() const { return is_fixed_; }
+
+ private:
+  [[nodiscard]] double turn_seconds() const;
+  /// Those of the pass that tests the turns' length. 0 where none is due.
+  [[nodiscard]] std::int64_t long_iterations() const;
+  void finish_search(const turns::Slot& slot, const PaceSetting& setting);
+  bool is_too_short(const PassTimes& turn, const PassTimes& longer);
+
+  bool is_manual_ = false;
+  bool is_fixed_ = false;
+  /// Whether settings in code or flags keep the library going after the planned passes.
+  bool has_own_ending_ = false;
+  double warm_up_seconds_ = 0;
+
+  /// Of one turn. 0 until a round has searched for them.
+  std::int64_t iterations_ = 0;
+  double iteration_seconds_ = 0;
+  double setup_seconds_ = 0;
+  bool has_helpers_ = false;
+  bool is_length_proven_ = false;
+  /// How many longer passes in a row have differed from the turns, and in which direction.
+  int disagreements_ = 0;
+};
+
+}  // namespace benched

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <random>
+
+#include "benched/measure/executor.h"
+#include "benched/measure/turns.h"
+#include "benched/pairing/fresh_copies.h"
+
+/// Runs one process of each side, under equal conditions and in random order.
+namespace benched {
+
+struct PairOrder {
+  /// Base's and head's. A side without names is not started.
+  std::array<const Target*, 2> targets{};
+  std::array<Strings, 2> raw_names;
+  std::string min_time;
+  /// Go after all other arguments.
+  Strings arguments;
+  os::Variables variables;
+  /// Without plans, the programs are left to themselves, one after the other.
+  std::vector<TurnPlan> plans;
+  TurnRules rules;
+};
+
+struct PairResult {
+  std::array<JobResult, 2> jobs;
+  /// Null without plans.
+  std::unique_ptr<Turns> turns;
+};
+
+class ProcessPair {
+ public:
+  /// The copies must outlast it.
+  ProcessPair(std::array<FreshCopies, 2>& copies, const Deadline& deadline, Sink& sink)
+      : executors_{Executor(sink), Executor(sink)},
+        copies_(&copies),
+        deadline_(deadline),
+        sink_(&sink) {}
+
+  /// Nothing when it was interrupted or out of time.
+  std::optional<PairResult> run(PairOrder order);
+
+ private:
+  Job job_for(const PairOrder& order, std::size_t side, const fs::path& output);
+  void run_together(std::vector<Job> jobs, const std::vector<std::size_t>& sides,
+                    PairResult& result);
+
+  std::array<Executor, 2> executors_;
+  std::array<FreshCopies, 2>* copies_;
+  Deadline deadline_;
+  Sink* sink_;
+  std::mt19937 random_{std::random_device()()};
+};
+
+}  // namespace benched

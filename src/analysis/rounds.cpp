@@ -1,0 +1,217 @@
+// A round gives one sample on each side. Every statistic is turned into independent differences
+// between the sides, which stats/shift.cpp makes an interval of:
+//
+//     median          the logarithm of each round's ratio, with the extremes trimmed
+//     mean, ops       each round's difference, none trimmed
+//     min, p95, max   that statistic's ratio within each block of rounds, none trimmed
+#include "benched/analysis/rounds.h"
+
+#include <algorithm>
+
+#include "benched/analysis/counts.h"
+#include "benched/analysis/verdict.h"
+#include "benched/model/comparability.h"
+#include "benched/stats/summary.h"
+
+namespace benched {
+namespace {
+
+/// One round says nothing of a tail. A block has whole sets, and so all offsets of placements.
+constexpr std::size_t rounds_in_a_block = 2 * stats::set_size;
+
+/// The log of one measure: both sides' samples, round by round.
+struct Rounds {
+  std::vector<double> base;
+  std::vector<double> head;
+};
+
+/// Release 0.2.0 took several samples of one placement, which together are a round.
+Rounds read_rounds(const Measures& base, const Measures& head, const std::string& name) {
+  std::map<std::int64_t, std::array<std::vector<double>, 2>> by_round;
+  for (const std::size_t side : {0, 1}) {
+    const Measures& measures = side == 0 ? base : head;
+    if (!measures.contains(name)) return {};
+    const Measure& measure = measures.at(name);
+    if (!measure.pairing || measure.pairing->indexes.size() != measure.samples.size()) return {};
+    for (std::size_t i = 0; i < measure.samples.size(); ++i) {
+      if (std::isfinite(measure.samples[i]))
+        by_round[measure.pairing->indexes[i]].at(side).push_back(measure.samples[i]);
+    }
+  }
+  Rounds rounds;
+  for (auto& [index, sides] : by_round) {
+    if (sides[0].empty() || sides[1].empty()) continue;
+    rounds.base.push_back(stats::median(std::move(sides[0])));
+    rounds.head.push_back(stats::median(std::move(sides[1])));
+  }
+  return rounds;
+}
+
+/// Releases up to 0.2.0 also stored CPU times from a shared core, which stood for the median of
+/// either time. They gave the most pairs to the kind that decided.
+Rounds rounds_of(const Measures& base, const Measures& head, const Metric& metric) {
+  Rounds own = read_rounds(base, head, metric.measure);
+  if (metric.statistic != Statistic::median ||
+      (metric.measure != time_measure && metric.measure != cpu_time_measure))
+    return own;
+  Rounds shared = read_rounds(base, head, shared_cpu_time_measure);
+  return shared.base.size() > own.base.size() ? shared : own;
+}
+
+std::optional<double> quantile_of(Statistic statistic) {
+  if (statistic == Statistic::min) return 0;
+  if (statistic == Statistic::max) return 1;
+  return statistic == Statistic::p95 ? std::optional(0.95) : std::nullopt;
+}
+
+stats::Shift median_shift(const Rounds& rounds, const Scale& scale, double alpha,
+                          stats::Places places) {
+  std::vector<double> differences;
+  for (std::size_t i = 0; i < rounds.base.size(); ++i)
+    differences.push_back(scale.difference(rounds.base[i], rounds.head[i]));
+  return stats::paired_shift(differences, alpha, stats::Extremes::trimmed, places);
+}
+
+stats::Shift mean_shift(const Rounds& rounds, const Scale& scale, double alpha,
+                        stats::Places places) {
+  std::vector<double> differences = rounds.head;
+  std::ranges::transform(differences, rounds.base, differences.begin(), std::minus());
+  const stats::Shift shift = stats::paired_shift(differences, alpha, stats::Extremes::kept, places);
+  if (!scale.is_logarithmic()) return shift;
+  const auto scaled = [base = stats::mean(rounds.base)](double change) {
+    constexpr double nearly_all = -0.999999;
+    return std::isinf(change) ? change : std::log1p(std::max(change / base, nearly_all));
+  };
+  return {scaled(shift.estimate), scaled(shift.low), scaled(shift.high)};
+}
+
+/// The estimate is the change over all rounds, which the interval is widened to hold.
+stats::Shift quantile_shift(double share, const Rounds& rounds, const Scale& scale, double alpha) {
+  const auto difference = [&](std::size_t first, std::size_t count) {
+    const auto quantile = [&](std::span<const double> side) {
+      const auto part = side.subspan(first, count);
+      return stats::quantile({part.begin(), part.end()}, share);
+    };
+    return scale.difference(quantile(rounds.base), quantile(rounds.head));
+  };
+  const std::size_t sets_of_blocks = rounds.base.size() / rounds_in_a_block / stats::set_size;
+  std::vector<double> differences;
+  for (std::size_t block = 0; block < sets_of_blocks * stats::set_size; ++block)
+    differences.push_back(difference(block * rounds_in_a_block, rounds_in_a_block));
+  const stats::Shift shift = stats::paired_shift(differences, alpha, stats::Extremes::kept);
+  const double whole = difference(0, rounds.base.size());
+  return {whole, std::min(shift.low, whole), std::max(shift.high, whole)};
+}
+
+stats::Shift shift_of(Statistic statistic, const Rounds& rounds, const Scale& scale, double alpha,
+                      stats::Places places) {
+  if (const auto share = quantile_of(statistic)) return quantile_shift(*share, rounds, scale, alpha);
+  return (statistic == Statistic::median ? median_shift : mean_shift)(rounds, scale, alpha, places);
+}
+
+/// But for the rounding of an average over many iterations.
+bool all_equal(const std::vector<double>& values) {
+  const auto [least, most] = std::ranges::minmax(values);
+  return most - least <= 1e-9 * std::abs(most);
+}
+
+}  // namespace
+
+double alpha_of_row(const Policy& policy, const Measurement& head, std::size_t benchmarks) {
+  const auto gated = std::ranges::count_if(
+      policy.metrics_for(head), [&](const Metric& one) { return policy.gates(head, one); });
+  // A row that seems to have changed is measured anew, so it may have two intervals in turn.
+  return alpha_for(policy.confidence, 2 * benchmarks * std::max<std::size_t>(gated, 1));
+}
+
+std::size_t fewest_rounds(Statistic statistic, double alpha) {
+  return stats::fewest_differences(alpha) * (quantile_of(statistic) ? rounds_in_a_block : 1);
+}
+
+std::optional<Estimate> estimate_from_rounds(const Measures& base, const Measures& head,
+                                             const Metric& metric, double base_value, double alpha,
+                                             stats::Places places) {
+  const Rounds rounds = rounds_of(base, head, metric);
+  const std::size_t count = rounds.base.size();
+  if (count == 0) return std::nullopt;
+  const Scale scale(rounds.base, rounds.head);
+  const bool is_exact = count >= stats::fewest_differences(alpha) && all_equal(rounds.base) &&
+                        all_equal(rounds.head);
+  const double exact = all_equal({rounds.base[0], rounds.head[0]})
+                           ? 0
+                           : scale.difference(rounds.base[0], rounds.head[0]);
+  Estimate estimate = scale.estimate(is_exact
+                                         ? stats::Shift{exact, exact, exact}
+                                         : shift_of(metric.statistic, rounds, scale, alpha, places),
+                                     base_value, metric.statistic);
+  estimate.evidence = is_exact ? Evidence::exact : Evidence::rounds;
+  estimate.rounds = places == stats::Places::distinct ? count - count % stats::set_size : count;
+  return estimate;
+}
+
+Estimate estimate_of_pair(const ComparedMetric& compared, double alpha) {
+  const auto& [base, head, metric, reading, thresholds, verdict_thresholds] = compared;
+  if (is_counted(*base, *head, metric.measure)) return estimate_of_counts(compared, alpha);
+  const Estimate as_built =
+      estimate_from_rounds(base->measures, head->measures, metric, reading.value, alpha)
+          .value_or(Estimate{Evidence::rounds});
+  auto placed = estimate_from_rounds(base->placed, head->placed, metric, reading.value, alpha,
+                                     stats::Places::distinct);
+  if (!placed || !placed->is_bounded() || !compared.is_timed()) return as_built;
+  if (placed->evidence == Evidence::exact && placed->change == as_built.change) return as_built;
+  placed->evidence = Evidence::placements;
+  placed->change_as_built = as_built.change;
+  const bool is_gone = !is_change(verdict_of(Estimate::point(placed->change), compared)) ||
+                       as_built.change < placed->low || as_built.change > placed->high;
+  placed->is_placement_effect = is_change(verdict_of(as_built, compared)) &&
+                                !is_change(verdict_of(*placed, compared)) && is_gone;
+  return *placed;
+}
+
+Estimator paired_estimator(const Run& head, const Policy& policy) {
+  const RunHeader& header = head.header;
+  // These were counted before any filter, since looking at a part of the suite afterwards does not
+  // make chance any rarer. Each shard has an equal share, so a batch's verdicts are its shards'.
+  std::map<std::int64_t, std::int64_t> benchmarks{{0, header.pair.value_or(Pair{}).intervals}};
+  for (const Shard& shard : header.shards) benchmarks[shard.number] = shard.intervals;
+  // Releases up to 0.2.0 stored a greater number, of weighted parts.
+  const std::int64_t most = header.counts.benchmarks * header.shard_count();
+  return [benchmarks, most, policy](const ComparedMetric& compared) {
+    const auto found = benchmarks.find(compared.head->shard.value_or(0));
+    const bool is_known = found != benchmarks.end() && found->second > 0;
+    return estimate_of_pair(compared, alpha_of_row(policy, *compared.head,
+                                                   is_known ? std::min(found->second, most) : most));
+  };
+}
+
+bool are_paired(const RunHeader& base, const RunHeader& head) {
+  return base.pair && head.pair && base.pair->id == head.pair->id && base.run_id != head.run_id;
+}
+
+Run relative_to(const Run& base, Run head) {
+  const std::vector<const Measurement*> others = counterparts(base, head);
+  for (std::size_t i = 0; i < others.size(); ++i) {
+    Measurement& own = head.measurements[i];
+    Measures ratios;
+    for (const auto& [name, measure] : own.measures) {
+      if (others[i] == nullptr || !others[i]->ok() || name == shared_cpu_time_measure) continue;
+      const Metric metric{.measure = name};
+      const Reading before = read_metric(*others[i], metric).value_or(Reading{});
+      if (!(before.value > 0 && read_metric(own, metric).value_or(Reading{}).value > 0)) continue;
+      const Estimate change =
+          estimate_of_pair(Policy().compared(*others[i], own, metric, before), alpha_for(0.95, 1));
+      if (change.evidence == Evidence::rounds && change.rounds == 0) continue;
+      const auto ratio = [&](double amount) { return 1 + amount / before.value; };
+      ratios[name] = with_lone_value({.unit = "×", .better = measure.better}, ratio(change.change));
+      if (change.is_bounded()) ratios[name].bounds = Bounds{ratio(change.low), ratio(change.high)};
+    }
+    own.measures = std::move(ratios);
+    own.complexity.reset();
+  }
+  head.header.machine = {};
+  head.header.mode.launcher = head.header.mode.launcher_digest = "";
+  for (Shard& shard : head.header.shards) shard.machine = {};
+  return head;
+}
+
+}  // namespace benched

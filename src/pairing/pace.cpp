@@ -1,0 +1,155 @@
+// Short turns cancel the most noise, since the machine hardly changes between two of them. But a
+// short turn can measure something else than a long run does: cold caches, or work that comes only
+// now and then. So the first rounds of a benchmark also have one much longer pass. If that keeps
+// telling another story, it becomes the turn, and is tested against a longer one again.
+#include "benched/pairing/pace.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "benched/formats/benchmark_name.h"
+
+namespace benched {
+namespace {
+
+constexpr double shortest_turn_seconds = 0.0001;
+/// Threads take a while to start, and contend only once all have.
+constexpr double shortest_threaded_turn_seconds = 0.001;
+/// A turn is at least this share of its set-up, and a process's turns that of its start.
+constexpr double share_of_overhead = 0.25;
+
+/// A round has this many turns, or fewer where they would take longer than that.
+constexpr double usual_turns = 5;
+constexpr double usual_round_seconds = 0.005;
+/// The other passes are the first call, a warm-up, the longer pass and the last.
+constexpr auto most_turns = static_cast<double>(turns::most_passes - 4);
+
+/// The longer pass. It need not outlast Google Benchmark's own default.
+constexpr double long_factor = 10;
+constexpr double shortest_long_seconds = 0.005;
+constexpr double longest_long_seconds = 0.5;
+/// It tells another story if its ratio or a side's time differs by so much, in so many rounds.
+constexpr double ratio_tolerance = 0.02;
+constexpr double time_tolerance = 0.3;
+constexpr int convincing_rounds = 3;
+
+std::optional<double> number_after(const Strings& words, std::string_view start) {
+  for (const std::string& word : words) {
+    if (word.starts_with(start)) return parse_number(word.substr(start.size())).value_or(0);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Pace::Pace(const ListedBenchmark& benchmark) {
+  const LibraryFlags& flags = benchmark.target->flags;
+  const Strings modifiers = parse_benchmark_name(benchmark.named->raw_name, std::nullopt).modifiers;
+  const auto warm_up = number_after(modifiers, "min_warmup_time:");
+  const auto flag_warm_up = number_after(flags.others, "--benchmark_min_warmup_time=");
+  is_manual_ = contains(modifiers, "manual_time");
+  is_fixed_ = number_after(modifiers, "iterations:") || flags.min_time.value_or("").ends_with('x');
+  warm_up_seconds_ = warm_up.value_or(flag_warm_up.value_or(0));
+  has_own_ending_ = warm_up || flag_warm_up || flags.repetitions ||
+                    number_after(modifiers, "min_time:") || number_after(modifiers, "repeats:");
+}
+
+double Pace::turn_seconds() const { return static_cast<double>(iterations_) * iteration_seconds_; }
+
+std::int64_t Pace::long_iterations() const {
+  const double seconds = std::max(shortest_long_seconds, long_factor * turn_seconds());
+  return is_length_proven_ || seconds > longest_long_seconds
+             ? 0
+             : turns::reachable_iterations(seconds / iteration_seconds_);
+}
+
+TurnPlan Pace::plan(const PaceSetting& setting) const {
+  TurnPlan plan{.cpu = iterations_ > 0 && !has_helpers_ ? setting.cpu : -1};
+  if (is_fixed_) return plan;
+  plan.iterations = {1};
+  plan.first_turn = 1;
+  if (iterations_ == 0) {
+    plan.searched_seconds = shortest_turn_seconds;
+    return plan;
+  }
+  if (setting.is_only_tenfold) {
+    // No longer pass can test these turns, so they are as long as those of threads, or near it.
+    const auto wanted = std::max(static_cast<double>(iterations_),
+                                 shortest_threaded_turn_seconds / iteration_seconds_);
+    while (turns::reachable_iterations(wanted / static_cast<double>(plan.iterations.back())) > 1)
+      plan.iterations.push_back(10 * plan.iterations.back());
+    plan.first_turn = std::max<std::size_t>(plan.iterations.size() - 1, 1);
+    plan.times_last_pass = true;
+    return plan;
+  }
+  if (warm_up_seconds_ > 0)
+    plan.iterations.push_back(turns::reachable_iterations(warm_up_seconds_ / iteration_seconds_));
+  const double pass_seconds = turn_seconds() + setup_seconds_;
+  const double affordable =
+      std::max(std::min(usual_turns, usual_round_seconds / pass_seconds),
+               share_of_overhead * setting.startup_seconds / 2 / pass_seconds);
+  plan.first_turn = plan.iterations.size();
+  // An odd number, so that one turn is the median.
+  plan.turns = (static_cast<std::size_t>(std::clamp(affordable, 1.0, most_turns)) - 1) | 1U;
+  plan.iterations.insert(plan.iterations.end(), plan.turns, iterations_);
+  if (long_iterations() > 0) plan.iterations.push_back(long_iterations());
+  // A further pass, whose time is given up, tells which counters are rates. Costly ones do without.
+  plan.times_last_pass = plan.turns == 1 && long_iterations() == 0 && !has_own_ending_;
+  if (!plan.times_last_pass) plan.iterations.push_back(iterations_);
+  return plan;
+}
+
+void Pace::finish_search(const turns::Slot& slot, const PaceSetting& setting) {
+  std::size_t last = turns::most_passes - 1;
+  for (const turns::SideOfSlot& side : slot.sides) {
+    if (side.place < 0) continue;
+    // The library may have gone on with shorter passes.
+    const auto longest = std::ranges::max_element(side.passes.begin() + 1, side.passes.end(), {},
+                                                  [](auto& one) { return one.totals.iterations; });
+    last = std::min<std::size_t>(last, longest - side.passes.begin());
+    setup_seconds_ = std::max(setup_seconds_, longest->setup_seconds);
+  }
+  // The last pass has only its cost, so the one before it tells of a time that is made up.
+  iteration_seconds_ = std::max(times_of_pass(slot, last, is_manual_).cost, 1e-10);
+  if (last > 1 && is_manual_)
+    iteration_seconds_ =
+        std::max(iteration_seconds_, std::ranges::max(times_of_pass(slot, last - 1, true).time));
+  const double seconds =
+      std::max({has_helpers_ ? shortest_threaded_turn_seconds : shortest_turn_seconds,
+                share_of_overhead * setup_seconds_, setting.least_turn_seconds});
+  iterations_ = turns::reachable_iterations(seconds / iteration_seconds_);
+}
+
+bool Pace::is_too_short(const PassTimes& turn, const PassTimes& longer) {
+  const std::array gains{std::log(longer.time[0] / turn.time[0]),
+                         std::log(longer.time[1] / turn.time[1])};
+  const bool is_other_time = std::max(std::abs(gains[0]), std::abs(gains[1])) > time_tolerance;
+  const double gap = is_other_time ? gains[0] + gains[1] : gains[1] - gains[0];
+  const int direction = gap > 0 ? 1 : -1;
+  is_length_proven_ = !(std::abs(gap) > ratio_tolerance) || direction * disagreements_ < 0;
+  disagreements_ += direction;
+  return !is_length_proven_ && std::abs(disagreements_) == convincing_rounds;
+}
+
+Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
+                         const PaceSetting& setting) {
+  has_helpers_ = has_helpers_ || slot.sides[0].has_helpers || slot.sides[1].has_helpers;
+  if (is_fixed_) {
+    iterations_ = 1;
+    return Lesson::none;
+  }
+  if (iterations_ == 0) {
+    finish_search(slot, setting);
+    return Lesson::searched;
+  }
+  const bool has_both = slot.sides[0].place >= 0 && slot.sides[1].place >= 0;
+  if (!has_both || setting.is_only_tenfold || long_iterations() == 0) return Lesson::none;
+  const PassTimes longer = times_of_pass(slot, plan.first_turn + plan.turns, is_manual_);
+  if (!is_too_short(times_of_round(slot, plan, is_manual_), longer)) return Lesson::none;
+  iterations_ = long_iterations();
+  iteration_seconds_ = longer.cost;
+  disagreements_ = 0;
+  return Lesson::too_short;
+}
+
+}  // namespace benched

@@ -1,0 +1,115 @@
+#include "benched/pairing/process_pair.h"
+
+#include <atomic>
+#include <future>
+
+#include "benched/measure/clock.h"
+#include "benched/measure/harness.h"
+#include "benched/os/interrupt.h"
+
+namespace benched {
+namespace {
+
+/// A process's arguments and variables lie at the top of its stack, and so decide the alignment of
+/// all on it where addresses are not randomized. Both sides get the same length, and each round
+/// another.
+void pad_stacks(std::vector<Job>& jobs, std::size_t extra) {
+  const auto length_of = [](const Job& job) {
+    // The program's path is there twice.
+    std::size_t length = job.process.arguments.front().size();
+    for (const std::string& word : job.process.arguments) length += word.size() + 1 + sizeof(char*);
+    for (const auto& [name, value] : job.process.variables)
+      length += name.size() + value.size() + 2 + sizeof(char*);
+    return length;
+  };
+  std::size_t longest = 0;
+  for (const Job& job : jobs) longest = std::max(longest, length_of(job));
+  for (Job& job : jobs) {
+    const std::size_t padding = longest - length_of(job) + extra;
+    job.process.variables["BENCHED_PADDING"].assign(padding, '.');
+  }
+}
+
+/// The library copies its own path to the heap, which moves all later blocks in the same way.
+void pad_paths(std::vector<Job>& jobs, std::size_t extra) {
+  std::size_t length = 0;
+  for (const Job& job : jobs) length = std::max(length, job.process.arguments.front().size());
+  for (Job& job : jobs) {
+    std::string& path = job.process.arguments.front();
+    if (path.starts_with('/'))
+      path.insert(path.rfind('/'),
+                  length - path.size() + (job.scope == ProcessScope::whole ? 0 : extra), '/');
+  }
+}
+
+}  // namespace
+
+Job ProcessPair::job_for(const PairOrder& order, std::size_t side, const fs::path& output) {
+  const Target& target = *order.targets.at(side);
+  const Strings& names = order.raw_names.at(side);
+  Job job = target.harness->job(target, {names, order.min_time, output}, *sink_);
+  if (names.size() > 1) job.scope = ProcessScope::shared;
+  std::ranges::copy(order.arguments, std::back_inserter(job.process.arguments));
+  job.process.variables.insert(order.variables.begin(), order.variables.end());
+  copies_->at(side).redirect(target, job.process);
+  return job;
+}
+
+void ProcessPair::run_together(std::vector<Job> jobs, const std::vector<std::size_t>& sides,
+                               PairResult& result) {
+  std::mutex reading;
+  std::atomic<bool> has_one_died = false;
+  const Clock clock;
+  for (std::size_t turn = 0; turn < jobs.size(); ++turn) {
+    jobs[turn].read = [&, read = std::move(jobs[turn].read)](JobResult& own) {
+      // What the other side would go on to measure has no partner.
+      if (!own.outcome.succeeded()) has_one_died = true;
+      // Reading may warn, and a sink is for one thread.
+      const std::scoped_lock lock(reading);
+      read(own);
+    };
+    if (result.turns) result.turns->attach(jobs[turn], sides[turn], executors_.at(turn).output_file());
+  }
+  for (std::size_t turn = 0; turn < jobs.size(); ++turn)
+    executors_.at(turn).start(std::move(jobs[turn]), clock, [&](std::size_t /*finished*/) {
+      return !deadline_.has_passed() && !has_one_died;
+    });
+  auto second = std::async(std::launch::async, [&] { return executors_[1].finish(); });
+  result.jobs.at(sides[0]) = executors_[0].finish();
+  result.jobs.at(sides[1]) = second.get();
+}
+
+std::optional<PairResult> ProcessPair::run(PairOrder order) {
+  const auto is_stopped = [&] { return os::interrupt_signal() != 0 || deadline_.has_passed(); };
+  if (is_stopped()) return std::nullopt;
+  std::vector<std::size_t> sides{0, 1};
+  std::erase_if(sides, [&](std::size_t side) { return order.raw_names.at(side).empty(); });
+  std::ranges::shuffle(sides, random_);
+  order.rules.leader = sides.front();
+  order.rules.is_together &= sides.size() == 2 && !order.plans.empty();
+  PairResult result;
+  if (!order.plans.empty()) result.turns = std::make_unique<Turns>(order.plans, order.rules);
+
+  // Executors go by turn and not by side, so that nothing about one can favour a side.
+  std::vector<Job> jobs;
+  for (const std::size_t side : sides)
+    jobs.push_back(job_for(order, side, executors_.at(jobs.size()).output_file()));
+  constexpr std::size_t page = 4096;
+  pad_paths(jobs, random_() % 8 * 16);
+  pad_stacks(jobs, random_() % page);
+
+  if (order.rules.is_together) {
+    run_together(std::move(jobs), sides, result);
+  } else {
+    for (std::size_t turn = 0; turn < jobs.size() && !is_stopped(); ++turn) {
+      Executor& executor = executors_.at(turn);
+      if (result.turns) result.turns->attach(jobs[turn], sides[turn], executor.output_file());
+      result.jobs.at(sides[turn]) =
+          executor.run(std::move(jobs[turn]), Clock(),
+                       [&](std::size_t /*finished*/) { return !deadline_.has_passed(); });
+    }
+  }
+  return is_stopped() ? std::nullopt : std::optional(std::move(result));
+}
+
+}  // namespace benched

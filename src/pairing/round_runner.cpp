@@ -1,0 +1,226 @@
+// Which processes a round starts. round_results.cpp takes what came of them.
+#include "benched/pairing/round_runner.h"
+
+#include <algorithm>
+
+#include "benched/measure/harness.h"
+#include "benched/os/host.h"
+
+namespace benched {
+namespace {
+
+/// For a program that is left to itself.
+constexpr double plain_seconds = 0.01;
+/// Each side may have this share of the memory that is free.
+constexpr double memory_share = 0.4;
+
+bool is_in_order(const MatchedBenchmark& earlier, const MatchedBenchmark& later) {
+  return std::ranges::equal(earlier.sides, later.sides, [](const auto& one, const auto& other) {
+    return one.named == nullptr || other.named == nullptr || one.named < other.named;
+  });
+}
+
+}  // namespace
+
+double RoundRunner::Program::startup_seconds() const {
+  double seconds = 0;
+  for (const Target* target : targets) {
+    if (target != nullptr) seconds = std::max(seconds, target->startup.wall_seconds);
+  }
+  return seconds;
+}
+
+RoundRunner::RoundRunner(std::vector<MatchedBenchmark>& matches, const RoundOptions& options,
+                         std::array<FreshCopies, 2>& copies, Relinker* relinker, Sink& sink)
+    : options_(options),
+      copies_(&copies),
+      relinker_(relinker),
+      processes_(copies, options.deadline, sink),
+      cpus_(os::allowed_cpus()),
+      memory_limit_bytes_(std::llround(memory_share * static_cast<double>(os::free_memory()))) {
+  std::map<const Target*, bool> takes_turns;
+  // Those that both sides have come first, so that they say which programs belong together.
+  for (const std::size_t sides : {2, 1}) {
+    for (MatchedBenchmark& match : matches) {
+      if (match.versions().size() != sides) continue;
+      Member& member = members_.emplace(&match, Member{&match, Pace(match.newest())}).first->second;
+      for (const auto& [target, named] : match.versions()) {
+        if (!takes_turns.contains(target)) takes_turns[target] = target->harness->takes_turns(*target);
+        if (target->startup.peak_memory_bytes > memory_limit_bytes_)
+          member.shape = std::max(member.shape, Shape::apart);
+        // Nothing tells the passes of equal names apart.
+        if (!takes_turns[target] || named->benchmarks.size() > 1) member.shape = Shape::plain;
+        member.has_own_process |= options.measures_memory || target->is_isolation_chosen;
+      }
+      const std::array targets{match.sides[0].target, match.sides[1].target};
+      auto program = std::ranges::find_if(programs_, [&](const Program& one) {
+        return std::ranges::equal(one.targets, targets, [](const Target* known, const Target* own) {
+          return own == nullptr || own == known;
+        });
+      });
+      if (program == programs_.end()) program = programs_.insert(program, {targets});
+      program->members.push_back(&member);
+    }
+  }
+}
+
+std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
+  const Target& target = program.newest();
+  std::vector<Group> groups;
+  const auto join = [&](Group& group, Member* member) {
+    const auto place = std::ranges::find_if(
+        group.members, [&](const Member* other) { return !is_in_order(*other->match, *member->match); });
+    const bool fits = std::all_of(place, group.members.end(), [&](const Member* other) {
+      return is_in_order(*member->match, *other->match);
+    });
+    if (fits) group.members.insert(place, member);
+    return fits;
+  };
+  if (target.facts.isolation == Isolation::executable && !target.is_command) {
+    // Each may depend on those before it, so all that still work are run.
+    Group& all = groups.emplace_back();
+    for (Member* member : program.members) {
+      if (!member->is_pending && !member->match->has_ok_side()) continue;
+      all.shape = std::max(all.shape, member->shape);
+      if (join(all, member)) continue;
+      all.shape = Shape::plain;
+      all.members.push_back(member);
+    }
+    return groups;
+  }
+  std::vector<Group> lone;
+  const bool starts_slowly = program.startup_seconds() > slow_startup_seconds;
+  for (Member* member : program.members) {
+    if (!member->is_pending) continue;
+    // Without turns, the two samples of a benchmark are closest in time in processes of its own.
+    if (member->has_own_process || (member->shape != Shape::turns && !starts_slowly)) {
+      lone.push_back({member->shape, {member}});
+    } else if (std::ranges::none_of(groups, [&](Group& group) {
+                 return group.shape == member->shape && join(group, member);
+               })) {
+      groups.push_back({member->shape, {member}});
+    }
+  }
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    Strings names;
+    for (const Member* member : groups[i].members)
+      names.push_back(member->match->newest().named->raw_name);
+    const auto fitting = static_cast<std::ptrdiff_t>(target.harness->names_per_job(target, names));
+    if (fitting == std::ssize(names)) continue;
+    Group rest{groups[i].shape, {groups[i].members.begin() + fitting, groups[i].members.end()}};
+    groups[i].members.resize(fitting);
+    groups.push_back(std::move(rest));
+  }
+  std::ranges::move(lone, std::back_inserter(groups));
+  return groups;
+}
+
+PaceSetting RoundRunner::setting_for(const Program& program, const Group& group) const {
+  const std::string asked = program.newest().flags.min_time.value_or("");
+  return {parse_number(asked).value_or(0),
+          program.startup_seconds() / static_cast<double>(group.members.size()), cpu_,
+          program.is_only_tenfold};
+}
+
+void RoundRunner::order_plain(PairOrder& order, const Program& program, const Group& group) const {
+  const double seconds = std::max(plain_seconds, setting_for(program, group).startup_seconds / 4);
+  order.min_time = program.newest().flags.min_time.value_or(fmt::format("{:.3f}", seconds));
+  if (const std::int64_t known = group.members.front()->iterations;
+      known > 0 && group.members.size() == 1)
+    order.min_time = fmt::format("{}x", known);
+  // That takes the first call out of the sample. As a variable, releases before 1.6.2 ignore it.
+  if (std::ranges::none_of(group.members, [](const Member* one) { return one->pace.is_fixed(); }))
+    order.variables["BENCHMARK_MIN_WARMUP_TIME"] = steered_min_time;
+}
+
+PairOrder RoundRunner::order_for(const Program& program, const Group& group) const {
+  PairOrder order{.targets = {program.targets[0], program.targets[1]}};
+  const PaceSetting setting = setting_for(program, group);
+  for (const Member* member : group.members) {
+    TurnPlan plan = member->pace.plan(setting);
+    for (const std::size_t side : {0, 1}) {
+      const NamedBenchmarks* named = member->match->sides.at(side).named;
+      if (named == nullptr || !named->has_ok()) continue;
+      plan.places.at(side) = static_cast<int>(order.raw_names.at(side).size());
+      order.raw_names.at(side).push_back(named->raw_name);
+    }
+    if (group.shape != Shape::plain) order.plans.push_back(std::move(plan));
+  }
+  if (group.shape == Shape::plain) {
+    order_plain(order, program, group);
+    return order;
+  }
+  const std::string asked = program.newest().flags.min_time.value_or("");
+  order.min_time = asked.ends_with('x') ? asked : steered_min_time;
+  if (program.newest().flags.interleaved)
+    order.arguments.emplace_back("--benchmark_enable_random_interleaving=false");
+  if (program.is_only_tenfold)
+    order.arguments.push_back(fmt::format("--benchmark_repetitions={}", tenfold_repetitions));
+  // In a search, each pass depends on what the other side's took.
+  order.rules = {.is_together = group.shape == Shape::turns,
+                 .starts_at_once = program.may_start_at_once && order.plans[0].searched_seconds == 0,
+                 .memory_limit_bytes = memory_limit_bytes_};
+  return order;
+}
+
+bool RoundRunner::run_group(Program& program, const Group& group) {
+  const Stopwatch stopwatch;
+  const PairOrder order = order_for(program, group);
+  const std::optional<PairResult> result = processes_.run(order);
+  if (!result) return false;
+  // Each bears its own passes, and an equal share of all else.
+  std::vector<double> own(group.members.size());
+  double rest = stopwatch.seconds();
+  for (std::size_t i = 0; i < order.plans.size(); ++i) {
+    for (const turns::SideOfSlot& side : result->turns->slot(i).sides) {
+      for (const turns::Pass& pass : side.passes) own[i] += pass.loop_seconds;
+    }
+    rest -= own[i];
+  }
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    Member& member = *group.members[i];
+    member.match->seconds += own[i] + std::max(rest, 0.0) / static_cast<double>(own.size());
+    member.has_had_company |= own.size() > 1;
+  }
+  take_results(program, group, order, *result);
+  return true;
+}
+
+bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> placement) {
+  is_placed_ = placement.has_value();
+  if (!cpus_.empty()) cpu_ = cpus_[random_() % cpus_.size()];
+  for (auto& [match, member] : members_) member.is_pending = false;
+  for (MatchedBenchmark* match : matches) {
+    members_.at(match).is_pending = true;
+    if (placement) members_.at(match).pace.settle();
+  }
+  if (placement) relinker_->place(matches, *placement);
+  if (!placement && relinker_ != nullptr) relinker_->restore();
+  for (FreshCopies& copies : *copies_) copies.renew();
+  for (Program& program : programs_) {
+    while (std::ranges::any_of(program.members, &Member::is_pending)) {
+      for (const Group& group : groups_of(program)) {
+        if (!run_group(program, group)) return false;
+      }
+    }
+  }
+  return true;
+}
+
+std::optional<std::string> RoundRunner::obstacle_to_placing(const MatchedBenchmark& match) {
+  if (relinker_ == nullptr || !relinker_->differ(match)) return std::nullopt;
+  return relinker_->obstacle(match);
+}
+
+bool RoundRunner::single_out(MatchedBenchmark& match) {
+  Member& member = members_.at(&match);
+  const Target& target = *match.newest().target;
+  // Its rounds so far may be thrown away, so there must be time for as many again.
+  if (target.facts.isolation == Isolation::executable ||
+      target.startup.wall_seconds > slow_startup_seconds ||
+      options_.deadline.seconds_left() < clock_.seconds())
+    return false;
+  return !std::exchange(member.has_own_process, true) && member.has_had_company;
+}
+
+}  // namespace benched

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <string_view>
+
+#include "benched/measure/turn_table.h"
+
+/// What the preloaded library knows of Google Benchmark's insides, from 1.5 on.
+namespace benched::turns {
+
+/// What follows the condition variable in the barrier at which a pass's threads meet, before and
+/// after the timed loop.
+struct Barrier {
+  int threads;
+  int meetings;
+  int waiting;
+};
+
+inline const Barrier& barrier_after(const pthread_cond_t* condition) {
+  return *reinterpret_cast<const Barrier*>(condition + 1);
+}
+
+/// Where the pass will add up its times, if this is the barrier of a pass whose loop is about to
+/// start. Null for any other condition variable, and for a release that lays things out otherwise.
+Totals* totals_before(pthread_cond_t* condition);
+
+/// Counts the benchmarks that have ended, from the results file, which is flushed after each.
+class EndedBenchmarks {
+ public:
+  int count(const char* results_file);
+
+ private:
+  void read_line(std::string_view line);
+
+  off_t read_bytes_ = 0;
+  /// A hash of the latest row's name, and whether a row of that name has been counted.
+  std::size_t name_ = 0;
+  bool is_name_counted_ = false;
+  int count_ = 0;
+};
+
+}  // namespace benched::turns

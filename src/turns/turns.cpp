@@ -1,0 +1,267 @@
+// The library that benched preloads into both sides of a round. It makes them run the same passes
+// with the same iterations, and take turns: each waits after a pass until the other has made it too.
+//
+// It stands in front of two functions only, which tell it where a pass is. Google Benchmark wakes
+// its barrier before and after the timed loop, and destroys it once the pass has been added up. The
+// clocks and the allocator are left alone, and all times are Google Benchmark's own.
+//
+// The iterations are steered through the totals, before the pass is added to them. Google Benchmark
+// follows a pass that took less than no time with one of ten times its iterations. So a negative
+// time, with a tenth of the iterations that are wanted next, orders any further pass.
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+
+#include "library.h"
+#include "usage.h"
+
+namespace benched::turns {
+namespace {
+
+/// More than any pass takes, and little enough to leave the sum exact to a picosecond.
+constexpr double going_on_seconds = -1024;
+constexpr int bits_for_passes = 12;
+
+/// A side that takes this many times as long as the other did, and at least this long, may well be
+/// waiting for a lock that the other holds.
+constexpr double patience_factor = 20;
+constexpr double least_patience_seconds = 2;
+constexpr double longest_spin_seconds = 0.1;
+/// Other threads that use less than this share of a pass only keep house.
+constexpr double helper_share = 0.05;
+
+Table* table = nullptr;
+std::uint32_t side = 0;
+const char* results_file = nullptr;
+EndedBenchmarks ended_benchmarks;
+
+/// The benchmark that runs.
+struct {
+  std::uint32_t number = 0;
+  /// What Google Benchmark will ask of each thread in the next pass.
+  std::int64_t iterations = 1;
+  /// `KeepRunningBatch` rounds that up to a multiple of this.
+  std::int64_t batch = 1;
+} benchmark;
+
+/// The pass that runs.
+struct Running {
+  /// Null between passes.
+  std::atomic<pthread_cond_t*> barrier = nullptr;
+  Totals* totals = nullptr;
+  int threads = 1;
+  /// What was put into the totals.
+  Totals steering;
+  Pass pass;
+  pid_t thread = 0;
+  double thread_seconds = 0;
+  /// Since this side last got the turn.
+  double resumed_at = 0;
+  double helper_seconds = 0;
+} running;
+
+Slot& slot() { return table->slots()[benchmark.number]; }
+SideOfSlot& own() { return slot().sides[side]; }
+
+void part() {
+  std::uint32_t never = UINT32_MAX;
+  table->parted_at.compare_exchange_strong(never, benchmark.number);
+}
+
+void await_turn(double patience_seconds) {
+  Position seen = table->positions[1 - side];
+  double seen_at = wall_seconds();
+  while (table->is_together && !table->has_turn(side)) {
+    table->await_advance(1 - side, seen);
+    if (const Position now = table->positions[1 - side]; now != seen) {
+      seen = now;
+      seen_at = wall_seconds();
+    } else if (wall_seconds() - seen_at > patience_seconds) {
+      part();
+      table->is_abandoned = true;
+    }
+  }
+  running.resumed_at = wall_seconds();
+  running.helper_seconds = helper_seconds();
+}
+
+[[gnu::constructor]] void join_round() {
+  const char* path = std::getenv(table_variable);
+  const char* side_text = std::getenv(side_variable);
+  results_file = std::getenv(results_variable);
+  if (path == nullptr || side_text == nullptr || results_file == nullptr) return;
+  const int file = open(path, O_RDWR | O_CLOEXEC);
+  void* memory =
+      mmap(nullptr, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  if (memory == MAP_FAILED) return;
+  table = static_cast<Table*>(memory);
+  side = *side_text == '1' ? 1 : 0;
+  running.resumed_at = wall_seconds();
+  if (!table->starts_at_once && table->processes[side] == 0) await_turn(INFINITY);
+}
+
+/// The first process to reach a timed loop is the benchmark. Its children need not load this
+/// library, which comes last in the list.
+bool is_the_benchmark() {
+  pid_t claimed = 0;
+  if (!table->processes[side].compare_exchange_strong(claimed, getpid()))
+    return claimed == getpid();
+  if (char* preloads = std::getenv("LD_PRELOAD"); preloads != nullptr) {
+    char* last = std::strrchr(preloads, ':');
+    last = last != nullptr ? last : preloads;
+    if (std::strstr(last, "/proc/") != nullptr) *last = '\0';
+  }
+  return true;
+}
+
+/// Returns false where the plan has no more benchmarks.
+bool find_slot() {
+  const int place = ended_benchmarks.count(results_file);
+  for (; benchmark.number < table->slot_count; benchmark = {benchmark.number + 1}) {
+    if (own().place == place) return true;
+  }
+  return false;
+}
+
+void begin_loop(pthread_cond_t* barrier) {
+  Totals* totals = totals_before(barrier);
+  if (totals == nullptr || !is_the_benchmark() || !find_slot()) return;
+  running.totals = totals;
+  running.threads = barrier_after(barrier).threads;
+  running.steering = {};
+  running.thread = gettid();
+  if (running.threads == 1) keep_to_cpu(slot().cpu);
+  running.pass = {.threads = running.threads, .waits = -usage().waits};
+  running.pass.loop_seconds = -wall_seconds();
+  running.thread_seconds = thread_seconds();
+  running.barrier = barrier;
+}
+
+/// The first call tells only how long an iteration takes at most, so it never ends a search.
+std::int64_t searched_iterations(std::uint32_t pass, std::int64_t done) {
+  double each = running.pass.loop_seconds / static_cast<double>(done);
+  // Whichever side is the slower sets the pace, by the time that it reports too.
+  for (const SideOfSlot& one : slot().sides) {
+    if (pass < 2 || one.pass_count < pass) continue;
+    const auto& [iterations, real, cpu, manual] = one.passes[pass - 1].totals;
+    each = std::max(each, std::max({real, cpu, manual}) / static_cast<double>(iterations));
+  }
+  const std::int64_t wanted = reachable_iterations(slot().searched_seconds / std::max(each, 1e-10));
+  return (pass > 0 && wanted <= 2 * done) || pass + 1 == most_passes ? 0 : wanted;
+}
+
+/// Of each thread in this pass.
+std::int64_t expected_iterations() {
+  return (benchmark.iterations + benchmark.batch - 1) / benchmark.batch * benchmark.batch;
+}
+
+void steer(std::uint32_t pass) {
+  const std::int64_t done = expected_iterations();
+  const std::size_t next_pass = std::min<std::size_t>(pass + 1, most_passes);
+  if (std::uint32_t unplanned = pass + 1;
+      slot().searched_seconds > 0 && slot().iterations[next_pass - 1] != 0 &&
+      slot().searched_passes.compare_exchange_strong(unplanned, pass + 2))
+    slot().iterations[next_pass] = searched_iterations(pass, done);
+  if (const std::int64_t next = slot().iterations[next_pass]; next > 0 && !own().is_only_tenfold) {
+    running.steering = {(next / 10 - done) * running.threads, going_on_seconds, going_on_seconds,
+                        going_on_seconds};
+  } else if (!slot().times_last_pass) {
+    running.steering = {0, closing_seconds, closing_seconds, closing_seconds};
+  }
+  *running.totals = running.steering;
+}
+
+void end_loop() {
+  Pass& pass = running.pass;
+  const double on_cpu = thread_seconds() - running.thread_seconds;
+  pass.loop_seconds += wall_seconds();
+  if (running.thread == gettid()) pass.absent_seconds = pass.loop_seconds - on_cpu;
+  pass.waits += usage().waits;
+  if (slot().iterations[0] != 0) steer(own().pass_count);
+}
+
+void end_pass() {
+  running.barrier = nullptr;
+  const Totals& sum = *running.totals;
+  const Totals& added = running.steering;
+  Pass& pass = running.pass;
+  const auto own_part = [](double total, double steering) {
+    return steering == closing_seconds ? total : total - steering;
+  };
+  pass.totals = {sum.iterations - added.iterations, own_part(sum.real_seconds, added.real_seconds),
+                 own_part(sum.cpu_seconds, added.cpu_seconds),
+                 own_part(sum.manual_seconds, added.manual_seconds)};
+  const double whole_seconds = wall_seconds() - running.resumed_at;
+  pass.setup_seconds = whole_seconds - pass.loop_seconds;
+  const std::uint32_t number = own().pass_count++;
+  if (number < most_passes) own().passes[number] = pass;
+  const std::int64_t done = pass.totals.iterations / running.threads;
+  if (number == 0) benchmark.batch = std::max<std::int64_t>(done, 1);
+  const bool is_planned = number > 0 && number < most_passes && slot().iterations[number] != 0;
+  own().is_only_tenfold |= is_planned && done != expected_iterations() &&
+                           pass.totals.iterations == 10 * own().passes[number - 1].totals.iterations;
+  benchmark.iterations = std::max<std::int64_t>(sum.iterations / running.threads * 10, 1);
+
+  if (table->is_together && !own().has_restless_thread)
+    own().has_restless_thread = !await_resting_threads(longest_spin_seconds);
+  own().has_helpers |= running.threads > 1 ||
+                       helper_seconds() - running.helper_seconds > helper_share * whole_seconds;
+  if (std::uint32_t nobody = no_side; table->is_together &&
+                                      usage().peak_memory_bytes > table->memory_limit_bytes &&
+                                      table->large_side.compare_exchange_strong(nobody, side))
+    part();
+  constexpr Position last_pass = (1U << bits_for_passes) - 1;
+  table->advance(side, benchmark.number << bits_for_passes | std::min(number + 1, last_pass));
+  await_turn(std::max(least_patience_seconds, patience_factor * whole_seconds));
+  // The next benchmark's set-up may start threads, which would inherit the one CPU.
+  if (added.real_seconds != going_on_seconds) keep_to_cpu(-1);
+}
+
+/// Before glibc 2.36, the plain name gives the function for another layout.
+auto* next_function(const char* name) {
+  void* versioned = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
+  return reinterpret_cast<int (*)(pthread_cond_t*)>(versioned != nullptr ? versioned
+                                                                         : dlsym(RTLD_NEXT, name));
+}
+
+void keeping_errno(const auto& action) {
+  const int cause = errno;
+  action();
+  errno = cause;
+}
+
+}  // namespace
+}  // namespace benched::turns
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+int pthread_cond_broadcast(pthread_cond_t* condition) noexcept {
+  using namespace benched::turns;
+  static decltype(next_function("")) real = nullptr;
+  if (real == nullptr) real = next_function("pthread_cond_broadcast");
+  const pthread_cond_t* barrier = running.barrier.load(std::memory_order_relaxed);
+  if (barrier == nullptr && table != nullptr) {
+    keeping_errno([condition] { begin_loop(condition); });
+  } else if (barrier == condition && barrier_after(condition).meetings == 2) {
+    keeping_errno(end_loop);
+  }
+  return real(condition);
+}
+
+int pthread_cond_destroy(pthread_cond_t* condition) noexcept {
+  using namespace benched::turns;
+  static decltype(next_function("")) real = nullptr;
+  if (real == nullptr) real = next_function("pthread_cond_destroy");
+  if (condition == running.barrier.load(std::memory_order_relaxed)) keeping_errno(end_pass);
+  return real(condition);
+}
+}
+#pragma GCC visibility pop
