@@ -24,12 +24,8 @@ add_benchmark_program(scale benched_os benched_stats)
 target_compile_definitions(scale PRIVATE BENCHED_PROGRAM="$<TARGET_FILE:benched>"
   REFERENCE_STORE_PROGRAM="$<TARGET_FILE:reference_store>")
 
-# The measurement behind the pairs in docs/methods/accuracy.md.
+# What the measurements of the gates in docs/methods/accuracy.md run.
 add_benchmark_program(kernels benchmark::benchmark)
-add_benchmark_program(accuracy benched_store benched_formats)
-target_sources(accuracy PRIVATE trial.cpp)
-target_compile_definitions(accuracy PRIVATE
-  BENCHED_PROGRAM="$<TARGET_FILE:benched>" KERNELS_PROGRAM="$<TARGET_FILE:kernels>")
 
 # The measurement behind its figure for `explain`.
 foreach(name slowdowns slowdowns-slow)

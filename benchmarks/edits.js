@@ -1,6 +1,6 @@
 // How gates answer harmless edits and real slowdowns of a plain Release build of the kernels.
 //
-//   ./dev measure edits [busy] [no-valgrind] [program=PATH] CASE:TRIALS...
+//   ./dev measure edits [busy|crowded] [no-valgrind] [program=PATH] CASE:TRIALS... [sizes]
 //
 // `program` is another benched, as the baseline.
 import { spawnSync } from "node:child_process";
@@ -30,6 +30,7 @@ const withString = (length) =>
 /** The text of kernels.cpp, and whether another file is linked before it. */
 const versions = {
   original: [original],
+  copy: [original],
   "unused-1": [withUnused(1)],
   "unused-3": [withUnused(3)],
   "unused-40": [withUnused(40)],
@@ -39,7 +40,7 @@ const versions = {
   "string-30": [withString(30)],
   "string-200": [withString(200)],
 };
-const [, ...edits] = Object.keys(versions);
+const [, , ...edits] = Object.keys(versions);
 
 function build(name) {
   const [text, isSwapped] = versions[name];
@@ -74,16 +75,24 @@ function install(name, plan) {
   return program;
 }
 
-const timeGate = ["--fail-if=median:2%"];
+const gate = (percent) => [`--fail-if=median:${percent}%`];
 const countGate = ["--fail-if=instructions:0.5%"];
-/** The flags, by how many percent one kernel does more, and which, if not each in turn. */
+/**
+ * `percent` more work goes into `kernel`, or into each in turn. Both sides get `plan`. With
+ * `isUnedited` they are copies of one executable.
+ */
 const cases = {
-  harmless: [timeGate, 0],
-  slower: [timeGate, 5],
-  uncounted: [["--fail-if=median:5%"], 8, "system"],
-  "counted-harmless": [countGate, 0],
-  "counted-1%": [countGate, 1],
-  "timed-1%": [["--fail-if=median:0.5%", "--budget=1s", "--no-count", "--placements=0"], 1],
+  identical: { flags: gate(2), isUnedited: true },
+  harmless: { flags: gate(2) },
+  "harmless-5%": { flags: gate(5) },
+  mixed: { flags: gate(5), plan: "copies 0 mixed 1" },
+  slower: { flags: gate(2), percent: 5 },
+  uncounted: { flags: gate(5), percent: 7, kernel: "system" },
+  "timed-1%": { flags: [...gate(0.5), "--budget=0.5s", "--no-count"], percent: 1, isUnedited: true },
+  "slow-start": { flags: gate(5), plan: "copies 50 startup 1000" },
+  many: { flags: gate(5), plan: "copies 0 tiny 2000" },
+  "counted-harmless": { flags: countGate },
+  "counted-1%": { flags: countGate, percent: 1 },
 };
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "benched-edits-"));
@@ -93,35 +102,62 @@ if (words.includes("no-valgrind")) {
   for (const name of ["ld", "as"]) fs.symlinkSync(`/usr/bin/${name}`, path.join(scratch, name));
 }
 // What `init` writes where Valgrind works.
-if (!baseline && !words.includes("no-valgrind"))
+if (!words.includes("no-valgrind"))
   fs.writeFileSync(path.join(scratch, "benched.toml"), "count = true\n");
 
-/** Each edit is made and undone in turn, for each kernel in turn. */
-function trial([flags, percent, chosen], number) {
-  const edit = edits[(number + (number >> 4)) % edits.length];
-  const [before, after] = (number >> 3) % 2 ? [edit, "original"] : ["original", edit];
-  const kernel = chosen ?? kernels[(number + (number >> 3)) % kernels.length];
-  const sides = [install(before, `${kernel} 100`), install(after, `${kernel} ${100 + percent}`)];
+function ab(sides, flags) {
   const start = performance.now();
   const { stdout, stderr } = spawnSync(
     baseline ?? path.resolve(buildDir, "benched"),
-    ["ab", ...sides, ...flags, "--no-save", "--format=json"],
-    { cwd: scratch, env, encoding: "utf8" },
+    ["ab", ...sides, ...flags, "--format=json"],
+    { cwd: scratch, env, encoding: "utf8", maxBuffer: 1 << 28 },
   );
   if (!stdout) throw new Error(stderr);
-  const flagged = JSON.parse(stdout).rows.filter((row) => row.gate_failed || row.undecided);
+  return { rows: JSON.parse(stdout).rows, seconds: (performance.now() - start) / 1000 };
+}
+
+/** Each edit is made and undone in turn, for each kernel in turn. */
+function trial({ flags, percent = 0, kernel: chosen, plan = "", isUnedited }, number) {
+  const edit = isUnedited ? "copy" : edits[(number + (number >> 4)) % edits.length];
+  const [before, after] = (number >> 3) % 2 ? [edit, "original"] : ["original", edit];
+  const kernel = chosen ?? kernels[(number + (number >> 3)) % kernels.length];
+  const { rows, seconds } = ab(
+    [install(before, `${kernel} 100 ${plan}`), install(after, `${kernel} ${100 + percent} ${plan}`)],
+    flags,
+  );
+  const flagged = rows.filter((row) => row.gate_failed || row.undecided);
   const isCulprit = (row) => percent > 0 && row.id.endsWith(`::${kernel}`);
   const isCaught = flagged.some((row) => isCulprit(row) && row.gate_failed);
   const alarms = flagged.filter((row) => !isCulprit(row));
   for (const row of alarms)
-    console.log(`  ${before} to ${after}: ${row.id} is ${row.verdict} at ${row.ratio.toFixed(3)}`);
+    console.log(`  ${before} to ${after}: ${row.id} is ${row.verdict} at ${row.interval}`);
   if (percent > 0 && !isCaught) console.log(`  ${before} to ${after}: missed ${kernel}`);
-  return { isCaught, isFalse: alarms.length > 0, seconds: (performance.now() - start) / 1000 };
+  return { isCaught, isFalse: alarms.length > 0, seconds };
+}
+
+/** The truth is the median of nine runs of each side in turn, at the library's own length. */
+function sizes() {
+  const sides = [install("original", "copies 0 sized 0"), install("copy", "copies 0 sized 1")];
+  const timesOf = (side) =>
+    JSON.parse(spawnSync(side, ["--benchmark_format=json"], { encoding: "utf8" }).stdout).benchmarks;
+  const runs = Array.from({ length: 9 }, () => sides.map(timesOf));
+  const answers = Array.from({ length: 5 }, () => ab(sides, gate(5)).rows);
+  const percent = (ratio) => `${(100 * (ratio - 1)).toFixed(1)}%`;
+  runs[0][0].forEach(({ name }, i) => {
+    const ratios = runs.map(([base, head]) => head[i].real_time / base[i].real_time);
+    const found = answers.map((rows) => rows.find(({ id }) => id.endsWith(`::${name}`)).ratio);
+    console.log(
+      `${name}: long runs ${percent(ratios.sort((a, b) => a - b)[4])}, ab ${found.map(percent).join(" ")}`,
+    );
+  });
 }
 
 Object.keys(versions).forEach(build);
 try {
-  withCompetitors(words, () => runCases(words, (name, number) => trial(cases[name], number)));
+  withCompetitors(words, () => {
+    runCases(words, (name, number) => trial(cases[name], number));
+    if (words.includes("sizes")) sizes();
+  });
 } finally {
   fs.rmSync(scratch, { recursive: true });
 }

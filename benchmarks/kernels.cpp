@@ -1,7 +1,13 @@
-// Kernels whose true slowdown is known, for the accuracy measurement. The file PROGRAM.plan says
-// what differs: "KERNEL N" repeats that kernel N times an iteration in place of 100, "copies N"
-// registers N benchmarks in place of 8, "hidden N" registers the three that a shared core cannot
-// see, in their fast (0) or slow (1) form, and "system N" one that counts cannot see.
+// Kernels whose true slowdown is known, for the accuracy measurements. The file PROGRAM.plan says
+// what differs, in lines of a word and a number:
+//
+//   KERNEL N    repeats that kernel N times an iteration, in place of 100
+//   copies N    registers N of the kernels, in place of 8
+//   tiny N      registers N benchmarks of a few nanoseconds
+//   startup N   works for N milliseconds before any benchmark
+//   system N    registers a system call of size N, which counts cannot see
+//   mixed 1     registers benchmarks with threads, locks and files
+//   sized N     registers those whose change short samples misjudge, fast (0) or slow (1)
 #include <benchmark/benchmark.h>
 #include <sys/random.h>
 
@@ -10,6 +16,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <map>
@@ -19,6 +26,7 @@
 #include <string>
 #include <thread>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -135,6 +143,72 @@ void contention(benchmark::State& state, bool slow) {
   }
 }
 
+/// The slow form has more arithmetic, which a cold buffer hides behind the wait for memory.
+void buffer(benchmark::State& state, bool slow) {
+  const auto values = filled<std::vector<std::uint64_t>>(state.range(0) << 17);
+  for ([[maybe_unused]] auto iteration : state) {
+    std::uint64_t total = 0;
+    for (std::size_t i = 0; i < values.size(); i += 8) {
+      total = total * 3 + values[i];
+      if (slow) total ^= total >> 7U;
+    }
+    benchmark::DoNotOptimize(total);
+  }
+}
+
+void work_for(std::chrono::milliseconds length) {
+  const auto end = std::chrono::steady_clock::now() + length;
+  while (std::chrono::steady_clock::now() < end) benchmark::ClobberMemory();
+}
+
+/// The slow call is the first of the process, or that of each pass.
+void first_call(benchmark::State& state, bool slow, bool is_of_process) {
+  static bool is_process_ready = false;
+  bool is_pass_ready = false;
+  bool& is_ready = is_of_process ? is_process_ready : is_pass_ready;
+  auto kernel = hash();
+  for ([[maybe_unused]] auto iteration : state) {
+    if (!std::exchange(is_ready, true)) work_for(std::chrono::milliseconds(10));
+    for (int i = 0; i < (slow ? 120 : 100); ++i) {
+      auto result = kernel();
+      benchmark::DoNotOptimize(result);
+      benchmark::ClobberMemory();
+    }
+  }
+}
+
+void delegating(benchmark::State& state) {
+  const auto work = [] {
+    auto kernel = hash();
+    for (int i = 0; i < 500; ++i) {
+      auto result = kernel();
+      benchmark::DoNotOptimize(result);
+      benchmark::ClobberMemory();
+    }
+  };
+  for ([[maybe_unused]] auto iteration : state) {
+    const std::jthread helper(work);
+    work();
+  }
+}
+
+void file_io(benchmark::State& state) {
+  std::FILE* file = std::tmpfile();
+  std::vector<char> block(1 << 16);
+  for ([[maybe_unused]] auto iteration : state) {
+    std::rewind(file);
+    std::fwrite(block.data(), 1, block.size(), file);
+    std::rewind(file);
+    benchmark::DoNotOptimize(std::fread(block.data(), 1, block.size(), file));
+  }
+  std::fclose(file);
+}
+
+void tiny(benchmark::State& state) {
+  std::uint64_t value = state.range(0);
+  for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(next(value));
+}
+
 /// All its work is the kernel's, so any size takes the same instructions.
 void system_call(benchmark::State& state, int size) {
   std::vector<char> bytes(static_cast<std::size_t>(size) * 128);
@@ -169,12 +243,24 @@ int main(int argc, char** argv) {
     const std::string name = kernel + (i < std::ssize(kernels) ? "" : "/" + std::to_string(i));
     benchmark::RegisterBenchmark(name.c_str(), function, plan.contains(name) ? plan[name] : 100);
   }
-  if (plan.contains("hidden")) {
-    const bool slow = plan["hidden"] != 0;
+  if (plan.contains("sized")) {
+    const bool slow = plan["sized"] != 0;
     benchmark::RegisterBenchmark("sleeping", sleeping, slow);
     benchmark::RegisterBenchmark("working_set", working_set, slow);
     benchmark::RegisterBenchmark("contention", contention, slow)->Threads(2);
+    benchmark::RegisterBenchmark("buffer", buffer, slow)->DenseRange(2, 4);
+    benchmark::RegisterBenchmark("first_of_process", first_call, slow, true);
+    benchmark::RegisterBenchmark("first_of_pass", first_call, slow, false);
   }
+  if (plan.contains("mixed")) {
+    benchmark::RegisterBenchmark("threads", contention, false)->Threads(2)->UseRealTime();
+    benchmark::RegisterBenchmark("lock", contention, true)->Threads(2)->UseRealTime();
+    benchmark::RegisterBenchmark("delegating", delegating)->UseRealTime();
+    benchmark::RegisterBenchmark("file_io", file_io);
+  }
+  if (plan.contains("tiny"))
+    benchmark::RegisterBenchmark("tiny", tiny)->DenseRange(1, plan["tiny"]);
+  work_for(std::chrono::milliseconds(plan["startup"]));
   if (plan.contains("system")) benchmark::RegisterBenchmark("system", system_call, plan["system"]);
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();

@@ -6,11 +6,13 @@ import os from "node:os";
 const competitor = `const length = () => 20 + 280 * Math.random();
   (function burst() { for (const end = Date.now() + length(); Date.now() < end; ); setTimeout(burst, length()); })();`;
 
-/** With the word `busy`, each CPU has a competitor meanwhile. */
+/** With the word `busy`, each CPU has a competitor meanwhile. With `crowded`, it has four that never rest. */
 export function withCompetitors(words, measure) {
-  const competitors = words.includes("busy")
-    ? os.cpus().map(() => spawn(process.execPath, ["-e", competitor]))
-    : [];
+  const competitors = os.cpus().flatMap(() => {
+    if (words.includes("crowded"))
+      return Array.from({ length: 4 }, () => spawn("sh", ["-c", "while :; do :; done"]));
+    return words.includes("busy") ? [spawn(process.execPath, ["-e", competitor])] : [];
+  });
   try {
     measure();
   } finally {

@@ -78,7 +78,8 @@ void explain_open_answer(Row& row, const ComparedMetric& compared, const Estimat
     if (row.verdict == Verdict::inconclusive) row.note = "the same code, within its noise";
   } else if (row.verdict == Verdict::inconclusive && compared.base_reading.value != 0) {
     row.detectable = smallest_detectable(compared, estimate);
-    const std::string size = format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
+    const std::string size =
+        format_change(*row.detectable).substr(*row.detectable < 0.0005 ? 0 : 1);
     row.note = row.judged && !row.is_open && estimate.rounds > 0 ? "within the threshold"
                                                                  : "could detect " + size;
   }
@@ -92,10 +93,10 @@ void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& es
   if (!row.gated) return;
   const auto [at_gate, broken] = decide(estimate, compared);
   row.judged = estimate.is_bounded();
-  row.undecided = is_undecided(estimate, compared,
-                               estimate.rounds > 0
-                                   ? most_open_in_rounds(compared)
-                                   : most_open_unpaired(compared, compared.allowance()));
+  row.undecided =
+      is_undecided(estimate, compared,
+                   estimate.rounds > 0 ? most_open_in_rounds(compared)
+                                       : most_open_unpaired(compared, compared.allowance()));
   if (row.undecided && row.verdict == Verdict::placement) row.verdict = Verdict::inconclusive;
   row.is_open = at_gate == Verdict::inconclusive && row.verdict != Verdict::improved &&
                 row.verdict != Verdict::placement;
@@ -108,10 +109,8 @@ void doubt_plain_verdict(Row& row, const ComparedMetric& compared, const Estimat
   const auto is_too_noisy = [&](double allowance) {
     return leaves_open(estimate, compared, most_open_unpaired(compared, allowance));
   };
-  if (row.verdict == Verdict::unchanged && is_too_noisy(0))
-    row.verdict = Verdict::inconclusive;
-  row.is_open = row.undecided =
-      row.gated && !row.gate_failed && is_too_noisy(compared.allowance());
+  if (row.verdict == Verdict::unchanged && is_too_noisy(0)) row.verdict = Verdict::inconclusive;
+  row.is_open = row.undecided = row.gated && !row.gate_failed && is_too_noisy(compared.allowance());
 }
 
 std::optional<Estimate> best_estimate(const ComparedMetric& compared, const Estimator& estimator) {
@@ -151,9 +150,9 @@ void judge_values(Row& row, const ComparedMetric& compared, const Policy& policy
     row.bound = 0;
   }
   if (base.value == 0 && head != 0) row.note = "the base is zero";
-  const bool needs_certainty =
-      policy.significant || best.rounds > 0 || best.evidence == Evidence::noise ||
-      (best.is_rechecked && is_change(verdict_of(plain, compared)));
+  const bool needs_certainty = policy.significant || best.rounds > 0 ||
+                               best.evidence == Evidence::noise ||
+                               (best.is_rechecked && is_change(verdict_of(plain, compared)));
   record_verdict(row, compared, needs_certainty ? best : plain);
   if (!needs_certainty) doubt_plain_verdict(row, compared, best);
   explain_open_answer(row, compared, best);

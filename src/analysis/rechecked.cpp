@@ -85,9 +85,9 @@ std::optional<Estimate> estimate_from_recheck(const ComparedMetric& compared,
   const bool is_single = base->measures.at(metric.measure).samples.size() == 1 &&
                          head->measures.at(metric.measure).samples.size() == 1;
   if (metric.statistic != Statistic::median && !is_single) return std::nullopt;
-  const Metric typical{.measure = metric.measure,
-                       .statistic = metric.statistic == Statistic::ops ? Statistic::ops
-                                                                       : Statistic::median};
+  const Metric typical{
+      .measure = metric.measure,
+      .statistic = metric.statistic == Statistic::ops ? Statistic::ops : Statistic::median};
   const auto paired = estimate_from_rounds(recheck->base, recheck->head, typical, reading.value,
                                            alpha_of_row(policy, *head, recheck->intervals));
   const auto repeated = from_repeats(*recheck, compared);

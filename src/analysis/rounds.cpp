@@ -25,7 +25,7 @@ struct Rounds {
   std::vector<double> head;
 };
 
-/// Release 0.2.0 took several samples of one placement, which together are a round.
+/// A placement may have several pairs of samples, which together are one round.
 Rounds read_rounds(const Measures& base, const Measures& head, const std::string& name) {
   std::map<std::int64_t, std::array<std::vector<double>, 2>> by_round;
   for (const std::size_t side : {0, 1}) {
@@ -39,10 +39,14 @@ Rounds read_rounds(const Measures& base, const Measures& head, const std::string
     }
   }
   Rounds rounds;
-  for (auto& [index, sides] : by_round) {
-    if (sides[0].empty() || sides[1].empty()) continue;
-    rounds.base.push_back(stats::median(std::move(sides[0])));
-    rounds.head.push_back(stats::median(std::move(sides[1])));
+  for (const auto& [index, sides] : by_round) {
+    std::vector<std::array<double, 2>> pairs;
+    for (std::size_t i = 0; i < std::min(sides[0].size(), sides[1].size()); ++i)
+      pairs.push_back({sides[0][i], sides[1][i]});
+    if (pairs.empty()) continue;
+    const auto [before, after] = stats::median_pair(std::move(pairs));
+    rounds.base.push_back(before);
+    rounds.head.push_back(after);
   }
   return rounds;
 }
@@ -105,7 +109,8 @@ stats::Shift quantile_shift(double share, const Rounds& rounds, const Scale& sca
 
 stats::Shift shift_of(Statistic statistic, const Rounds& rounds, const Scale& scale, double alpha,
                       stats::Places places) {
-  if (const auto share = quantile_of(statistic)) return quantile_shift(*share, rounds, scale, alpha);
+  if (const auto share = quantile_of(statistic))
+    return quantile_shift(*share, rounds, scale, alpha);
   return (statistic == Statistic::median ? median_shift : mean_shift)(rounds, scale, alpha, places);
 }
 
@@ -135,15 +140,15 @@ std::optional<Estimate> estimate_from_rounds(const Measures& base, const Measure
   const std::size_t count = rounds.base.size();
   if (count == 0) return std::nullopt;
   const Scale scale(rounds.base, rounds.head);
-  const bool is_exact = count >= stats::fewest_differences(alpha) && all_equal(rounds.base) &&
-                        all_equal(rounds.head);
+  const bool is_exact =
+      count >= stats::fewest_differences(alpha) && all_equal(rounds.base) && all_equal(rounds.head);
   const double exact = all_equal({rounds.base[0], rounds.head[0]})
                            ? 0
                            : scale.difference(rounds.base[0], rounds.head[0]);
-  Estimate estimate = scale.estimate(is_exact
-                                         ? stats::Shift{exact, exact, exact}
-                                         : shift_of(metric.statistic, rounds, scale, alpha, places),
-                                     base_value, metric.statistic);
+  Estimate estimate =
+      scale.estimate(is_exact ? stats::Shift{exact, exact, exact}
+                              : shift_of(metric.statistic, rounds, scale, alpha, places),
+                     base_value, metric.statistic);
   estimate.evidence = is_exact ? Evidence::exact : Evidence::rounds;
   estimate.rounds = places == stats::Places::distinct ? count - count % stats::set_size : count;
   return estimate;
@@ -179,8 +184,9 @@ Estimator paired_estimator(const Run& head, const Policy& policy) {
   return [benchmarks, most, policy](const ComparedMetric& compared) {
     const auto found = benchmarks.find(compared.head->shard.value_or(0));
     const bool is_known = found != benchmarks.end() && found->second > 0;
-    return estimate_of_pair(compared, alpha_of_row(policy, *compared.head,
-                                                   is_known ? std::min(found->second, most) : most));
+    return estimate_of_pair(
+        compared,
+        alpha_of_row(policy, *compared.head, is_known ? std::min(found->second, most) : most));
   };
 }
 

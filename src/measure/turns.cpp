@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "benched/formats/benchmark_name.h"
 #include "benched/model/metric.h"
+#include "benched/stats/summary.h"
 
 namespace benched {
 namespace {
@@ -25,13 +25,6 @@ bool is_never_waiting(const turns::Slot& slot) {
                                                [](const auto& pass) { return pass.waits > 0; });
     return !side.has_helpers && 2 * static_cast<std::size_t>(waiting) <= logged(side);
   });
-}
-
-std::array<double, 2> with_median_ratio(std::vector<std::array<double, 2>> turns) {
-  // The angle rises with the ratio, and exists for a time of zero too.
-  std::ranges::sort(turns, {}, [](const auto& one) { return std::atan2(one[1], one[0]); });
-  const auto& [low, high] = std::tie(turns[(turns.size() - 1) / 2], turns[turns.size() / 2]);
-  return {std::midpoint(low[0], high[0]), std::midpoint(low[1], high[1])};
 }
 
 double last_value(const Measure& measure) {
@@ -56,13 +49,13 @@ Turns::Turns(std::span<const TurnPlan> plans, const TurnRules& rules)
   table_->slot_count = static_cast<std::uint32_t>(plans.size());
   table_->leader = static_cast<std::uint32_t>(rules.leader);
   table_->is_together = rules.is_together;
-  table_->starts_at_once = rules.starts_at_once;
   table_->memory_limit_bytes = rules.memory_limit_bytes;
   for (turns::Slot* next = table_->slots(); const TurnPlan& plan : plans) {
     turns::Slot& slot = *new (next++) turns::Slot;
     std::copy(plan.iterations.begin(), plan.iterations.end(), slot.iterations.begin());
     slot.searched_seconds = plan.searched_seconds;
     slot.times_last_pass = plan.times_last_pass;
+    slot.starts_at_once = plan.starts_at_once;
     slot.cpu = plan.cpu;
     for (const std::size_t side : {0, 1}) slot.sides.at(side).place = plan.places.at(side);
   }
@@ -114,8 +107,8 @@ PassTimes times_of_pass(const turns::Slot& slot, std::size_t pass, bool is_manua
     const auto count = static_cast<double>(iterations);
     const double time = times.time.at(side) = (is_manual ? manual : present) / count;
     times.cpu_time.at(side) = cpu / count;
-    times.cost = std::max({times.cost, time < unreal ? time : 0,
-                           (own.loop_seconds - absent) * own.threads / count});
+    times.cost = std::max(
+        {times.cost, time < unreal ? time : 0, (own.loop_seconds - absent) * own.threads / count});
   }
   return times;
 }
@@ -141,7 +134,7 @@ PassTimes times_of_round(const turns::Slot& slot, const TurnPlan& plan, bool is_
     cpu_times.push_back(turn.cpu_time);
     cost = std::min(cost, turn.cost);
   }
-  return {with_median_ratio(times), with_median_ratio(cpu_times), cost};
+  return {stats::median_pair(times), stats::median_pair(cpu_times), cost};
 }
 
 void restate(Measurement& result, const turns::SideOfSlot& passes, double time, double cpu_time) {

@@ -134,7 +134,7 @@ void pool(Measures& total, std::int64_t repetitions, const Measurement& round) {
                   static_cast<double>(round.repetitions));
     pooled.samples.insert(pooled.samples.end(), measure.samples.begin(), measure.samples.end());
     summarize(pooled);
-    if (pooled.pairing && measure.pairing) 
+    if (pooled.pairing && measure.pairing)
       std::ranges::copy(measure.pairing->indexes, std::back_inserter(pooled.pairing->indexes));
     if (pooled.bounds && measure.bounds) widen(*pooled.bounds, *measure.bounds);
   }

@@ -51,10 +51,11 @@ fs::path FolderMirror::place_of(const fs::path& file) const {
 }
 
 void FolderMirror::put(const fs::path& file, const fs::path& content) const {
-  remove(file);
-  const fs::path place = place_of(real_path(file));
-  copy_without_debug_information(content, place);
-  fs::permissions(place, fs::perms::owner_all);
+  // Were the last copy removed first, the new one would get the very pages that it had.
+  const fs::path copy = root_.path() / ".new-copy";
+  copy_without_debug_information(content, copy);
+  fs::permissions(copy, fs::perms::owner_all);
+  fs::rename(copy, place_of(real_path(file)));
 }
 
 void FolderMirror::remove(const fs::path& file) const { remove_file(place_of(real_path(file))); }

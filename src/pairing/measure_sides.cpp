@@ -15,8 +15,8 @@
 namespace benched {
 namespace {
 
-/// Without --budget: so much for each benchmark, but enough for a small suite on a busy machine, and
-/// for so many starts of a slow program.
+/// Without --budget: so much for each benchmark, but enough for a small suite on a busy machine,
+/// and for so many starts of a slow program.
 constexpr double budget_seconds_each = 2;
 constexpr double least_budget_seconds = 20;
 constexpr double least_budget_starts = 40;
@@ -139,14 +139,14 @@ std::size_t take_rounds(const Config& config, const AbRequest& request, const Si
   header.mode.dry_run = runner.saw_dry_run();
   if (!taken.are_enough && os::interrupt_signal() == 0)
     throw too_little_time(
-        request,
-        fmt::format("the gate could not fail with fewer than {} rounds of each benchmark", taken.fewest));
+        request, fmt::format("the gate could not fail with fewer than {} rounds of each benchmark",
+                             taken.fewest));
   return taken.benchmarks;
 }
 
 /// Runs of what has been measured so far, which name each other.
-PairedRuns runs_of(const RunHeader& header, Pair pair, const Sides& sides, const LoadedSides& loaded,
-                   const Config& config) {
+PairedRuns runs_of(const RunHeader& header, Pair pair, const Sides& sides,
+                   const LoadedSides& loaded, const Config& config) {
   PairedRuns runs{run_of(header, sides, PairSide::base, loaded.base, config),
                   run_of(header, sides, PairSide::head, loaded.head, config)};
   pair.title = sides.base.title;
@@ -235,7 +235,8 @@ PairedRuns measure_matches(const Config& config, const AbRequest& request, const
     throw too_little_time(request, "the gate needs counts of each benchmark");
   PairedRuns runs = finish();
   if (request.finds_functions && request.counts != false)
-    add_causes(runs.head, causes_of_regressions(judge(runs), loaded, deadline, sink), loaded.reader);
+    add_causes(runs.head, causes_of_regressions(judge(runs), loaded, deadline, sink),
+               loaded.reader);
   return runs;
 }
 

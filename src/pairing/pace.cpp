@@ -13,8 +13,9 @@ namespace benched {
 namespace {
 
 constexpr double shortest_turn_seconds = 0.0001;
-/// Threads take a while to start, and contend only once all have.
-constexpr double shortest_threaded_turn_seconds = 0.001;
+/// Threads take a while to spread over the CPUs, and contend only once they have. So their turns
+/// and their rounds are this many times as long.
+constexpr double threaded_factor = 10;
 /// A turn is at least this share of its set-up, and a process's turns that of its start.
 constexpr double share_of_overhead = 0.25;
 
@@ -28,10 +29,11 @@ constexpr auto most_turns = static_cast<double>(turns::most_passes - 4);
 constexpr double long_factor = 10;
 constexpr double shortest_long_seconds = 0.005;
 constexpr double longest_long_seconds = 0.5;
-/// It tells another story if its ratio or a side's time differs by so much, in so many rounds.
+/// It tells another story if its ratio or a side's time differs by so much. The second counts
+/// twice, and so many counts in a row are no accident.
 constexpr double ratio_tolerance = 0.02;
 constexpr double time_tolerance = 0.3;
-constexpr int convincing_rounds = 3;
+constexpr int convincing_count = 5;
 
 std::optional<double> number_after(const Strings& words, std::string_view start) {
   for (const std::string& word : words) {
@@ -54,6 +56,8 @@ Pace::Pace(const ListedBenchmark& benchmark) {
                     number_after(modifiers, "min_time:") || number_after(modifiers, "repeats:");
 }
 
+double Pace::scale() const { return has_helpers_ ? threaded_factor : 1; }
+
 double Pace::turn_seconds() const { return static_cast<double>(iterations_) * iteration_seconds_; }
 
 std::int64_t Pace::long_iterations() const {
@@ -73,12 +77,14 @@ TurnPlan Pace::plan(const PaceSetting& setting) const {
     return plan;
   }
   if (setting.is_only_tenfold) {
-    // No longer pass can test these turns, so they are as long as those of threads, or near it.
-    const auto wanted = std::max(static_cast<double>(iterations_),
-                                 shortest_threaded_turn_seconds / iteration_seconds_);
-    while (turns::reachable_iterations(wanted / static_cast<double>(plan.iterations.back())) > 1)
+    while (turns::reachable_iterations(static_cast<double>(iterations_) /
+                                       static_cast<double>(plan.iterations.back())) > 1)
       plan.iterations.push_back(10 * plan.iterations.back());
     plan.first_turn = std::max<std::size_t>(plan.iterations.size() - 1, 1);
+    if (long_iterations() > 0 && plan.iterations.size() > 1) {
+      plan.turns = 1;
+      plan.iterations.push_back(10 * plan.iterations.back());
+    }
     plan.times_last_pass = true;
     return plan;
   }
@@ -86,7 +92,7 @@ TurnPlan Pace::plan(const PaceSetting& setting) const {
     plan.iterations.push_back(turns::reachable_iterations(warm_up_seconds_ / iteration_seconds_));
   const double pass_seconds = turn_seconds() + setup_seconds_;
   const double affordable =
-      std::max(std::min(usual_turns, usual_round_seconds / pass_seconds),
+      std::max(std::min(usual_turns, scale() * usual_round_seconds / pass_seconds),
                share_of_overhead * setting.startup_seconds / 2 / pass_seconds);
   plan.first_turn = plan.iterations.size();
   // An odd number, so that one turn is the median.
@@ -94,7 +100,7 @@ TurnPlan Pace::plan(const PaceSetting& setting) const {
   plan.iterations.insert(plan.iterations.end(), plan.turns, iterations_);
   if (long_iterations() > 0) plan.iterations.push_back(long_iterations());
   // A further pass, whose time is given up, tells which counters are rates. Costly ones do without.
-  plan.times_last_pass = plan.turns == 1 && long_iterations() == 0 && !has_own_ending_;
+  plan.times_last_pass = plan.turns == 1 && !has_own_ending_;
   if (!plan.times_last_pass) plan.iterations.push_back(iterations_);
   return plan;
 }
@@ -114,10 +120,12 @@ void Pace::finish_search(const turns::Slot& slot, const PaceSetting& setting) {
   if (last > 1 && is_manual_)
     iteration_seconds_ =
         std::max(iteration_seconds_, std::ranges::max(times_of_pass(slot, last - 1, true).time));
-  const double seconds =
-      std::max({has_helpers_ ? shortest_threaded_turn_seconds : shortest_turn_seconds,
-                share_of_overhead * setup_seconds_, setting.least_turn_seconds});
+  const double seconds = std::max({scale() * shortest_turn_seconds,
+                                   share_of_overhead * setup_seconds_, setting.least_turn_seconds});
   iterations_ = turns::reachable_iterations(seconds / iteration_seconds_);
+  // The first iteration of a pass finds the caches as the other side left them.
+  if (iteration_seconds_ < shortest_turn_seconds * 3)
+    iterations_ = std::max<std::int64_t>(iterations_, 10);
 }
 
 bool Pace::is_too_short(const PassTimes& turn, const PassTimes& longer) {
@@ -127,8 +135,8 @@ bool Pace::is_too_short(const PassTimes& turn, const PassTimes& longer) {
   const double gap = is_other_time ? gains[0] + gains[1] : gains[1] - gains[0];
   const int direction = gap > 0 ? 1 : -1;
   is_length_proven_ = !(std::abs(gap) > ratio_tolerance) || direction * disagreements_ < 0;
-  disagreements_ += direction;
-  return !is_length_proven_ && std::abs(disagreements_) == convincing_rounds;
+  disagreements_ += is_other_time ? 2 * direction : direction;
+  return !is_length_proven_ && std::abs(disagreements_) >= convincing_count;
 }
 
 Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
@@ -143,10 +151,11 @@ Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
     return Lesson::searched;
   }
   const bool has_both = slot.sides[0].place >= 0 && slot.sides[1].place >= 0;
-  if (!has_both || setting.is_only_tenfold || long_iterations() == 0) return Lesson::none;
-  const PassTimes longer = times_of_pass(slot, plan.first_turn + plan.turns, is_manual_);
+  const std::size_t next = plan.first_turn + plan.turns;
+  if (!has_both || long_iterations() == 0 || next >= plan.iterations.size()) return Lesson::none;
+  const PassTimes longer = times_of_pass(slot, next, is_manual_);
   if (!is_too_short(times_of_round(slot, plan, is_manual_), longer)) return Lesson::none;
-  iterations_ = long_iterations();
+  iterations_ = plan.iterations[next];
   iteration_seconds_ = longer.cost;
   disagreements_ = 0;
   return Lesson::too_short;

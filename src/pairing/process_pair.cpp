@@ -68,7 +68,8 @@ void ProcessPair::run_together(std::vector<Job> jobs, const std::vector<std::siz
       const std::scoped_lock lock(reading);
       read(own);
     };
-    if (result.turns) result.turns->attach(jobs[turn], sides[turn], executors_.at(turn).output_file());
+    if (result.turns)
+      result.turns->attach(jobs[turn], sides[turn], executors_.at(turn).output_file());
   }
   for (std::size_t turn = 0; turn < jobs.size(); ++turn)
     executors_.at(turn).start(std::move(jobs[turn]), clock, [&](std::size_t /*finished*/) {

@@ -19,7 +19,8 @@ namespace {
 /// For code that is the same, since one repeat that comes back settles it, and for any other.
 constexpr std::size_t most_repeats = 20;
 constexpr std::size_t usual_repeats = 5;
-/// Where a benchmark's move was off by this much, noise may hide as much in those that did not move.
+/// Where a benchmark's move was off by this much, noise may hide as much in those that did not
+/// move.
 constexpr double masking_noise = 0.05;
 
 /// Drops notes and warnings, which were given for the run already or are about `ab`'s options.
@@ -45,7 +46,8 @@ std::optional<double> paired_move(const Moved& moved) {
                                             : std::nullopt;
 }
 
-/// Today's programs without their readings, with the benchmarks in the order in which `run` has them.
+/// Today's programs without their readings, with the benchmarks in the order in which `run` has
+/// them.
 std::vector<Target> blank_targets(std::vector<Target> targets, const Run& run) {
   std::map<std::string, std::size_t> places;
   for (const Measurement& one : run.measurements) places.emplace(one.name, places.size());
@@ -180,8 +182,8 @@ class Rechecker {
       }
       // Half of the time is kept for what may follow.
       const double budget = runner.seconds() + deadline_.seconds_left() / 2;
-      keep_rounds(chosen, measure_in_rounds(runner, chosen,
-                                            {{}, RunReader(Config{}), 1, budget, 0}, sink_));
+      keep_rounds(chosen, measure_in_rounds(runner, chosen, {{}, RunReader(Config{}), 1, budget, 0},
+                                            sink_));
     };
     measure(true);
     const auto was_far_off = [](const Moved& one) {
@@ -246,10 +248,12 @@ class Rechecker {
   }
 
   /// Returns whether it needs another.
-  bool repeat_once(MovedName& name, NamedBenchmarks& samples, std::size_t round, Executor& executor) {
+  bool repeat_once(MovedName& name, NamedBenchmarks& samples, std::size_t round,
+                   Executor& executor) {
     sink_.progress({.current = "repeating " + name.match->newest().title()});
     const std::string min_time = name.target()->flags.min_time.value_or(head_->mode.min_time);
-    if (!sample_once({name.match->newest().target, &samples}, min_time, executor, sink_) || !samples.has_ok())
+    if (!sample_once({name.match->newest().target, &samples}, min_time, executor, sink_) ||
+        !samples.has_ok())
       return false;
     bool is_open = false;
     for (Moved& one : name.benchmarks) {

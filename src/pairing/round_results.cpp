@@ -97,8 +97,9 @@ void RoundRunner::take_results(Program& program, const Group& group, const PairO
       member.has_own_process |= member.shape == Shape::plain;
     } else if (fate != Fate::measured) {
       record(member, result, results);
-    } else if (result.turns ? take_turns(member, result.turns->slot(i), order.plans[i], setting, results)
-                            : take_plain(member, group, results)) {
+    } else if (result.turns
+                   ? take_turns(member, result.turns->slot(i), order.plans[i], setting, results)
+                   : take_plain(member, group, results)) {
       if (member.is_pending) record(member, result, results);
     }
     if (result.turns) {
@@ -160,8 +161,8 @@ bool RoundRunner::take_plain(Member& member, const Group& group, const Results& 
 
 void RoundRunner::record(Member& member, const PairResult& result, const Results& results) const {
   MatchedBenchmark& match = *member.match;
-  const RoundMark mark{std::exchange(member.is_pending, false) && is_placed_,
-                       is_placed_ ? match.placements : match.rounds};
+  member.is_pending = false;
+  const RoundMark mark{is_placed_, is_placed_ ? match.placements : match.rounds};
   for (const std::size_t side : {0, 1}) {
     const auto [target, named] = match.sides.at(side);
     if (named == nullptr || !named->has_ok()) continue;
@@ -178,7 +179,7 @@ void RoundRunner::record(Member& member, const PairResult& result, const Results
     if (!is_sampled) blame(job, *named);
     if (!is_sampled || job.outcome.succeeded()) learn_from(job, *target);
   }
-  ++(mark.is_placed ? match.placements : match.rounds);
+  if (!is_placed_) ++match.rounds;
 }
 
 }  // namespace benched

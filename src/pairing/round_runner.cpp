@@ -11,6 +11,7 @@ namespace {
 
 /// For a program that is left to itself.
 constexpr double plain_seconds = 0.01;
+constexpr std::size_t most_samples_of_a_placement = 5;
 /// Each side may have this share of the memory that is free.
 constexpr double memory_share = 0.4;
 
@@ -45,7 +46,8 @@ RoundRunner::RoundRunner(std::vector<MatchedBenchmark>& matches, const RoundOpti
       if (match.versions().size() != sides) continue;
       Member& member = members_.emplace(&match, Member{&match, Pace(match.newest())}).first->second;
       for (const auto& [target, named] : match.versions()) {
-        if (!takes_turns.contains(target)) takes_turns[target] = target->harness->takes_turns(*target);
+        if (!takes_turns.contains(target))
+          takes_turns[target] = target->harness->takes_turns(*target);
         if (target->startup.peak_memory_bytes > memory_limit_bytes_)
           member.shape = std::max(member.shape, Shape::apart);
         // Nothing tells the passes of equal names apart.
@@ -68,8 +70,9 @@ std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
   const Target& target = program.newest();
   std::vector<Group> groups;
   const auto join = [&](Group& group, Member* member) {
-    const auto place = std::ranges::find_if(
-        group.members, [&](const Member* other) { return !is_in_order(*other->match, *member->match); });
+    const auto place = std::ranges::find_if(group.members, [&](const Member* other) {
+      return !is_in_order(*other->match, *member->match);
+    });
     const bool fits = std::all_of(place, group.members.end(), [&](const Member* other) {
       return is_in_order(*member->match, *other->match);
     });
@@ -138,6 +141,11 @@ PairOrder RoundRunner::order_for(const Program& program, const Group& group) con
   const PaceSetting setting = setting_for(program, group);
   for (const Member* member : group.members) {
     TurnPlan plan = member->pace.plan(setting);
+    // In a search each pass depends on the other side's, and repetitions after the plan are timed.
+    const bool follows_repetitions =
+        !order.plans.empty() && order.plans.back().turns == turns::most_passes;
+    plan.starts_at_once = program.may_start_at_once && plan.first_turn > 0 &&
+                          plan.searched_seconds == 0 && !follows_repetitions;
     for (const std::size_t side : {0, 1}) {
       const NamedBenchmarks* named = member->match->sides.at(side).named;
       if (named == nullptr || !named->has_ok()) continue;
@@ -156,9 +164,7 @@ PairOrder RoundRunner::order_for(const Program& program, const Group& group) con
     order.arguments.emplace_back("--benchmark_enable_random_interleaving=false");
   if (program.is_only_tenfold)
     order.arguments.push_back(fmt::format("--benchmark_repetitions={}", tenfold_repetitions));
-  // In a search, each pass depends on what the other side's took.
   order.rules = {.is_together = group.shape == Shape::turns,
-                 .starts_at_once = program.may_start_at_once && order.plans[0].searched_seconds == 0,
                  .memory_limit_bytes = memory_limit_bytes_};
   return order;
 }
@@ -173,7 +179,9 @@ bool RoundRunner::run_group(Program& program, const Group& group) {
   double rest = stopwatch.seconds();
   for (std::size_t i = 0; i < order.plans.size(); ++i) {
     for (const turns::SideOfSlot& side : result->turns->slot(i).sides) {
-      for (const turns::Pass& pass : side.passes) own[i] += pass.loop_seconds;
+      // The first pass's set-up may hold the start of the process.
+      own[i] -= side.passes[0].setup_seconds;
+      for (const turns::Pass& pass : side.passes) own[i] += pass.loop_seconds + pass.setup_seconds;
     }
     rest -= own[i];
   }
@@ -186,16 +194,10 @@ bool RoundRunner::run_group(Program& program, const Group& group) {
   return true;
 }
 
-bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> placement) {
-  is_placed_ = placement.has_value();
+bool RoundRunner::sample(const Matches& matches) {
   if (!cpus_.empty()) cpu_ = cpus_[random_() % cpus_.size()];
   for (auto& [match, member] : members_) member.is_pending = false;
-  for (MatchedBenchmark* match : matches) {
-    members_.at(match).is_pending = true;
-    if (placement) members_.at(match).pace.settle();
-  }
-  if (placement) relinker_->place(matches, *placement);
-  if (!placement && relinker_ != nullptr) relinker_->restore();
+  for (MatchedBenchmark* match : matches) members_.at(match).is_pending = true;
   for (FreshCopies& copies : *copies_) copies.renew();
   for (Program& program : programs_) {
     while (std::ranges::any_of(program.members, &Member::is_pending)) {
@@ -204,6 +206,29 @@ bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> p
       }
     }
   }
+  return true;
+}
+
+bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> placement) {
+  is_placed_ = placement.has_value();
+  if (!placement) {
+    if (relinker_ != nullptr) relinker_->restore();
+    return sample(matches);
+  }
+  const Stopwatch stopwatch;
+  relinker_->place(matches, *placement);
+  const double link_seconds = stopwatch.seconds();
+  for (MatchedBenchmark* match : matches) {
+    members_.at(match).pace.settle();
+    match->seconds += link_seconds / static_cast<double>(matches.size());
+  }
+  // Processes differ too. So where they are cheaper than the link, the round is the median of
+  // several.
+  std::size_t samples = 0;
+  do {
+    if (!sample(matches)) return false;
+  } while (++samples < most_samples_of_a_placement && stopwatch.seconds() < 2 * link_seconds);
+  for (MatchedBenchmark* match : matches) ++match->placements;
   return true;
 }
 

@@ -13,8 +13,17 @@
 namespace benched {
 namespace {
 
-/// In order of urgency. `owed` lacks the fewest rounds that can decide.
-enum class Need { none, open, undecided, owed };
+/// Why a benchmark needs more rounds, in order of urgency.
+enum class Need {
+  none,
+  /// It passes, but its interval could be tighter. It gets only its own share of the budget.
+  open,
+  /// It may yet turn out to be over its threshold.
+  suspect,
+  undecided,
+  /// It lacks the fewest rounds that can decide.
+  owed
+};
 
 struct Entry {
   MatchedBenchmark* match;
@@ -45,18 +54,25 @@ std::vector<ComparedMetric> watched_metrics(const Measurement& base, const Measu
   return watched;
 }
 
-/// Whether more rounds could still change what the reader does.
-bool is_open(const Estimate& estimate, const ComparedMetric& compared, const Policy& policy) {
+Need need_of(const Estimate& estimate, const ComparedMetric& compared, const Policy& policy) {
+  const bool can_fail = policy.is_gate() && !any_glob_matches(policy.accepted, *compared.head);
+  if (can_fail && is_undecided(estimate, compared, most_open_in_rounds(compared)))
+    return Need::undecided;
   const Estimate worse = compared.toward_worse(estimate);
   const double threshold = compared.allowance();
   const double size = std::abs(worse.change);
   const double margin = (worse.high - worse.low) / 2;
   const bool straddles = worse.low <= threshold && worse.high > threshold;
-  // A change this near to the threshold could take for ever, and is harmless either way.
-  if (margin <= threshold / 4 && !(straddles && policy.fail_inconclusive)) return false;
-  if (is_change(verdict_of(estimate, compared)))
-    return straddles || margin > std::max(size / 2, compared.verdict_allowance());
-  return size > compared.verdict_allowance() || size + margin > threshold;
+  if (can_fail && policy.fail_inconclusive &&
+      decide(estimate, compared).verdict == Verdict::inconclusive)
+    return Need::undecided;
+  // A change this near to the threshold could take for ever, and either answer is fair.
+  if (margin <= threshold / 4) return Need::none;
+  if (straddles && worse.change > threshold / 2) return Need::suspect;
+  const bool is_open = is_change(verdict_of(estimate, compared))
+                           ? margin > std::max(size / 2, compared.verdict_allowance())
+                           : size > compared.verdict_allowance() || size + margin > threshold;
+  return is_open ? Need::open : Need::none;
 }
 
 class Scheduler {
@@ -86,7 +102,8 @@ class Scheduler {
                 count_of(match.rounds, "round"), count_of(match.placements, "placement"),
                 format_quantity(match.seconds, "s"));
     }
-    const double alpha = alpha_of_row(Policy{.confidence = request_->policy.confidence}, {}, benchmarks_);
+    const double alpha =
+        alpha_of_row(Policy{.confidence = request_->policy.confidence}, {}, benchmarks_);
     return {benchmarks_, stats::fewest_differences(alpha),
             std::ranges::count(entries_, Need::owed, &Entry::need) == 0};
   }
@@ -107,23 +124,22 @@ class Scheduler {
     bool wants_placements = false;
     for (const auto& [base, head] : entry.match->ok_pairs(request_->reader)) {
       const double alpha = alpha_of_row(policy, head, benchmarks_);
-      const bool can_fail = policy.is_gate() && !any_glob_matches(policy.accepted, head);
       for (const ComparedMetric& compared : watched_metrics(base, head, policy)) {
         const Estimate estimate = estimate_of_pair(compared, alpha);
-        const Statistic statistic = can_fail && estimate.evidence != Evidence::exact
+        const Statistic statistic = policy.is_gate() && estimate.evidence != Evidence::exact
                                         ? compared.metric.statistic
                                         : Statistic::median;
         const std::size_t asked = entry.is_placed ? request_->placements.value_or(0) : 0;
-        Need need = is_open(estimate, compared, policy) ? Need::open : Need::none;
-        if (can_fail && is_undecided(estimate, compared, most_open_in_rounds(compared)))
-          need = Need::undecided;
-        if (entry.rounds() < std::max(asked, fewest_rounds(statistic, alpha))) need = Need::owed;
-        entry.need = std::max(entry.need, need);
+        const bool is_owed = entry.rounds() < std::max(asked, fewest_rounds(statistic, alpha));
+        entry.need =
+            std::max(entry.need, is_owed ? Need::owed : need_of(estimate, compared, policy));
         const bool is_changed = is_change(verdict_of(estimate, compared));
         has_changed |= is_changed;
         wants_placements |= compared.is_timed() && (is_changed || request_->placements > 0U);
       }
     }
+    const double own_share = request_->budget_seconds / static_cast<double>(entries_.size());
+    if (entry.need == Need::open && entry.match->seconds > own_share) entry.need = Need::none;
     if (entry.match->rounds == 0 && entry.match->is_ok()) entry.need = Need::owed;
     if (entry.need != Need::owed && !entry.is_confirming && (has_changed || wants_placements))
       confirm(entry, wants_placements && request_->placements != 0U);
@@ -212,15 +228,15 @@ class Scheduler {
     double further = 0;
     for (const Entry& entry : entries_) {
       const MatchedBenchmark& match = *entry.match;
-      const double each =
-          match.seconds / static_cast<double>(std::max<std::size_t>(match.rounds + match.placements, 1));
+      const double each = match.seconds / static_cast<double>(std::max<std::size_t>(
+                                              match.rounds + match.placements, 1));
       settled += entry.need == Need::none ? 1 : 0;
       if (entry.need == Need::owed) owed += each * stats::set_size;
       if (entry.need != Need::none) further += std::max(match.seconds, each * stats::set_size);
     }
     const double budget_left = std::max(request_->budget_seconds - source_->seconds(), 0.0);
-    sink_->progress({settled, entries_.size(), "measuring in rounds",
-                     owed + std::min(further, budget_left)});
+    sink_->progress(
+        {settled, entries_.size(), "measuring in rounds", owed + std::min(further, budget_left)});
   }
 
   RoundSource* source_;

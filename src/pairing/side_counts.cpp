@@ -47,9 +47,9 @@ void count_after_rounds(const std::vector<MatchedBenchmark>& matches, const Coun
   }
   std::vector<Versions> chosen;
   for (const MatchedBenchmark& match : matches) {
-    if (counting.is_needed() ||
-        std::ranges::any_of(match.ok_pairs(reader),
-                            [&](const auto& pair) { return changed.contains(pair[1].id); }))
+    if (counting.is_needed() || std::ranges::any_of(match.ok_pairs(reader), [&](const auto& pair) {
+          return changed.contains(pair[1].id);
+        }))
       chosen.push_back(match.versions());
   }
   if (chosen.empty()) return;

@@ -60,7 +60,8 @@ std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& b
 }
 
 std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
-                                                   const LoadedSides& sides, const Deadline& deadline, Sink& sink) {
+                                                   const LoadedSides& sides,
+                                                   const Deadline& deadline, Sink& sink) {
   std::set<std::string> ids;
   for (const Row& row : comparison.rows) {
     if (row.is_explicable() && row.instruction_ratio != 1 && ids.size() < most_profiled)

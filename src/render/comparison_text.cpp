@@ -99,8 +99,7 @@ Strings summary_lines(const Comparison& comparison) {
     lines.push_back(fmt::format("Intervals have {:g}% confidence for the whole suite, from {}",
                                 comparison.confidence * 100, join(sources, " or ")));
   }
-  if (const auto count =
-          std::ranges::count(comparison.rows, Evidence::placements, &Row::evidence);
+  if (const auto count = std::ranges::count(comparison.rows, Evidence::placements, &Row::evidence);
       count > 0)
     lines.push_back(fmt::format(
         "Measured over placements, with both sides relinked in several code layouts: {}",

@@ -35,7 +35,8 @@ std::vector<double> every_nth(std::span<const double> values, std::size_t first,
 }  // namespace
 
 std::size_t fewest_differences(double alpha) {
-  const auto sets = static_cast<std::size_t>(std::ceil(std::log(alpha) / std::log(0.25) / set_size));
+  const auto sets =
+      static_cast<std::size_t>(std::ceil(std::log(alpha) / std::log(0.25) / set_size));
   return std::max<std::size_t>(sets, 2) * set_size;
 }
 

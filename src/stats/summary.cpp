@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace benched::stats {
@@ -33,6 +34,13 @@ double quantile(std::vector<double> values, double probability) {
 double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
 
 double median_of(std::span<const double> values) { return median({values.begin(), values.end()}); }
+
+std::array<double, 2> median_pair(std::vector<std::array<double, 2>> pairs) {
+  // The angle rises with the ratio, and exists for a value of zero too.
+  std::ranges::sort(pairs, {}, [](const auto& one) { return std::atan2(one[1], one[0]); });
+  const auto& [low, high] = std::tie(pairs.at((pairs.size() - 1) / 2), pairs.at(pairs.size() / 2));
+  return {std::midpoint(low[0], high[0]), std::midpoint(low[1], high[1])};
+}
 
 double median_absolute_deviation(std::span<const double> values) {
   std::vector<double> deviations(values.begin(), values.end());

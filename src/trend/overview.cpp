@@ -99,9 +99,8 @@ class Trend {
   /// Without earlier runs or samples enough, the interval is a point.
   [[nodiscard]] Estimate latest_estimate(double before, double alpha) const {
     const auto value_of = [&](const Point& point) {
-      return RunValue{point.value(statistic_),
-                      {point.scatter, point.samples},
-                      point.value(Statistic::min) > 0};
+      return RunValue{
+          point.value(statistic_), {point.scatter, point.samples}, point.value(Statistic::min) > 0};
     };
     return estimate_unpaired(value_of(points_[points_.size() - 2]), value_of(points_.back()),
                              newest(Values(values_).first(values_.size() - 1)), statistic_, alpha)

@@ -1,5 +1,6 @@
 // The library that benched preloads into both sides of a round. It makes them run the same passes
-// with the same iterations, and take turns: each waits after a pass until the other has made it too.
+// with the same iterations, and take turns: each waits after a pass until the other has made it
+// too.
 //
 // It stands in front of two functions only, which tell it where a pass is. Google Benchmark wakes
 // its barrier before and after the timed loop, and destroys it once the pass has been added up. The
@@ -87,6 +88,9 @@ void await_turn(double patience_seconds) {
       table->is_abandoned = true;
     }
   }
+}
+
+void resume() {
   running.resumed_at = wall_seconds();
   running.helper_seconds = helper_seconds();
 }
@@ -103,8 +107,8 @@ void await_turn(double patience_seconds) {
   if (memory == MAP_FAILED) return;
   table = static_cast<Table*>(memory);
   side = *side_text == '1' ? 1 : 0;
-  running.resumed_at = wall_seconds();
-  if (!table->starts_at_once && table->processes[side] == 0) await_turn(INFINITY);
+  if (!slot().starts_at_once && table->processes[side] == 0) await_turn(INFINITY);
+  resume();
 }
 
 /// The first process to reach a timed loop is the benchmark. Its children need not load this
@@ -138,6 +142,7 @@ void begin_loop(pthread_cond_t* barrier) {
   running.steering = {};
   running.thread = gettid();
   if (running.threads == 1) keep_to_cpu(slot().cpu);
+  if (running.threads > 1 || own().has_helpers) wake_cpus();
   running.pass = {.threads = running.threads, .waits = -usage().waits};
   running.pass.loop_seconds = -wall_seconds();
   running.thread_seconds = thread_seconds();
@@ -187,6 +192,12 @@ void end_loop() {
   if (slot().iterations[0] != 0) steer(own().pass_count);
 }
 
+bool may_overlap_next_benchmark() {
+  const std::uint32_t next = benchmark.number + 1;
+  return next < table->slot_count && table->slots()[next].starts_at_once &&
+         table->large_side == no_side;
+}
+
 void end_pass() {
   running.barrier = nullptr;
   const Totals& sum = *running.totals;
@@ -205,8 +216,9 @@ void end_pass() {
   const std::int64_t done = pass.totals.iterations / running.threads;
   if (number == 0) benchmark.batch = std::max<std::int64_t>(done, 1);
   const bool is_planned = number > 0 && number < most_passes && slot().iterations[number] != 0;
-  own().is_only_tenfold |= is_planned && done != expected_iterations() &&
-                           pass.totals.iterations == 10 * own().passes[number - 1].totals.iterations;
+  own().is_only_tenfold |=
+      is_planned && done != expected_iterations() &&
+      pass.totals.iterations == 10 * own().passes[number - 1].totals.iterations;
   benchmark.iterations = std::max<std::int64_t>(sum.iterations / running.threads * 10, 1);
 
   if (table->is_together && !own().has_restless_thread)
@@ -217,11 +229,14 @@ void end_pass() {
                                       usage().peak_memory_bytes > table->memory_limit_bytes &&
                                       table->large_side.compare_exchange_strong(nobody, side))
     part();
+  const bool is_last = added.real_seconds != going_on_seconds;
   constexpr Position last_pass = (1U << bits_for_passes) - 1;
   table->advance(side, benchmark.number << bits_for_passes | std::min(number + 1, last_pass));
-  await_turn(std::max(least_patience_seconds, patience_factor * whole_seconds));
+  if (side == table->leader || !is_last || !may_overlap_next_benchmark())
+    await_turn(std::max(least_patience_seconds, patience_factor * whole_seconds));
+  resume();
   // The next benchmark's set-up may start threads, which would inherit the one CPU.
-  if (added.real_seconds != going_on_seconds) keep_to_cpu(-1);
+  if (is_last) keep_to_cpu(-1);
 }
 
 /// Before glibc 2.36, the plain name gives the function for another layout.

@@ -86,6 +86,19 @@ bool await_resting_threads(double seconds) {
   return true;
 }
 
+void wake_cpus() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  const int own = sched_getcpu();
+  for (int step = 1; step <= CPU_SETSIZE; ++step) {
+    const int cpu = (own + step) % CPU_SETSIZE;
+    cpu_set_t one{};
+    CPU_SET(cpu, &one);
+    if (CPU_ISSET(cpu, &allowed)) sched_setaffinity(0, sizeof one, &one);
+  }
+  sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 void keep_to_cpu(int cpu) {
   static cpu_set_t allowed;
   static int current = -1;

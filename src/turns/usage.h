@@ -21,6 +21,10 @@ Usage usage();
 /// side. Returns false if one still runs after that many seconds.
 bool await_resting_threads(double seconds);
 
+/// Runs this thread on each of its CPUs for a moment. A kernel leaves a CPU that sleeps deeply
+/// alone at first, so that threads would share one, and not contend as they do in a long run.
+void wake_cpus();
+
 /// Keeps this thread to that CPU, or for -1 gives it back those that it had.
 void keep_to_cpu(int cpu);
 

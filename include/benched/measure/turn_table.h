@@ -75,6 +75,8 @@ struct Slot {
   std::atomic<std::uint32_t> searched_passes = 1;
   /// Whether the last pass keeps its own time, in place of `closing_seconds`.
   bool times_last_pass = false;
+  /// Whether both sides may make its first pass, which is not timed, at the same time.
+  bool starts_at_once = false;
   /// The one CPU that it runs on, or -1 for any.
   std::int32_t cpu = -1;
   std::array<SideOfSlot, 2> sides{};
@@ -93,9 +95,8 @@ struct alignas(Slot) Table {
   std::uint32_t slot_count = 0;
   /// The side that takes each turn first.
   std::uint32_t leader = 0;
-  /// Whether both processes live at once, and whether they may also start up at once.
+  /// Whether both processes live at once.
   bool is_together = false;
-  bool starts_at_once = false;
   /// A side that grows beyond this runs to its end before the other goes on.
   std::int64_t memory_limit_bytes = 0;
   std::atomic<std::uint32_t> large_side = no_side;

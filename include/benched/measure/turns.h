@@ -20,6 +20,7 @@ struct TurnPlan {
   /// See `turns::Slot`.
   double searched_seconds = 0;
   bool times_last_pass = false;
+  bool starts_at_once = false;
   int cpu = -1;
   std::array<int, 2> places{-1, -1};
 };
@@ -27,7 +28,6 @@ struct TurnPlan {
 struct TurnRules {
   std::size_t leader = 0;
   bool is_together = true;
-  bool starts_at_once = false;
   std::int64_t memory_limit_bytes = INT64_MAX;
 };
 

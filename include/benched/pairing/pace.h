@@ -43,6 +43,7 @@ class Pace {
   [[nodiscard]] bool is_fixed() const { return is_fixed_; }
 
  private:
+  [[nodiscard]] double scale() const;
   [[nodiscard]] double turn_seconds() const;
   /// Those of the pass that tests the turns' length. 0 where none is due.
   [[nodiscard]] std::int64_t long_iterations() const;

@@ -59,7 +59,9 @@ class RoundRunner final : public RoundSource {
     /// Whether both sides have been alive at once without harm.
     bool may_start_at_once = false;
 
-    [[nodiscard]] const Target& newest() const { return *targets.at(targets[1] != nullptr ? 1 : 0); }
+    [[nodiscard]] const Target& newest() const {
+      return *targets.at(targets[1] != nullptr ? 1 : 0);
+    }
     [[nodiscard]] double startup_seconds() const;
   };
 
@@ -73,6 +75,8 @@ class RoundRunner final : public RoundSource {
   [[nodiscard]] PaceSetting setting_for(const Program& program, const Group& group) const;
   [[nodiscard]] PairOrder order_for(const Program& program, const Group& group) const;
   void order_plain(PairOrder& order, const Program& program, const Group& group) const;
+  /// Runs processes until each has a sample, or has failed.
+  bool sample(const Matches& matches);
   bool run_group(Program& program, const Group& group);
   void take_results(Program& program, const Group& group, const PairOrder& order,
                     const PairResult& result);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,9 @@ double quantile(std::vector<double> values, double probability);
 
 double median(std::vector<double> values);
 double median_of(std::span<const double> values);
+
+/// The pair whose second value over its first is the median ratio, or the middle between two such.
+std::array<double, 2> median_pair(std::vector<std::array<double, 2>> pairs);
 
 /// A median's standard error against a mean's, in normal noise: the root of pi / 2.
 inline constexpr double median_penalty = 1.2533141373155;
