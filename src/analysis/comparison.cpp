@@ -204,7 +204,7 @@ std::string settling_command(const RunHeader& base, const RunHeader& head) {
   const Identity& before = base.code();
   const Identity& after = head.code();
   const std::string variant = head.variant().empty() ? "" : " --variant " + head.variant();
-  // Pairs of the same code would show no change of data.
+  // Rounds of the same code would show no change of data.
   if (have_same_sources(base, head)) return "benched run --rounds 10" + variant;
   if (!before.revision.empty() && before.dirty != true) {
     const bool is_committed = !after.revision.empty() && after.dirty != true;

@@ -107,10 +107,12 @@ void name_failed_rows(const std::vector<Row>& rows, const std::string& variant, 
 std::string rule_for(const Row& row) {
   if (!std::isfinite(row.bound)) return {};
   const double percent = 100 * std::max(row.bound / 2, row.worsening.value_or(0));
+  Strings thresholds{fmt::format("{}:{:.0f}%", row.metric, std::floor(percent) + 1)};
+  std::ranges::copy(row.other_thresholds, std::back_inserter(thresholds));
   return fmt::format(
-      "\nthis rule in benched.toml would let {} pass; --fail-if replaces all rules:\n"
-      "[[gate.rules]]\nbenchmark = {:?}\nfail_if = [{:?}]",
-      row.id, row.id, fmt::format("{}:{:.0f}%", row.metric, std::floor(percent) + 1));
+      "\nthis rule, above any others in benched.toml, would let {} pass; --fail-if replaces all "
+      "rules:\n[[gate.rules]]\nbenchmark = {:?}\nfail_if = [{:?}]",
+      row.id, row.id, fmt::join(thresholds, ", "));
 }
 
 void name_undecided_rows(Comparison& comparison, const Policy& policy) {

@@ -69,6 +69,10 @@ void apply_gate_options(Row& row, const Measurement& benchmark, const Policy& po
     row.accepted = true;
     row.note = "accepted";
   }
+  if (!row.undecided) return;
+  for (const Threshold& threshold : policy.rule_for(benchmark)) {
+    if (threshold.metric.name != row.metric) row.other_thresholds.push_back(threshold.text);
+  }
 }
 
 void explain_open_answer(Row& row, const ComparedMetric& compared, const Estimate& estimate) {

@@ -89,6 +89,11 @@ const std::vector<Threshold>& Policy::rule_for(const Measurement& measurement) c
   return thresholds;
 }
 
+std::size_t Policy::intervals_of(const Measurement& measurement) const {
+  const auto is_gated = [&](const Metric& one) { return gates(measurement, one); };
+  return std::max<std::size_t>(std::ranges::count_if(metrics_for(measurement), is_gated), 1);
+}
+
 std::vector<Metric> Policy::metrics_for(const Measurement& measurement) const {
   std::vector<Metric> all = metrics;
   std::erase_if(all, [&](const Metric& one) { return !concerns(one, measurement, *this); });

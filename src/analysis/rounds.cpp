@@ -123,10 +123,8 @@ bool all_equal(const std::vector<double>& values) {
 }  // namespace
 
 double alpha_of_row(const Policy& policy, const Measurement& head, std::size_t benchmarks) {
-  const auto gated = std::ranges::count_if(
-      policy.metrics_for(head), [&](const Metric& one) { return policy.gates(head, one); });
   // A row that seems to have changed is measured anew, so it may have two intervals in turn.
-  return alpha_for(policy.confidence, 2 * benchmarks * std::max<std::size_t>(gated, 1));
+  return alpha_for(policy.confidence, 2 * benchmarks * policy.intervals_of(head));
 }
 
 std::size_t fewest_rounds(Statistic statistic, double alpha) {
@@ -166,10 +164,11 @@ Estimate estimate_of_pair(const ComparedMetric& compared, double alpha) {
   if (placed->evidence == Evidence::exact && placed->change == as_built.change) return as_built;
   placed->evidence = Evidence::placements;
   placed->change_as_built = as_built.change;
-  const bool is_gone = !is_change(verdict_of(Estimate::point(placed->change), compared)) ||
-                       as_built.change < placed->low || as_built.change > placed->high;
-  placed->is_placement_effect = is_change(verdict_of(as_built, compared)) &&
-                                !is_change(verdict_of(*placed, compared)) && is_gone;
+  const auto is_changed = [&](const Estimate& one) { return is_change(verdict_of(one, compared)); };
+  const bool is_gone = as_built.change < placed->low || as_built.change > placed->high
+                           ? is_changed(Estimate::point(as_built.change))
+                           : is_changed(as_built) && !is_changed(Estimate::point(placed->change));
+  placed->is_placement_effect = is_gone && !is_changed(*placed);
   return *placed;
 }
 

@@ -2,6 +2,8 @@
 // would find half of the time. It assumes that a slowdown leaves the noise as it is.
 #include "benched/analysis/sensitivity.h"
 
+#include <numbers>
+
 #include "benched/analysis/rounds.h"
 #include "benched/stats/summary.h"
 
@@ -18,8 +20,9 @@ double detectable_from(const NoiseSamples::Rounds& rounds) {
   const double alpha = alpha_of_row({}, {}, assumed_suite_size);
   const stats::Shift shift = stats::paired_shift(differences, alpha);
   if (differences.size() < stats::fewest_differences(alpha)) return stats::infinity;
-  return std::expm1((shift.high - shift.low) / 2 +
-                    deviations_for_nine_in_ten * stats::error_of_median(differences));
+  // The width of the next interval is about as uncertain as its centre.
+  const double error = std::numbers::sqrt2 * stats::error_of_median(differences);
+  return std::expm1((shift.high - shift.low) / 2 + deviations_for_nine_in_ten * error);
 }
 
 }  // namespace

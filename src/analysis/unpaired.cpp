@@ -79,7 +79,7 @@ Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings e
                              const Policy& policy) {
   std::size_t intervals = 0;
   for (const Measurement& benchmark : head.measurements)
-    intervals += policy.metrics_for(benchmark).size();
+    intervals += policy.intervals_of(benchmark);
   if (head.header.is_single_shard()) intervals *= head.header.shard_count();
   return [earlier = std::move(earlier), alpha = alpha_for(policy.confidence, intervals),
           base_id = base.header.run_id, policy](const ComparedMetric& compared) {

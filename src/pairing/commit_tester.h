@@ -8,7 +8,7 @@
 
 namespace benched {
 
-/// Compares commits in pairs, and once it has found a regression, says which of them have it.
+/// Compares commits in rounds, and once it has found a regression, says which of them have it.
 class CommitTester {
  public:
   CommitTester(const Config& config, AbRequest request, Sink& sink);

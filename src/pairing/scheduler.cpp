@@ -69,9 +69,10 @@ Need need_of(const Estimate& estimate, const ComparedMetric& compared, const Pol
   // A change this near to the threshold could take for ever, and either answer is fair.
   if (margin <= threshold / 4) return Need::none;
   if (straddles && worse.change > threshold / 2) return Need::suspect;
-  const bool is_open = is_change(verdict_of(estimate, compared))
-                           ? margin > std::max(size / 2, compared.verdict_allowance())
-                           : size > compared.verdict_allowance() || size + margin > threshold;
+  const bool is_open =
+      is_change(verdict_of(estimate, compared))
+          ? margin > std::max(size / 2, compared.verdict_allowance())
+          : size > compared.verdict_allowance() || std::max(worse.high, -worse.low) > threshold;
   return is_open ? Need::open : Need::none;
 }
 

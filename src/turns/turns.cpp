@@ -34,8 +34,9 @@ constexpr int bits_for_passes = 12;
 constexpr double patience_factor = 20;
 constexpr double least_patience_seconds = 2;
 constexpr double longest_spin_seconds = 0.1;
-/// Other threads that use less than this share of a pass only keep house.
+/// Other threads that use less than this share of a loop, or than this time, only keep house.
 constexpr double helper_share = 0.05;
+constexpr double least_helper_seconds = 2e-5;
 
 Table* table = nullptr;
 std::uint32_t side = 0;
@@ -61,10 +62,11 @@ struct Running {
   Totals steering;
   Pass pass;
   pid_t thread = 0;
+  /// As they stood when its loop began.
   double thread_seconds = 0;
-  /// Since this side last got the turn.
-  double resumed_at = 0;
   double helper_seconds = 0;
+  /// When this side last got the turn.
+  double resumed_at = 0;
 } running;
 
 Slot& slot() { return table->slots()[benchmark.number]; }
@@ -90,11 +92,6 @@ void await_turn(double patience_seconds) {
   }
 }
 
-void resume() {
-  running.resumed_at = wall_seconds();
-  running.helper_seconds = helper_seconds();
-}
-
 [[gnu::constructor]] void join_round() {
   const char* path = std::getenv(table_variable);
   const char* side_text = std::getenv(side_variable);
@@ -108,7 +105,7 @@ void resume() {
   table = static_cast<Table*>(memory);
   side = *side_text == '1' ? 1 : 0;
   if (!slot().starts_at_once && table->processes[side] == 0) await_turn(INFINITY);
-  resume();
+  running.resumed_at = wall_seconds();
 }
 
 /// The first process to reach a timed loop is the benchmark. Its children need not load this
@@ -143,6 +140,7 @@ void begin_loop(pthread_cond_t* barrier) {
   running.thread = gettid();
   if (running.threads == 1) keep_to_cpu(slot().cpu);
   if (running.threads > 1 || own().has_helpers) wake_cpus();
+  running.helper_seconds = helper_seconds();
   running.pass = {.threads = running.threads, .waits = -usage().waits};
   running.pass.loop_seconds = -wall_seconds();
   running.thread_seconds = thread_seconds();
@@ -223,8 +221,9 @@ void end_pass() {
 
   if (table->is_together && !own().has_restless_thread)
     own().has_restless_thread = !await_resting_threads(longest_spin_seconds);
-  own().has_helpers |= running.threads > 1 ||
-                       helper_seconds() - running.helper_seconds > helper_share * whole_seconds;
+  own().has_helpers |=
+      running.threads > 1 || helper_seconds() - running.helper_seconds >
+                                 std::max(least_helper_seconds, helper_share * pass.loop_seconds);
   if (std::uint32_t nobody = no_side; table->is_together &&
                                       usage().peak_memory_bytes > table->memory_limit_bytes &&
                                       table->large_side.compare_exchange_strong(nobody, side))
@@ -234,7 +233,7 @@ void end_pass() {
   table->advance(side, benchmark.number << bits_for_passes | std::min(number + 1, last_pass));
   if (side == table->leader || !is_last || !may_overlap_next_benchmark())
     await_turn(std::max(least_patience_seconds, patience_factor * whole_seconds));
-  resume();
+  running.resumed_at = wall_seconds();
   // The next benchmark's set-up may start threads, which would inherit the one CPU.
   if (is_last) keep_to_cpu(-1);
 }

@@ -13,7 +13,7 @@ constexpr double least_recheck_seconds = 4.5;
 constexpr double recheck_factor = 3;
 
 /// What the last run found against an older one holds for a run of the same programs too. So a
-/// second run needs no pairs, and cannot turn a failed gate green.
+/// second run needs no rounds, and cannot turn a failed gate green.
 void inherit_rechecks(const Run& last, const std::string& older, Run& run, const Run& shown) {
   std::set<std::string> changed;
   for (const Row& row : compare_runs(last, shown, {}, {}).rows) {

@@ -1,4 +1,5 @@
 #include <csignal>
+#include <regex>
 #include <set>
 
 #include "benched/os/host.h"
@@ -13,13 +14,13 @@ Json stored(Project& project, const Json& id) {
 
 }  // namespace
 
-TEST_CASE("ab judges pairs and compare repeats its verdicts from the store") {
+TEST_CASE("ab judges rounds and compare repeats its verdicts from the store") {
   Project project;
   project.record({"ordinary"});
   const Json result = project.json(
       project.two_builds({"slower jitter 1000", "same jitter 1000", "faster jitter 1000", "gone"},
                          {"slower jitter 1100", "same jitter 1001", "faster jitter 800", "new"}) +
-          "--fail-if median:3%",
+          "--fail-if median:2%",
       1);
   CHECK(verdicts(result) ==
         "slower regressed!, same unchanged, faster improved, new added, gone removed");
@@ -44,7 +45,6 @@ TEST_CASE("ab judges pairs and compare repeats its verdicts from the store") {
   CHECK(head["environment"]["executables"][0]["sha256"] ==
         project.shell("sha256sum new/bench").out.substr(0, 64));
   CHECK_THAT(head["environment"]["executables"][0]["libraries"].dump(), has("libbenchmark"));
-  CHECK_FALSE(head["measurements"][0]["measures"].contains("shared_cpu_time"));
   CHECK(project.json("history").size() == 3);
   CHECK(project.json("show latest")["measurements"][0]["family"] == "ordinary");
 }
@@ -82,12 +82,12 @@ TEST_CASE("ab says what it could not decide and refuses a cap that forbids an an
   const Result result = project.benched(ab + "--budget 1ms --fail-if 1% --format json", 6);
   const Json row = result.json()["rows"][0];
   CHECK(row["verdict"] == "inconclusive");
-  CHECK(row["pairs"] == 11);
+  CHECK(row["pairs"] == 8);
   CHECK(row["detectable"] > 0.1);
   CHECK_THAT(result.err, has("identical"));
   CHECK_THAT(project.benched(ab + "--budget 1ms --fail-if 1% --fail-inconclusive", 1).out,
              has("could detect"));
-  CHECK(project.json(ab + "--budget 1ms --confidence 99.99%")["rows"][0]["pairs"] > 15);
+  CHECK(project.json(ab + "--budget 1ms --confidence 99.999%")["rows"][0]["pairs"] == 12);
   CHECK_THAT(
       project.benched(project.two_builds({"a sleep 400"}, {"a hang"}) + "--max-time 1s", 2).err,
       has("--max-time"));
@@ -117,12 +117,18 @@ TEST_CASE("ab gives both sides the same conditions within the allowed CPUs") {
       verdicts(
           project.shell(fmt::format("taskset -c {} benched ab ./bench_old some --format json", cpu))
               .json()) == "a unchanged");
-  const std::string conditions = project.await_line("bench_old.log", "@conditions ");
-  CHECK(conditions == project.await_line("some/deep/folder/bench.log", "@conditions "));
+  // What tells the preloaded library its side has other values, but of the same length.
+  const auto conditions_in = [&](const char* log) {
+    const std::string line = project.await_line(log, "@conditions ");
+    const std::regex own_value(R"((BENCHED_TURNS_\w+)=\S+)");
+    return fmt::format("{} {}", line.size(), std::regex_replace(line, own_value, "$1"));
+  };
+  const std::string conditions = conditions_in("bench_old.log");
+  CHECK(conditions == conditions_in("some/deep/folder/bench.log"));
   CHECK(conditions.ends_with(fmt::format("cpus=1 on={}", cpu)));
 }
 
-TEST_CASE("ab runs each pair in fresh processes and in random order") {
+TEST_CASE("ab runs each round in fresh processes and in random order") {
   Project project;
   const std::string ab = project.two_builds({"a wild 1000"}, {"a conditions"});
   // One log for both, in which only head adds its conditions.
@@ -137,22 +143,6 @@ TEST_CASE("ab runs each pair in fresh processes and in random order") {
   std::set<std::string> pairs;
   for (std::size_t at = 0; at < order.size(); at += 2) pairs.insert(order.substr(at, 2));
   CHECK(pairs == std::set<std::string>{"bh", "hb"});
-}
-
-TEST_CASE("ab keeps shared-core timings apart from wall time", "[slow]") {
-  Project project;
-  project.install("quirks", "old/bench");
-  project.install("quirks", "new/bench");
-  project.variables["QUIRK"] = "modifiers";
-  // No budget is enough for this threshold, so both schedules get their turn.
-  const Json result = project.json(
-      "ab old new --budget 3s --fail-if 0% --accept '*' --benchmark BM_Tiny --benchmark BM_All");
-  const Json head = stored(project, result["head"]);
-  CHECK(schema_errors(head).empty());
-  const Json plain = find(head["measurements"], "BM_Tiny")["measures"];
-  CHECK(plain.at("time")["pairing"]["schedule"] == "alone");
-  CHECK(plain.at("shared_cpu_time")["pairing"]["schedule"] == "shared_core");
-  CHECK_FALSE(find(head["measurements"], "BM_All")["measures"].contains("shared_cpu_time"));
 }
 
 TEST_CASE("an interrupted ab is stored as such and passes no gate") {
@@ -185,26 +175,6 @@ TEST_CASE("ab refuses a copied build folder that would load head's library") {
   project.shell("touch build/CMakeCache.txt && mv copy ..");
   project.commit("Start");
   CHECK_THAT(project.benched("ab ../copy", 2).err, has("RPATH"));
-}
-
-TEST_CASE("ab does not pin a benchmark that starts threads of its own") {
-  Project project;
-  project.write("bench.cpp", R"(#include <benchmark/benchmark.h>
-#include <thread>
-void work() { for (int i = 0; i < 3000000; ++i) benchmark::DoNotOptimize(i); }
-void delegates(benchmark::State& state) { for (auto _ : state) std::thread(work).join(); }
-BENCHMARK(delegates)->Iterations(1);
-)");
-  // On one CPU, its threads use no more CPU time than wall time.
-  const Json result =
-      project
-          .shell(fmt::format("c++ -O1 bench.cpp -o bench -lbenchmark_main -lbenchmark && "
-                             "taskset -c {} benched ab ./bench ./bench --budget 1s --fail-if 0% "
-                             "--accept '*' --format json",
-                             os::allowed_cpus().back()))
-          .json();
-  CHECK_FALSE(
-      stored(project, result["head"])["measurements"][0]["measures"].contains("shared_cpu_time"));
 }
 
 }  // namespace benched::test

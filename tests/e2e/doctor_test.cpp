@@ -2,18 +2,17 @@
 
 #include <random>
 
-#include "benched/analysis/paired.h"
+#include "benched/analysis/rounds.h"
 #include "support/project.h"
 
 namespace benched::test {
 namespace {
 
-NoiseSamples::Pairs noisy_pairs(std::mt19937& random, int count, double deviation,
-                                double slowdown = 0) {
+auto noisy_rounds(std::mt19937& random, int count, double deviation, double slowdown = 0) {
   std::lognormal_distribution<double> noise(0, deviation);
-  NoiseSamples::Pairs pairs(count);
-  for (auto& pair : pairs) pair = {noise(random), noise(random) * (1 + slowdown)};
-  return pairs;
+  NoiseSamples::Rounds rounds(count);
+  for (auto& round : rounds) round = {noise(random), noise(random) * (1 + slowdown)};
+  return rounds;
 }
 
 std::string statuses(const std::map<std::string, std::string>& files, double load,
@@ -39,19 +38,18 @@ TEST_CASE("the regression that doctor calls detectable is found about 9 times in
   int found = 0;
   for (int trial = 0; trial < trials; ++trial) {
     const double size =
-        sensitivity_of({"", noisy_pairs(random, 5, 0.2), noisy_pairs(random, 60, deviation)})
-            .detectable.value_or(0);
+        sensitivity_of({"", noisy_rounds(random, 60, deviation)}).detectable.value_or(0);
     std::vector<double> differences;
-    for (const auto& [base, head] : noisy_pairs(random, 60, deviation, size))
+    for (const auto& [base, head] : noisy_rounds(random, 60, deviation, size))
       differences.push_back(std::log(head / base));
-    found += stats::paired_shift(differences, alpha_for(0.99, 20)).low > 0 ? 1 : 0;
+    found += stats::paired_shift(differences, alpha_of_row({}, {}, 20)).low > 0 ? 1 : 0;
   }
   CHECK(found > 0.8 * trials);
   CHECK(found < 0.97 * trials);
 }
 
-TEST_CASE("a machine that slows down half way has drifted, and too few pairs detect nothing") {
-  const Sensitivity result = sensitivity_of({"", {{1, 1}, {1, 1}, {1.25, 1.25}, {1.25, 1.25}}, {}});
+TEST_CASE("a machine that slows down half way has drifted, and too few rounds detect nothing") {
+  const Sensitivity result = sensitivity_of({"", {{1, 1}, {1, 1}, {1.25, 1.25}, {1.25, 1.25}}});
   CHECK(result.drift == near(0.25));
   CHECK_FALSE(result.detectable.has_value());
 }
@@ -81,7 +79,7 @@ TEST_CASE("doctor measures without a project, and names the programs that are mi
   CHECK(found["noise"].size() == 2);
   CHECK(found["detectable"].is_null());
   const std::string text = project.benched("doctor --budget 1ms").out;
-  CHECK_THAT(text, has("too few pairs") && has("Install git for") &&
+  CHECK_THAT(text, has("too few rounds") && has("Install git for") &&
                        has("no benchmark executable is built"));
   CHECK_FALSE(os::exists(project.path(".benched")));
 }

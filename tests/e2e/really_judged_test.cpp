@@ -64,8 +64,8 @@ TEST_CASE("a pass states its bound, and counts what was not judged") {
 TEST_CASE("verdicts do not depend on a lax gate", "[slow]") {
   Project project;
   const std::string ab =
-      project.two_builds({"up jitter 1000", "down jitter 1000", "same jitter 1000"},
-                         {"up jitter 1040", "down jitter 952", "same jitter 1001"});
+      project.two_builds({"up jitter 1000", "down jitter 1000", "same time 1000"},
+                         {"up jitter 1040", "down jitter 952", "same time 1001"});
   const std::string expected = "up regressed, same unchanged, down improved";
   CHECK(verdicts(project.json(ab + "--fail-if " + GENERATE("5%", "50%"))) == expected);
   project.record({"up time 1000", "down time 1000", "same time 1000"});

@@ -1,6 +1,7 @@
 // Google Benchmark as projects link it, from 1.6 to its newest main.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import os from "node:os";
 import { test } from "node:test";
 import { Project, scripted } from "../support/project.js";
 
@@ -98,6 +99,7 @@ test("a probe at start-up does not stop pinning, and a worker process does", () 
   project.write(
     "bench.cpp",
     `#include <benchmark/benchmark.h>
+    #include <sched.h>
     #include <sys/wait.h>
     #include <unistd.h>
     #include <ctime>
@@ -106,8 +108,17 @@ test("a probe at start-up does not stop pinning, and a worker process does", () 
       if (fork() == 0) spin(microseconds), _exit(0);
       wait(nullptr);
     }
-    void plain(benchmark::State& state) { for (auto _ : state) spin(60000); }
-    void worker(benchmark::State& state) { for (auto _ : state) spin(60000), in_child(60000); }
+    int cpus() {
+      cpu_set_t set;
+      sched_getaffinity(0, sizeof set, &set);
+      return CPU_COUNT(&set);
+    }
+    void plain(benchmark::State& state) {
+      for (auto _ : state) spin(20000), state.counters["cpus"] = cpus();
+    }
+    void worker(benchmark::State& state) {
+      for (auto _ : state) spin(20000), in_child(20000), state.counters["cpus"] = cpus();
+    }
     BENCHMARK(plain)->Iterations(1);
     BENCHMARK(worker)->Iterations(1);
     int main(int argc, char** argv) {
@@ -117,17 +128,9 @@ test("a probe at start-up does not stop pinning, and a worker process does", () 
     }`,
   );
   project.shell("c++ bench.cpp -o bench -lbenchmark -pthread");
-  const log = project.complaint(
-    0,
-    "ab",
-    "bench",
-    "bench",
-    "-v",
-    "--budget=1ms",
-    "--confidence=0.6",
-  );
-  assert.match(log, /plain\S* is pinned/);
-  assert.match(log, /worker\S* is not pinned/);
+  const { rows } = project.ask("ab", "bench", "bench", "--budget=1ms", "--metric=cpus");
+  const cpus = (name) => rows.find(({ id }) => id.includes(name)).head;
+  assert.deepEqual([cpus("plain"), cpus("worker")], [1, os.availableParallelism()]);
 });
 
 test("a project's own tag is not taken for the library's version", () => {

@@ -6,24 +6,30 @@
 
 namespace benched::test {
 
-TEST_CASE("the paired shift agrees with SciPy's solution of its equations") {
+TEST_CASE("the paired shift agrees with SciPy") {
   const std::vector<double> differences{0.031, 0.012, 0.044, 0.027, -0.008, 0.035, 0.41,  0.019,
                                         0.029, 0.052, 0.024, -0.15, 0.033,  0.041, 0.016, 0.028,
                                         0.037, 0.022, 0.046, 0.03,  0.011,  0.039, 0.026, 0.034};
   // stats.median_abs_deviation
   CHECK(stats::median_absolute_deviation(differences) == near(0.0085));
-  // optimize.brentq on the total payoff, and on each side's wealth at 200
+  // stats.trim_mean, less 4 at each end; stats.t.isf(0.005 * 2 / 42, 15) and mstats.winsorize
   const stats::Shift shift = stats::paired_shift(differences, 0.005);
-  CHECK(shift.estimate == near(0.02973448154657365, 1e-8));
-  CHECK(shift.low == near(0.012, 1e-8));
-  CHECK(shift.high == near(0.044, 1e-8));
+  CHECK(shift.estimate == near(0.0294375, 1e-8));
+  CHECK(shift.high - shift.estimate == near(0.012815680563637329, 1e-7));
+  // stats.t.interval(1 - 2 * 0.005 * 2 / 6, 7, mean, sem), of the first 8
+  const stats::Shift first = stats::paired_shift(std::span(differences).first(8), 0.005);
+  CHECK(first.low == near(-0.14092602802848772, 1e-7));
+  CHECK(first.high == near(0.2834260280284864, 1e-7));
 }
 
 TEST_CASE("the noise of unpaired runs agrees with SciPy") {
   const std::vector<double> base{10.1, 9.8, 10.4, 10.0, 9.9};
   const std::vector<double> head{10.9, 11.8, 10.2, 11.1, 12.0, 10.6};
   // stats.ttest_ind(equal_var=False): at its one-sided p, the margin is the difference itself
-  const stats::Noise within = stats::noise_within_runs(base, head).value_or(stats::Noise{});
+  const stats::Noise within =
+      stats::noise_within_runs({stats::standard_deviation(base), base.size()},
+                               {stats::standard_deviation(head), head.size()})
+          .value_or(stats::Noise{});
   CHECK(1.06 / within.standard_error == near(3.521614119181012));
   CHECK(within.margin(0.005802914182074324) == near(1.06, 1e-7));
   // stats.t.isf(0.005, 5) * sqrt(2) * stats.tstd
@@ -40,13 +46,13 @@ TEST_CASE("a lasting step or a jump far beyond the usual is not noise, and an ou
   CHECK(error({1, 2, 3, 13, 2, 3}) > 6);
 }
 
-TEST_CASE("the fewest pairs are just enough to exclude no change") {
+TEST_CASE("the fewest rounds are just enough to exclude no change") {
   for (const double level : {0.05, 0.005, 1e-5}) {
-    std::vector<double> differences(stats::fewest_pairs(level));
+    std::vector<double> differences(stats::fewest_differences(level));
     for (std::size_t i = 0; i < differences.size(); ++i) differences[i] = 1 + 0.01 * std::sin(i);
     CHECK(stats::paired_shift(differences, level).low > 0.9);
     differences.pop_back();
-    CHECK(std::isinf(stats::paired_shift(differences, level).low));
+    CHECK(stats::paired_shift(differences, level).low <= 0);
   }
 }
 

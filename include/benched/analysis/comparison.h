@@ -41,6 +41,8 @@ struct Row {
   /// passing.
   bool is_open = false;
   bool undecided = false;
+  /// For an undecided row, the benchmark's thresholds on other metrics.
+  Strings other_thresholds;
   /// Whether it would have failed, had it not been declared intended.
   bool accepted = false;
   std::string note;
@@ -101,11 +103,11 @@ struct Comparison {
   GateOutcome gate;
   /// Says more of the rows that have functions.
   std::string explain_command;
-  /// What would measure the two sides in pairs. Empty where they were.
+  /// What would measure the two sides in rounds. Empty where they were.
   std::string settling_command;
 };
 
-/// Two runs that are each other's pair are judged by their pairs. For any others, `earlier` tells
+/// Two runs that are each other's pair are judged by their rounds. For any others, `earlier` tells
 /// how much runs differ by chance.
 Comparison compare_runs(Run base, Run head, EarlierReadings earlier, Policy policy);
 

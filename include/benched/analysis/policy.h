@@ -62,6 +62,9 @@ struct Policy {
   /// The shown ones, and those that it is gated on.
   [[nodiscard]] std::vector<Metric> metrics_for(const Measurement& measurement) const;
   [[nodiscard]] bool gates(const Measurement& measurement, const Metric& metric) const;
+  /// Among how many its part of the allowance for false alarms is divided: its gated metrics, or
+  /// one. So showing another metric changes no verdict.
+  [[nodiscard]] std::size_t intervals_of(const Measurement& measurement) const;
   /// Its thresholds on that metric, or else the usual 2%, which fails nothing.
   [[nodiscard]] std::vector<Threshold> limits_for(const Measurement& measurement,
                                                   const Metric& metric) const;

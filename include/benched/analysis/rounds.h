@@ -10,8 +10,7 @@
 /// rechecks of `run`. It goes by what is stored, so `compare` can repeat any verdict.
 namespace benched {
 
-/// For one bound of a benchmark's intervals, in a suite of `benchmarks`. Only its gated metrics
-/// divide it further, so that showing another one changes no verdict.
+/// For one bound of a benchmark's intervals, in a suite of `benchmarks`.
 double alpha_of_row(const Policy& policy, const Measurement& head, std::size_t benchmarks);
 
 /// The fewest with which an interval for that statistic can exclude no change.

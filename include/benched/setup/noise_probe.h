@@ -10,7 +10,7 @@
 /// benched as its own benchmark, so that a machine can be measured before anything is built on it.
 namespace benched {
 
-/// Pairs of fresh processes, as `ab` would run them, for this long on each workload.
+/// Rounds for this long on each workload. Each is a fresh process that takes turns with itself.
 std::vector<NoiseSamples> sample_noise(double seconds, Sink& sink);
 
 /// What those processes are, and their `main`.

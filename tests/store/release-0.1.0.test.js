@@ -1,42 +1,18 @@
-// The store that release 0.1.0 wrote, which every later version must open whole.
+// The store that release 0.1.0 wrote.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { test } from "node:test";
-import { gunzipSync } from "node:zlib";
-import { Project, program, sourceDir } from "../support/project.js";
+import { program } from "../support/project.js";
+import { assertNear, Released } from "../support/released.js";
 
-const sample = `${sourceDir}/tests/samples/store-0.1.0`;
 const parse = "bench::BM_parse/100/iterations:1/manual_time";
 
-function copyOfSample() {
-  const project = new Project();
-  fs.cpSync(sample, project.folder, { recursive: true });
-  project.shell("chmod -R u+w .");
-  project.write("benched.toml", 'results_dir = "results"\n');
-  return project;
-}
-
-/** Read without benched, the archived ones too. */
-const documents = fs
-  .readdirSync(`${sample}/results`)
-  .filter((name) => !name.endsWith(".index"))
-  .flatMap((name) => {
-    const bytes = fs.readFileSync(`${sample}/results/${name}`);
-    const text = String(name.endsWith(".gz") ? gunzipSync(bytes) : bytes);
-    return text.split(/^(?=\{"schema_version")/m).map((document) => JSON.parse(document));
-  });
-
 function assertWhole(project) {
-  assert.equal(documents.length, 19);
-  for (const document of documents)
+  assert.equal(project.documents.length, 19);
+  for (const document of project.documents)
     assert.deepEqual(project.ask("show", document.run_id), document);
 }
 
-function assertNear(actual, expected) {
-  assert.ok(Math.abs(actual / expected - 1) < 1e-6, `${actual} is not ${expected}`);
-}
-
-const project = copyOfSample();
+const project = new Released("0.1.0");
 
 test("nothing in it is damaged", () =>
   assert.match(
@@ -68,7 +44,7 @@ test("every run is listed in order, without a warning", () => {
 test("every field and sample of every document comes back", () => assertWhole(project));
 
 test("they still do once this version has compacted it", () => {
-  const compacted = copyOfSample();
+  const compacted = new Released("0.1.0");
   compacted.benched("compact", "--keep", "0");
   assert.match(compacted.benched("store", "verify"), /^19 sound runs in 0 documents and 1 archive/);
   assertWhole(compacted);
@@ -89,11 +65,11 @@ test("the pair, half of it archived, fails the gate that it was stored with", ()
   const { rows } = JSON.parse(stdout);
   assert.deepEqual(
     rows.map((row) => [row.id, row.verdict, row.pairs, row.note]),
-    [[parse, "regressed", 11, "fails median:5%"]],
+    [[parse, "regressed", 18, "fails median:5%"]],
   );
-  assertNear(rows[0].ratio, 1.489857);
-  assertNear(rows[0].interval[0], 1.48645);
-  assertNear(rows[0].interval[1], 1.513703);
+  assertNear(rows[0].ratio, 1.498723);
+  assertNear(rows[0].interval[0], 1.48475);
+  assertNear(rows[0].interval[1], 1.512827);
 });
 
 test("the accepted step passes the gate, and only through its record", () => {
@@ -105,7 +81,7 @@ test("the accepted step passes the gate, and only through its record", () => {
   assertNear(steps[0].before, 100e-9);
   assertNear(steps[0].after, 150e-9);
 
-  const without = copyOfSample();
+  const without = new Released("0.1.0");
   without.shell("rm results/*_accepted_*.json");
   without.complaint(1, "changes", "--fail-if", "5%");
 });
