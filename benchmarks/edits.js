@@ -88,7 +88,11 @@ const cases = {
   mixed: { flags: gate(5), plan: "copies 0 mixed 1" },
   slower: { flags: gate(2), percent: 5 },
   uncounted: { flags: gate(5), percent: 7, kernel: "system" },
-  "timed-1%": { flags: [...gate(0.5), "--budget=0.5s", "--no-count"], percent: 1, isUnedited: true },
+  "timed-1%": {
+    flags: [...gate(0.5), "--budget=0.5s", "--no-count"],
+    percent: 1,
+    isUnedited: true,
+  },
   "slow-start": { flags: gate(5), plan: "copies 50 startup 1000" },
   many: { flags: gate(5), plan: "copies 0 tiny 2000" },
   "counted-harmless": { flags: countGate },
@@ -122,7 +126,10 @@ function trial({ flags, percent = 0, kernel: chosen, plan = "", isUnedited }, nu
   const [before, after] = (number >> 3) % 2 ? [edit, "original"] : ["original", edit];
   const kernel = chosen ?? kernels[(number + (number >> 3)) % kernels.length];
   const { rows, seconds } = ab(
-    [install(before, `${kernel} 100 ${plan}`), install(after, `${kernel} ${100 + percent} ${plan}`)],
+    [
+      install(before, `${kernel} 100 ${plan}`),
+      install(after, `${kernel} ${100 + percent} ${plan}`),
+    ],
     flags,
   );
   const flagged = rows.filter((row) => row.gate_failed || row.undecided);
@@ -139,7 +146,8 @@ function trial({ flags, percent = 0, kernel: chosen, plan = "", isUnedited }, nu
 function sizes() {
   const sides = [install("original", "copies 0 sized 0"), install("copy", "copies 0 sized 1")];
   const timesOf = (side) =>
-    JSON.parse(spawnSync(side, ["--benchmark_format=json"], { encoding: "utf8" }).stdout).benchmarks;
+    JSON.parse(spawnSync(side, ["--benchmark_format=json"], { encoding: "utf8" }).stdout)
+      .benchmarks;
   const runs = Array.from({ length: 9 }, () => sides.map(timesOf));
   const answers = Array.from({ length: 5 }, () => ab(sides, gate(5)).rows);
   const percent = (ratio) => `${(100 * (ratio - 1)).toFixed(1)}%`;

@@ -34,7 +34,9 @@ test("benchmarks share their processes, unless isolation forbids it", () => {
     project.ab(0, "logged");
     return new Set(project.passes.map((pass) => pass.process)).size;
   };
-  assert.ok(processes('[[executables]]\nmatch = "bench"\nisolation = "benchmark"') > 1.5 * processes(""));
+  assert.ok(
+    processes('[[executables]]\nmatch = "bench"\nisolation = "benchmark"') > 1.5 * processes(""),
+  );
 });
 
 test("a sanitized program is measured without the preloaded library", () => {

@@ -15,7 +15,10 @@ function firstRow(expected, ...runs) {
 test("every field and sample of every document comes back, also once it is compacted", () => {
   const store = new Released("0.2.0");
   for (const place of ["8 documents and 0 archives", "0 documents and 1 archive"]) {
-    assert.match(store.benched("store", "verify"), new RegExp(`^8 sound runs in ${place}; nothing`));
+    assert.match(
+      store.benched("store", "verify"),
+      new RegExp(`^8 sound runs in ${place}; nothing`),
+    );
     for (const document of store.documents)
       assert.deepEqual(store.ask("show", document.run_id), withoutChecksum(document));
     store.benched("compact", "--keep", "0");
