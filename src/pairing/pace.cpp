@@ -67,7 +67,7 @@ std::int64_t Pace::long_iterations() const {
              : turns::reachable_iterations(seconds / iteration_seconds_);
 }
 
-TurnPlan Pace::plan(const PaceSetting& setting) const {
+TurnPlan Pace::plan(const PaceSetting& setting) {
   TurnPlan plan{.cpu = iterations_ > 0 && !has_helpers_ ? setting.cpu : -1};
   if (is_fixed_) return plan;
   plan.iterations = {1};
@@ -76,6 +76,10 @@ TurnPlan Pace::plan(const PaceSetting& setting) const {
     plan.searched_seconds = shortest_turn_seconds;
     return plan;
   }
+  // Beside a slow start, longer turns cost little, and come nearer to the steady state.
+  const double spare_seconds = share_of_overhead * setting.startup_seconds / 2;
+  iterations_ = std::max(
+      iterations_, turns::reachable_iterations(spare_seconds / most_turns / iteration_seconds_));
   if (setting.is_only_tenfold) {
     while (turns::reachable_iterations(static_cast<double>(iterations_) /
                                        static_cast<double>(plan.iterations.back())) > 1)
@@ -93,7 +97,7 @@ TurnPlan Pace::plan(const PaceSetting& setting) const {
   const double pass_seconds = turn_seconds() + setup_seconds_;
   const double affordable =
       std::max(std::min(usual_turns, scale() * usual_round_seconds / pass_seconds),
-               share_of_overhead * setting.startup_seconds / 2 / pass_seconds);
+               spare_seconds / pass_seconds);
   plan.first_turn = plan.iterations.size();
   // An odd number, so that one turn is the median.
   plan.turns = (static_cast<std::size_t>(std::clamp(affordable, 1.0, most_turns)) - 1) | 1U;

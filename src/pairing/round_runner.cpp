@@ -139,7 +139,7 @@ void RoundRunner::order_plain(PairOrder& order, const Program& program, const Gr
 PairOrder RoundRunner::order_for(const Program& program, const Group& group) const {
   PairOrder order{.targets = {program.targets[0], program.targets[1]}};
   const PaceSetting setting = setting_for(program, group);
-  for (const Member* member : group.members) {
+  for (Member* member : group.members) {
     TurnPlan plan = member->pace.plan(setting);
     // In a search each pass depends on the other side's, and repetitions after the plan are timed.
     const bool follows_repetitions =

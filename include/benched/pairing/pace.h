@@ -24,7 +24,8 @@ class Pace {
  public:
   explicit Pace(const ListedBenchmark& benchmark);
 
-  [[nodiscard]] TurnPlan plan(const PaceSetting& setting) const;
+  /// For the next round.
+  TurnPlan plan(const PaceSetting& setting);
 
   enum class Lesson {
     /// The round is a sample.
