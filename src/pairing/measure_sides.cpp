@@ -19,7 +19,7 @@ namespace {
 /// and for so many starts of a slow program.
 constexpr double budget_seconds_each = 2;
 constexpr double least_budget_seconds = 20;
-constexpr double least_budget_starts = 40;
+constexpr double least_budget_starts = 80;
 
 double budget_for(const AbRequest& request, const LoadedSides& loaded) {
   const auto count = static_cast<double>(loaded.matches.size());

@@ -31,6 +31,10 @@ struct Entry {
   /// Whether it has been found changed, and whether its rounds are over placements since.
   bool is_confirming = false;
   bool is_placed = false;
+  /// Whether the gate had nothing against it as built, so that placements only name its change.
+  bool passes_as_built = false;
+  /// Whether it seems to be over its threshold.
+  bool is_over = false;
   /// The count at which its current set is whole.
   std::size_t goal = 0;
 
@@ -96,8 +100,10 @@ class Scheduler {
       }
     }
     for (Entry& entry : entries_) {
-      if (entry.is_placed && entry.need == Need::owed)
-        give_up_placing(entry, "--max-time left no time for it");
+      const bool is_only_unsure =
+          entry.need == Need::undecided && entry.passes_as_built && !entry.is_over;
+      if (entry.is_placed && (entry.need == Need::owed || is_only_unsure))
+        give_up_placing(entry, "the time ran out");
       const MatchedBenchmark& match = *entry.match;
       log_debug("{} had {} as built and {} in {}", match.newest().title(),
                 count_of(match.rounds, "round"), count_of(match.placements, "placement"),
@@ -121,6 +127,7 @@ class Scheduler {
   void judge(Entry& entry) {
     const Policy& policy = request_->policy;
     entry.need = Need::none;
+    entry.is_over = false;
     bool has_changed = false;
     bool wants_placements = false;
     for (const auto& [base, head] : entry.match->ok_pairs(request_->reader)) {
@@ -136,6 +143,7 @@ class Scheduler {
             std::max(entry.need, is_owed ? Need::owed : need_of(estimate, compared, policy));
         const bool is_changed = is_change(verdict_of(estimate, compared));
         has_changed |= is_changed;
+        entry.is_over |= decide(Estimate::point(estimate.change), compared).broken != nullptr;
         wants_placements |= compared.is_timed() && (is_changed || request_->placements > 0U);
       }
     }
@@ -149,6 +157,7 @@ class Scheduler {
   /// Its neighbours in the process may have caused the change, or else the linker.
   void confirm(Entry& entry, bool wants_placements) {
     entry.is_confirming = true;
+    entry.passes_as_built = entry.need < Need::undecided && !entry.is_over && !request_->placements;
     const bool was_in_company = source_->single_out(*entry.match);
     const auto obstacle =
         wants_placements ? source_->obstacle_to_placing(*entry.match) : std::nullopt;
@@ -181,9 +190,12 @@ class Scheduler {
 
   /// Sets the goals of the next set. Returns whether any benchmark has one.
   bool choose() {
-    const bool is_late = source_->seconds() > request_->budget_seconds / 2 &&
-                         std::ranges::count(entries_, Need::undecided, &Entry::need) > 0;
-    Need least = is_late ? Need::undecided : Need::open;
+    Need least = Need::open;
+    // The second half of the budget is for those that the gate is waiting for.
+    if (source_->seconds() > request_->budget_seconds / 2) {
+      const bool is_any_undecided = std::ranges::count(entries_, Need::undecided, &Entry::need) > 0;
+      least = is_any_undecided ? Need::undecided : Need::suspect;
+    }
     if (!is_in_budget()) least = Need::owed;
     double least_seconds = stats::infinity;
     for (const Entry& entry : entries_) {
