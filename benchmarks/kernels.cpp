@@ -9,7 +9,9 @@
 //   mixed 1     registers benchmarks with threads, locks and files
 //   sized N     registers those whose change short samples misjudge, fast (0) or slow (1)
 #include <benchmark/benchmark.h>
+#include <fcntl.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -193,15 +195,14 @@ void delegating(benchmark::State& state) {
 }
 
 void file_io(benchmark::State& state) {
-  std::FILE* file = std::tmpfile();
+  const int file = open("/tmp", O_TMPFILE | O_RDWR, 0600);
+  if (file < 0) std::abort();
   std::vector<char> block(1 << 16);
   for ([[maybe_unused]] auto iteration : state) {
-    std::rewind(file);
-    std::fwrite(block.data(), 1, block.size(), file);
-    std::rewind(file);
-    benchmark::DoNotOptimize(std::fread(block.data(), 1, block.size(), file));
+    benchmark::DoNotOptimize(pwrite(file, block.data(), block.size(), 0));
+    benchmark::DoNotOptimize(pread(file, block.data(), block.size(), 0));
   }
-  std::fclose(file);
+  close(file);
 }
 
 void tiny(benchmark::State& state) {

@@ -59,7 +59,7 @@ Rounds rounds_of(const Measures& base, const Measures& head, const Metric& metri
       (metric.measure != time_measure && metric.measure != cpu_time_measure))
     return own;
   Rounds shared = read_rounds(base, head, shared_cpu_time_measure);
-  return shared.base.size() > own.base.size() ? shared : own;
+  return std::move(shared.base.size() > own.base.size() ? shared : own);
 }
 
 std::optional<double> quantile_of(Statistic statistic) {
@@ -70,9 +70,9 @@ std::optional<double> quantile_of(Statistic statistic) {
 
 stats::Shift median_shift(const Rounds& rounds, const Scale& scale, double alpha,
                           stats::Places places) {
-  std::vector<double> differences;
-  for (std::size_t i = 0; i < rounds.base.size(); ++i)
-    differences.push_back(scale.difference(rounds.base[i], rounds.head[i]));
+  std::vector<double> differences(rounds.base.size());
+  for (std::size_t i = 0; i < differences.size(); ++i)
+    differences[i] = scale.difference(rounds.base[i], rounds.head[i]);
   return stats::paired_shift(differences, alpha, stats::Extremes::trimmed, places);
 }
 
@@ -99,9 +99,9 @@ stats::Shift quantile_shift(double share, const Rounds& rounds, const Scale& sca
     return scale.difference(quantile(rounds.base), quantile(rounds.head));
   };
   const std::size_t sets_of_blocks = rounds.base.size() / rounds_in_a_block / stats::set_size;
-  std::vector<double> differences;
-  for (std::size_t block = 0; block < sets_of_blocks * stats::set_size; ++block)
-    differences.push_back(difference(block * rounds_in_a_block, rounds_in_a_block));
+  std::vector<double> differences(sets_of_blocks * stats::set_size);
+  for (std::size_t block = 0; block < differences.size(); ++block)
+    differences[block] = difference(block * rounds_in_a_block, rounds_in_a_block);
   const stats::Shift shift = stats::paired_shift(differences, alpha, stats::Extremes::kept);
   const double whole = difference(0, rounds.base.size());
   return {whole, std::min(shift.low, whole), std::max(shift.high, whole)};
@@ -202,7 +202,9 @@ Run relative_to(const Run& base, Run head) {
       if (others[i] == nullptr || !others[i]->ok() || name == shared_cpu_time_measure) continue;
       const Metric metric{.measure = name};
       const Reading before = read_metric(*others[i], metric).value_or(Reading{});
-      if (!(before.value > 0 && read_metric(own, metric).value_or(Reading{}).value > 0)) continue;
+      const bool are_positive =
+          before.value > 0 && read_metric(own, metric).value_or(Reading{}).value > 0;
+      if (!are_positive) continue;
       const Estimate change =
           estimate_of_pair(Policy().compared(*others[i], own, metric, before), alpha_for(0.95, 1));
       if (change.evidence == Evidence::rounds && change.rounds == 0) continue;

@@ -50,9 +50,10 @@ Turns::Turns(std::span<const TurnPlan> plans, const TurnRules& rules)
   table_->leader = static_cast<std::uint32_t>(rules.leader);
   table_->is_together = rules.is_together;
   table_->memory_limit_bytes = rules.memory_limit_bytes;
-  for (turns::Slot* next = table_->slots(); const TurnPlan& plan : plans) {
-    turns::Slot& slot = *new (next++) turns::Slot;
-    std::copy(plan.iterations.begin(), plan.iterations.end(), slot.iterations.begin());
+  for (std::size_t next = 0; const TurnPlan& plan : plans) {
+    turns::Slot& slot = *new (&table_->slots()[next++]) turns::Slot;
+    for (std::size_t pass = 0; pass < plan.iterations.size(); ++pass)
+      slot.iterations.at(pass) = plan.iterations[pass];
     slot.searched_seconds = plan.searched_seconds;
     slot.times_last_pass = plan.times_last_pass;
     slot.starts_at_once = plan.starts_at_once;

@@ -12,7 +12,7 @@ namespace {
 /// A comparison ends as soon as it is sure, so this is spent only on a close call.
 constexpr double usual_budget_seconds = 20;
 /// For a second try at a commit that the first left open.
-constexpr double longer = 3;
+constexpr double longer_budget = 3;
 
 /// Shares of the regression. An interval must exclude the one on the far side of a half.
 constexpr double little = 0.25;
@@ -118,7 +118,7 @@ CommitTester::Finding CommitTester::classify(const os::Commit& base, const os::C
   try {
     build(base, head);
     is_built = true;
-    for (const double budget_factor : {1.0, longer}) {
+    for (const double budget_factor : {1.0, longer_budget}) {
       const std::optional<Row> row = measure(half, budget_factor);
       if (!row)
         return {.obstacle = fmt::format("has no result for {}: {}", regression_.id, absence_)};
@@ -165,7 +165,7 @@ std::string CommitTester::explain_failure(const os::Commit& commit, const Error&
 
 std::optional<Row> CommitTester::confirm(const os::Commit& base, const os::Commit& head) {
   build(base, head);
-  for (const double budget_factor : {1.0, longer}) {
+  for (const double budget_factor : {1.0, longer_budget}) {
     std::optional<Row> row = measure(little, budget_factor);
     if (row && row->verdict == Verdict::regressed) return row;
     if (!row || row->verdict != Verdict::inconclusive) break;

@@ -114,8 +114,8 @@ void Pace::finish_search(const turns::Slot& slot, const PaceSetting& setting) {
   for (const turns::SideOfSlot& side : slot.sides) {
     if (side.place < 0) continue;
     // The library may have gone on with shorter passes.
-    const auto longest = std::ranges::max_element(side.passes.begin() + 1, side.passes.end(), {},
-                                                  [](auto& one) { return one.totals.iterations; });
+    const auto* longest = std::ranges::max_element(side.passes.begin() + 1, side.passes.end(), {},
+                                                   [](auto& one) { return one.totals.iterations; });
     last = std::min<std::size_t>(last, longest - side.passes.begin());
     setup_seconds_ = std::max(setup_seconds_, longest->setup_seconds);
   }

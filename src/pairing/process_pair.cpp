@@ -93,6 +93,7 @@ std::optional<PairResult> ProcessPair::run(PairOrder order) {
 
   // Executors go by turn and not by side, so that nothing about one can favour a side.
   std::vector<Job> jobs;
+  jobs.reserve(sides.size());
   for (const std::size_t side : sides)
     jobs.push_back(job_for(order, side, executors_.at(jobs.size()).output_file()));
   constexpr std::size_t page = 4096;

@@ -15,6 +15,15 @@ using Results = std::array<std::vector<Measurement>, 2>;
 /// How one benchmark fared in the processes that ran it. Later ones outweigh earlier ones.
 enum class Fate { measured, skipped, failed_on_one_side, failed, not_reached };
 
+Results results_of(const MatchedBenchmark& match, const PairResult& pair) {
+  Results results;
+  for (const std::size_t side : {0, 1}) {
+    if (const NamedBenchmarks* named = match.sides.at(side).named)
+      results.at(side) = results_for(pair.jobs.at(side), *named);
+  }
+  return results;
+}
+
 /// In a process that died, the first benchmark without a result is to blame for it.
 Fate fate_of(const MatchedBenchmark& match, const PairResult& pair, const Results& results,
              std::array<bool, 2>& is_blamed) {
@@ -76,18 +85,14 @@ void RoundRunner::take_results(Program& program, const Group& group, const PairO
       (group.members.size() == 1 || program.newest().facts.isolation == Isolation::executable);
   const PaceSetting setting = setting_for(program, group);
   const Shape next = group.shape == Shape::turns ? Shape::apart : Shape::plain;
+  const std::size_t parted_at = result.turns ? result.turns->parted_at() : SIZE_MAX;
   std::array<bool, 2> is_blamed{};
   for (const JobResult& job : result.jobs) saw_dry_run_ |= job.output.dry_run;
   for (std::size_t i = 0; i < group.members.size(); ++i) {
     Member& member = *group.members[i];
-    Results results;
-    for (const std::size_t side : {0, 1}) {
-      if (const NamedBenchmarks* named = member.match->sides.at(side).named)
-        results.at(side) = results_for(result.jobs.at(side), *named);
-    }
+    Results results = results_of(*member.match, result);
     Fate fate = fate_of(*member.match, result, results, is_blamed);
     if (is_whole_failure) fate = std::max(Fate::failed_on_one_side, std::min(fate, Fate::failed));
-    const std::size_t parted_at = result.turns ? result.turns->parted_at() : SIZE_MAX;
     if (fate == Fate::not_reached || (i > parted_at && !is_whole_failure)) continue;
     if (i == parted_at) {
       step_down(member, Shape::apart, "needs too much memory, or waits for the other side");
@@ -101,10 +106,6 @@ void RoundRunner::take_results(Program& program, const Group& group, const PairO
                    ? take_turns(member, result.turns->slot(i), order.plans[i], setting, results)
                    : take_plain(member, group, results)) {
       if (member.is_pending) record(member, result, results);
-    }
-    if (result.turns) {
-      for (const turns::SideOfSlot& side : result.turns->slot(i).sides)
-        program.is_only_tenfold |= side.is_only_tenfold;
     }
   }
   if (group.shape == Shape::turns) program.may_start_at_once = !is_whole_failure;

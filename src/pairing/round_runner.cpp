@@ -54,43 +54,49 @@ RoundRunner::RoundRunner(std::vector<MatchedBenchmark>& matches, const RoundOpti
         if (!takes_turns[target] || named->benchmarks.size() > 1) member.shape = Shape::plain;
         member.has_own_process |= options.measures_memory || target->is_isolation_chosen;
       }
-      const std::array targets{match.sides[0].target, match.sides[1].target};
-      auto program = std::ranges::find_if(programs_, [&](const Program& one) {
-        return std::ranges::equal(one.targets, targets, [](const Target* known, const Target* own) {
-          return own == nullptr || own == known;
-        });
-      });
-      if (program == programs_.end()) program = programs_.insert(program, {targets});
-      program->members.push_back(&member);
+      program_of(match).members.push_back(&member);
     }
   }
 }
 
+RoundRunner::Program& RoundRunner::program_of(const MatchedBenchmark& match) {
+  const std::array targets{match.sides[0].target, match.sides[1].target};
+  const auto found = std::ranges::find_if(programs_, [&](const Program& one) {
+    return std::ranges::equal(one.targets, targets, [](const Target* known, const Target* own) {
+      return own == nullptr || own == known;
+    });
+  });
+  return found != programs_.end() ? *found : programs_.emplace_back(Program{targets});
+}
+
+bool RoundRunner::Group::admit(Member& member) {
+  const auto place = std::ranges::find_if(
+      members, [&](const Member* other) { return !is_in_order(*other->match, *member.match); });
+  const bool fits = std::all_of(place, members.end(), [&](const Member* other) {
+    return is_in_order(*member.match, *other->match);
+  });
+  if (fits) members.insert(place, &member);
+  return fits;
+}
+
+/// Each may depend on those before it, so all that still work are run.
+RoundRunner::Group RoundRunner::whole_of(const Program& program) {
+  Group all;
+  for (Member* member : program.members) {
+    if (!member->is_pending && !member->match->has_ok_side()) continue;
+    all.shape = std::max(all.shape, member->shape);
+    if (all.admit(*member)) continue;
+    all.shape = Shape::plain;
+    all.members.push_back(member);
+  }
+  return all;
+}
+
 std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
   const Target& target = program.newest();
+  if (target.facts.isolation == Isolation::executable && !target.is_command)
+    return {whole_of(program)};
   std::vector<Group> groups;
-  const auto join = [&](Group& group, Member* member) {
-    const auto place = std::ranges::find_if(group.members, [&](const Member* other) {
-      return !is_in_order(*other->match, *member->match);
-    });
-    const bool fits = std::all_of(place, group.members.end(), [&](const Member* other) {
-      return is_in_order(*member->match, *other->match);
-    });
-    if (fits) group.members.insert(place, member);
-    return fits;
-  };
-  if (target.facts.isolation == Isolation::executable && !target.is_command) {
-    // Each may depend on those before it, so all that still work are run.
-    Group& all = groups.emplace_back();
-    for (Member* member : program.members) {
-      if (!member->is_pending && !member->match->has_ok_side()) continue;
-      all.shape = std::max(all.shape, member->shape);
-      if (join(all, member)) continue;
-      all.shape = Shape::plain;
-      all.members.push_back(member);
-    }
-    return groups;
-  }
   std::vector<Group> lone;
   const bool starts_slowly = program.startup_seconds() > slow_startup_seconds;
   for (Member* member : program.members) {
@@ -99,7 +105,7 @@ std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
     if (member->has_own_process || (member->shape != Shape::turns && !starts_slowly)) {
       lone.push_back({member->shape, {member}});
     } else if (std::ranges::none_of(groups, [&](Group& group) {
-                 return group.shape == member->shape && join(group, member);
+                 return group.shape == member->shape && group.admit(*member);
                })) {
       groups.push_back({member->shape, {member}});
     }
@@ -191,13 +197,17 @@ bool RoundRunner::run_group(Program& program, const Group& group) {
     member.has_had_company |= own.size() > 1;
   }
   take_results(program, group, order, *result);
+  for (std::size_t i = 0; i < order.plans.size(); ++i) {
+    const auto& [base, head] = result->turns->slot(i).sides;
+    program.is_only_tenfold |= base.is_only_tenfold || head.is_only_tenfold;
+  }
   return true;
 }
 
 bool RoundRunner::sample(const Matches& matches) {
   if (!cpus_.empty()) cpu_ = cpus_[random_() % cpus_.size()];
   for (auto& [match, member] : members_) member.is_pending = false;
-  for (MatchedBenchmark* match : matches) members_.at(match).is_pending = true;
+  for (const MatchedBenchmark* match : matches) members_.at(match).is_pending = true;
   for (FreshCopies& copies : *copies_) copies.renew();
   for (Program& program : programs_) {
     while (std::ranges::any_of(program.members, &Member::is_pending)) {

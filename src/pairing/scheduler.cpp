@@ -116,7 +116,7 @@ class Scheduler {
   }
 
  private:
-  Matches matches_of(const auto& is_wanted) const {
+  [[nodiscard]] Matches matches_of(const auto& is_wanted) const {
     Matches some;
     for (const Entry& entry : entries_) {
       if (is_wanted(entry)) some.push_back(entry.match);

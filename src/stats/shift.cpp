@@ -49,11 +49,11 @@ Shift paired_shift(std::span<const double> differences, double alpha, Extremes e
   const std::size_t trimmed =
       extremes == Extremes::trimmed && count > fewest ? (count - fewest) / set_size : 0;
 
-  std::vector<double> centres;
+  std::vector<double> centres(groups);
   for (std::size_t group = 0; group < groups; ++group)
-    centres.push_back(median(every_nth(differences.first(count), group, groups)));
-  std::vector<double> residuals;
-  for (std::size_t i = 0; i < count; ++i) residuals.push_back(differences[i] - centres[i % groups]);
+    centres[group] = median(every_nth(differences.first(count), group, groups));
+  std::vector<double> residuals(count);
+  for (std::size_t i = 0; i < count; ++i) residuals[i] = differences[i] - centres[i % groups];
   std::vector<double> sorted = residuals;
   std::ranges::sort(sorted);
   const auto kept = std::span(sorted).subspan(trimmed, count - 2 * trimmed);

@@ -21,7 +21,7 @@ using Word = std::uintptr_t;
 
 /// In words.
 struct Layout {
-  int string_size;
+  std::ptrdiff_t string_size;
   int map_size;
   /// In an empty map, this word holds the address of that one.
   int pointer;
@@ -31,7 +31,7 @@ struct Layout {
 /// libstdc++ with its old strings, libc++, and libstdc++. The shortest comes first, so that the
 /// search ends inside the object.
 constexpr std::array<Layout, 3> layouts{{{1, 6, 3, 1}, {3, 3, 0, 1}, {4, 6, 3, 1}}};
-constexpr int mutex_words = sizeof(pthread_mutex_t) / sizeof(Word);
+constexpr std::ptrdiff_t mutex_words = sizeof(pthread_mutex_t) / sizeof(Word);
 /// The totals, and the number after them.
 constexpr int zero_words = 5;
 

@@ -98,6 +98,7 @@ void await_turn(double patience_seconds) {
   results_file = std::getenv(results_variable);
   if (path == nullptr || side_text == nullptr || results_file == nullptr) return;
   const int file = open(path, O_RDWR | O_CLOEXEC);
+  if (file < 0) return;
   void* memory =
       mmap(nullptr, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   close(file);

@@ -69,8 +69,13 @@ class RoundRunner final : public RoundSource {
   struct Group {
     Shape shape = Shape::turns;
     std::vector<Member*> members;
+
+    /// Returns false where the two sides would run it at different places.
+    bool admit(Member& member);
   };
 
+  Program& program_of(const MatchedBenchmark& match);
+  static Group whole_of(const Program& program);
   static std::vector<Group> groups_of(const Program& program);
   [[nodiscard]] PaceSetting setting_for(const Program& program, const Group& group) const;
   [[nodiscard]] PairOrder order_for(const Program& program, const Group& group) const;
@@ -81,8 +86,9 @@ class RoundRunner final : public RoundSource {
   void take_results(Program& program, const Group& group, const PairOrder& order,
                     const PairResult& result);
   /// Both return whether the results are the round's sample.
-  bool take_turns(Member& member, const turns::Slot& slot, const TurnPlan& plan,
-                  const PaceSetting& setting, std::array<std::vector<Measurement>, 2>& results);
+  static bool take_turns(Member& member, const turns::Slot& slot, const TurnPlan& plan,
+                         const PaceSetting& setting,
+                         std::array<std::vector<Measurement>, 2>& results);
   static bool take_plain(Member& member, const Group& group,
                          const std::array<std::vector<Measurement>, 2>& results);
   void record(Member& member, const PairResult& result,
