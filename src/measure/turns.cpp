@@ -49,6 +49,7 @@ Turns::Turns(std::span<const TurnPlan> plans, const TurnRules& rules)
   table_->slot_count = static_cast<std::uint32_t>(plans.size());
   table_->leader = static_cast<std::uint32_t>(rules.leader);
   table_->is_together = rules.is_together;
+  table_->heap_offset = rules.heap_offset;
   table_->memory_limit_bytes = rules.memory_limit_bytes;
   for (std::size_t next = 0; const TurnPlan& plan : plans) {
     turns::Slot& slot = *new (&table_->slots()[next++]) turns::Slot;

@@ -29,8 +29,8 @@ constexpr auto most_turns = static_cast<double>(turns::most_passes - 4);
 constexpr double long_factor = 10;
 constexpr double shortest_long_seconds = 0.005;
 constexpr double longest_long_seconds = 0.5;
-/// It tells another story if its ratio or a side's time differs by so much. The second counts
-/// twice, and so many counts in a row are no accident.
+/// It tells another story if its ratio or a side's time differs by so much. A gap as wide as the
+/// second counts twice, and so many counts in a row are no accident.
 constexpr double ratio_tolerance = 0.02;
 constexpr double time_tolerance = 0.3;
 constexpr int convincing_count = 5;
@@ -62,7 +62,7 @@ double Pace::turn_seconds() const { return static_cast<double>(iterations_) * it
 
 std::int64_t Pace::long_iterations() const {
   const double seconds = std::max(shortest_long_seconds, long_factor * turn_seconds());
-  return is_length_proven_ || seconds > longest_long_seconds
+  return doubts_ == Doubts{} || seconds > longest_long_seconds
              ? 0
              : turns::reachable_iterations(seconds / iteration_seconds_);
 }
@@ -135,12 +135,20 @@ void Pace::finish_search(const turns::Slot& slot, const PaceSetting& setting) {
 bool Pace::is_too_short(const PassTimes& turn, const PassTimes& longer) {
   const std::array gains{std::log(longer.time[0] / turn.time[0]),
                          std::log(longer.time[1] / turn.time[1])};
-  const bool is_other_time = std::max(std::abs(gains[0]), std::abs(gains[1])) > time_tolerance;
-  const double gap = is_other_time ? gains[0] + gains[1] : gains[1] - gains[0];
-  const int direction = gap > 0 ? 1 : -1;
-  is_length_proven_ = !(std::abs(gap) > ratio_tolerance) || direction * disagreements_ < 0;
-  disagreements_ += is_other_time ? 2 * direction : direction;
-  return !is_length_proven_ && std::abs(disagreements_) >= convincing_count;
+  const std::array gaps{gains[1] - gains[0], std::max(std::abs(gains[0]), std::abs(gains[1]))};
+  const std::array tolerances{ratio_tolerance, time_tolerance};
+  bool is_convinced = false;
+  for (std::size_t i = 0; i < doubts_.size(); ++i) {
+    std::optional<int>& doubt = doubts_.at(i);
+    const double gap = gaps.at(i);
+    if (!doubt || !(std::abs(gap) > tolerances.at(i)) || gap * *doubt < 0) {
+      doubt.reset();
+      continue;
+    }
+    *doubt += (gap > 0 ? 1 : -1) * (std::abs(gap) > time_tolerance ? 2 : 1);
+    is_convinced |= std::abs(*doubt) >= convincing_count;
+  }
+  return is_convinced;
 }
 
 Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
@@ -161,7 +169,7 @@ Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
   if (!is_too_short(times_of_round(slot, plan, is_manual_), longer)) return Lesson::none;
   iterations_ = plan.iterations[next];
   iteration_seconds_ = longer.cost;
-  disagreements_ = 0;
+  doubts_ = {0, 0};
   return Lesson::too_short;
 }
 

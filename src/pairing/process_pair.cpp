@@ -87,6 +87,10 @@ std::optional<PairResult> ProcessPair::run(PairOrder order) {
   std::erase_if(sides, [&](std::size_t side) { return order.raw_names.at(side).empty(); });
   std::ranges::shuffle(sides, random_);
   order.rules.leader = sides.front();
+  // A set of placements has each offset in a cache line once, on the heap as in the code.
+  constexpr std::size_t page = 4096;
+  const std::size_t step = order.placement.value_or(random_()) % 4;
+  order.rules.heap_offset = 24 + 16 * step + random_() % page / 64 * 64;
   order.rules.is_together &= sides.size() == 2 && !order.plans.empty();
   PairResult result;
   if (!order.plans.empty()) result.turns = std::make_unique<Turns>(order.plans, order.rules);
@@ -96,8 +100,7 @@ std::optional<PairResult> ProcessPair::run(PairOrder order) {
   jobs.reserve(sides.size());
   for (const std::size_t side : sides)
     jobs.push_back(job_for(order, side, executors_.at(jobs.size()).output_file()));
-  constexpr std::size_t page = 4096;
-  pad_paths(jobs, random_() % 8 * 16);
+  pad_paths(jobs, order.plans.empty() ? random_() % 8 * 16 : 0);
   pad_stacks(jobs, random_() % page);
 
   if (order.rules.is_together) {

@@ -163,7 +163,7 @@ bool RoundRunner::take_plain(Member& member, const Group& group, const Results& 
 void RoundRunner::record(Member& member, const PairResult& result, const Results& results) const {
   MatchedBenchmark& match = *member.match;
   member.is_pending = false;
-  const RoundMark mark{is_placed_, is_placed_ ? match.placements : match.rounds};
+  const RoundMark mark{placement_.has_value(), placement_ ? match.placements : match.rounds};
   for (const std::size_t side : {0, 1}) {
     const auto [target, named] = match.sides.at(side);
     if (named == nullptr || !named->has_ok()) continue;
@@ -180,7 +180,7 @@ void RoundRunner::record(Member& member, const PairResult& result, const Results
     if (!is_sampled) blame(job, *named);
     if (!is_sampled || job.outcome.succeeded()) learn_from(job, *target);
   }
-  if (!is_placed_) ++match.rounds;
+  if (!placement_) ++match.rounds;
 }
 
 }  // namespace benched

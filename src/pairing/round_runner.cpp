@@ -143,7 +143,7 @@ void RoundRunner::order_plain(PairOrder& order, const Program& program, const Gr
 }
 
 PairOrder RoundRunner::order_for(const Program& program, const Group& group) const {
-  PairOrder order{.targets = {program.targets[0], program.targets[1]}};
+  PairOrder order{.targets = {program.targets[0], program.targets[1]}, .placement = placement_};
   const PaceSetting setting = setting_for(program, group);
   for (Member* member : group.members) {
     TurnPlan plan = member->pace.plan(setting);
@@ -220,7 +220,7 @@ bool RoundRunner::sample(const Matches& matches) {
 }
 
 bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> placement) {
-  is_placed_ = placement.has_value();
+  placement_ = placement;
   if (!placement) {
     if (relinker_ != nullptr) relinker_->restore();
     return sample(matches);

@@ -42,6 +42,7 @@ Table* table = nullptr;
 std::uint32_t side = 0;
 const char* results_file = nullptr;
 EndedBenchmarks ended_benchmarks;
+void* volatile heap_padding = nullptr;
 
 /// The benchmark that runs.
 struct {
@@ -105,6 +106,8 @@ void await_turn(double patience_seconds) {
   if (memory == MAP_FAILED) return;
   table = static_cast<Table*>(memory);
   side = *side_text == '1' ? 1 : 0;
+  // An edit moves what is on the heap as it moves code, so each round has another offset.
+  heap_padding = std::malloc(table->heap_offset);
   if (!slot().starts_at_once && table->processes[side] == 0) await_turn(INFINITY);
   running.resumed_at = wall_seconds();
 }

@@ -97,6 +97,8 @@ struct alignas(Slot) Table {
   std::uint32_t leader = 0;
   /// Whether both processes live at once.
   bool is_together = false;
+  /// Both sides take a block of this size first, which moves all later blocks on the heap.
+  std::size_t heap_offset = 0;
   /// A side that grows beyond this runs to its end before the other goes on.
   std::int64_t memory_limit_bytes = 0;
   std::atomic<std::uint32_t> large_side = no_side;

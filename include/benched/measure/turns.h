@@ -29,6 +29,7 @@ struct TurnRules {
   std::size_t leader = 0;
   bool is_together = true;
   std::int64_t memory_limit_bytes = INT64_MAX;
+  std::size_t heap_offset = 0;
 };
 
 /// The table of one round.

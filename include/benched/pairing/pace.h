@@ -38,7 +38,7 @@ class Pace {
   Lesson learn(const turns::Slot& slot, const TurnPlan& plan, const PaceSetting& setting);
 
   /// Stops comparing the turns with a longer one, so that they keep their length.
-  void settle() { is_length_proven_ = true; }
+  void settle() { doubts_ = {}; }
   [[nodiscard]] bool is_manual() const { return is_manual_; }
   /// Whether its code or its flags say how many iterations a pass has.
   [[nodiscard]] bool is_fixed() const { return is_fixed_; }
@@ -62,9 +62,10 @@ class Pace {
   double iteration_seconds_ = 0;
   double setup_seconds_ = 0;
   bool has_helpers_ = false;
-  bool is_length_proven_ = false;
-  /// How many longer passes in a row have differed from the turns, and in which direction.
-  int disagreements_ = 0;
+  /// For the ratio and for the time: how often in a row the longer pass differed from the turns,
+  /// and in which direction. Nothing once it has not.
+  using Doubts = std::array<std::optional<int>, 2>;
+  Doubts doubts_{0, 0};
 };
 
 }  // namespace benched

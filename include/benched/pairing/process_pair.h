@@ -20,6 +20,7 @@ struct PairOrder {
   /// Without plans, the programs are left to themselves, one after the other.
   std::vector<TurnPlan> plans;
   TurnRules rules;
+  std::optional<std::size_t> placement;
 };
 
 struct PairResult {

@@ -107,7 +107,7 @@ class RoundRunner final : public RoundSource {
   std::mt19937 random_{std::random_device()()};
   /// Of the current round.
   int cpu_ = -1;
-  bool is_placed_ = false;
+  std::optional<std::size_t> placement_;
   bool saw_dry_run_ = false;
 };
 
