@@ -34,9 +34,8 @@ constexpr int bits_for_passes = 12;
 constexpr double patience_factor = 20;
 constexpr double least_patience_seconds = 2;
 constexpr double longest_spin_seconds = 0.1;
-/// Other threads that use less than this share of a loop, or than this time, only keep house.
+/// Other threads that use less than this share of a loop only keep house.
 constexpr double helper_share = 0.05;
-constexpr double least_helper_seconds = 2e-5;
 
 Table* table = nullptr;
 std::uint32_t side = 0;
@@ -144,7 +143,7 @@ void begin_loop(pthread_cond_t* barrier) {
   running.thread = gettid();
   if (running.threads == 1) keep_to_cpu(slot().cpu);
   if (running.threads > 1 || own().has_helpers) wake_cpus();
-  running.helper_seconds = helper_seconds();
+  running.helper_seconds = helper_seconds().most;
   running.pass = {.threads = running.threads, .waits = -usage().waits};
   running.pass.loop_seconds = -wall_seconds();
   running.thread_seconds = thread_seconds();
@@ -225,9 +224,8 @@ void end_pass() {
 
   if (table->is_together && !own().has_restless_thread)
     own().has_restless_thread = !await_resting_threads(longest_spin_seconds);
-  own().has_helpers |=
-      running.threads > 1 || helper_seconds() - running.helper_seconds >
-                                 std::max(least_helper_seconds, helper_share * pass.loop_seconds);
+  own().has_helpers |= running.threads > 1 || helper_seconds().least - running.helper_seconds >
+                                                  helper_share * pass.loop_seconds;
   if (std::uint32_t nobody = no_side; table->is_together &&
                                       usage().peak_memory_bytes > table->memory_limit_bytes &&
                                       table->large_side.compare_exchange_strong(nobody, side))

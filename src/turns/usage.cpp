@@ -62,13 +62,15 @@ double wall_seconds() { return seconds_of(CLOCK_MONOTONIC); }
 
 double thread_seconds() { return seconds_of(CLOCK_THREAD_CPUTIME_ID); }
 
-double helper_seconds() {
+Bounds helper_seconds() {
   rusage children{};
   getrusage(RUSAGE_CHILDREN, &children);
-  const double process = seconds_of(CLOCK_PROCESS_CPUTIME_ID);
-  return process - thread_seconds() +
-         static_cast<double>(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
-         static_cast<double>(children.ru_utime.tv_usec + children.ru_stime.tv_usec) / 1e6;
+  const double ended =
+      static_cast<double>(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
+      static_cast<double>(children.ru_utime.tv_usec + children.ru_stime.tv_usec) / 1e6;
+  const double own_before = thread_seconds();
+  const double all = seconds_of(CLOCK_PROCESS_CPUTIME_ID) + ended;
+  return {all - thread_seconds(), all - own_before};
 }
 
 Usage usage() {

@@ -8,8 +8,15 @@ namespace benched::turns {
 /// A program may have clocks of its own, so these go to the kernel directly.
 double wall_seconds();
 double thread_seconds();
+
+struct Bounds {
+  double least = 0;
+  double most = 0;
+};
+
 /// Of the other threads, living or ended, and of the children that were waited for.
-double helper_seconds();
+/// It takes two clocks, which cannot be read at once.
+Bounds helper_seconds();
 
 struct Usage {
   std::int64_t waits = 0;
