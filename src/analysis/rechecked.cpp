@@ -89,7 +89,7 @@ std::optional<Estimate> estimate_from_recheck(const ComparedMetric& compared,
       .measure = metric.measure,
       .statistic = metric.statistic == Statistic::ops ? Statistic::ops : Statistic::median};
   const auto paired = estimate_from_rounds(recheck->base, recheck->head, typical, reading.value,
-                                           alpha_of_row(policy, *head, recheck->intervals));
+                                           risks_of_row(policy, *head, recheck->intervals));
   const auto repeated = from_repeats(*recheck, compared);
   // Both sides of a round read today's data, so only repeats show a change in that.
   auto estimate =

@@ -68,19 +68,19 @@ std::optional<double> quantile_of(Statistic statistic) {
   return statistic == Statistic::p95 ? std::optional(0.95) : std::nullopt;
 }
 
-stats::Shift median_shift(const Rounds& rounds, const Scale& scale, double alpha,
+stats::Shift median_shift(const Rounds& rounds, const Scale& scale, const stats::Risks& risks,
                           stats::Places places) {
   std::vector<double> differences(rounds.base.size());
   for (std::size_t i = 0; i < differences.size(); ++i)
     differences[i] = scale.difference(rounds.base[i], rounds.head[i]);
-  return stats::paired_shift(differences, alpha, stats::Extremes::trimmed, places);
+  return stats::paired_shift(differences, risks, stats::Extremes::trimmed, places);
 }
 
-stats::Shift mean_shift(const Rounds& rounds, const Scale& scale, double alpha,
+stats::Shift mean_shift(const Rounds& rounds, const Scale& scale, const stats::Risks& risks,
                         stats::Places places) {
   std::vector<double> differences = rounds.head;
   std::ranges::transform(differences, rounds.base, differences.begin(), std::minus());
-  const stats::Shift shift = stats::paired_shift(differences, alpha, stats::Extremes::kept, places);
+  const stats::Shift shift = stats::paired_shift(differences, risks, stats::Extremes::kept, places);
   if (!scale.is_logarithmic()) return shift;
   const auto scaled = [base = stats::mean(rounds.base)](double change) {
     constexpr double nearly_all = -0.999999;
@@ -90,7 +90,8 @@ stats::Shift mean_shift(const Rounds& rounds, const Scale& scale, double alpha,
 }
 
 /// The estimate is the change over all rounds, which the interval is widened to hold.
-stats::Shift quantile_shift(double share, const Rounds& rounds, const Scale& scale, double alpha) {
+stats::Shift quantile_shift(double share, const Rounds& rounds, const Scale& scale,
+                            const stats::Risks& risks) {
   const auto difference = [&](std::size_t first, std::size_t count) {
     const auto quantile = [&](std::span<const double> side) {
       const auto part = side.subspan(first, count);
@@ -102,16 +103,16 @@ stats::Shift quantile_shift(double share, const Rounds& rounds, const Scale& sca
   std::vector<double> differences(sets_of_blocks * stats::set_size);
   for (std::size_t block = 0; block < differences.size(); ++block)
     differences[block] = difference(block * rounds_in_a_block, rounds_in_a_block);
-  const stats::Shift shift = stats::paired_shift(differences, alpha, stats::Extremes::kept);
+  const stats::Shift shift = stats::paired_shift(differences, risks, stats::Extremes::kept);
   const double whole = difference(0, rounds.base.size());
   return {whole, std::min(shift.low, whole), std::max(shift.high, whole)};
 }
 
-stats::Shift shift_of(Statistic statistic, const Rounds& rounds, const Scale& scale, double alpha,
-                      stats::Places places) {
+stats::Shift shift_of(Statistic statistic, const Rounds& rounds, const Scale& scale,
+                      const stats::Risks& risks, stats::Places places) {
   if (const auto share = quantile_of(statistic))
-    return quantile_shift(*share, rounds, scale, alpha);
-  return (statistic == Statistic::median ? median_shift : mean_shift)(rounds, scale, alpha, places);
+    return quantile_shift(*share, rounds, scale, risks);
+  return (statistic == Statistic::median ? median_shift : mean_shift)(rounds, scale, risks, places);
 }
 
 /// But for the rounding of an average over many iterations.
@@ -122,53 +123,56 @@ bool all_equal(const std::vector<double>& values) {
 
 }  // namespace
 
-double alpha_of_row(const Policy& policy, const Measurement& head, std::size_t benchmarks) {
+stats::Risks risks_of_row(const Policy& policy, const Measurement& head, std::size_t benchmarks) {
   // A row that seems to have changed is measured anew, so it may have two intervals in turn.
-  return alpha_for(policy.confidence, 2 * benchmarks * policy.intervals_of(head));
+  return {.bound = alpha_for(policy.confidence, 1),
+          .alarm = alpha_for(policy.confidence, 2 * benchmarks * policy.intervals_of(head))};
 }
 
-std::size_t fewest_rounds(Statistic statistic, double alpha) {
-  return stats::fewest_differences(alpha) * (quantile_of(statistic) ? rounds_in_a_block : 1);
+std::size_t fewest_rounds(Statistic statistic, double risk, stats::Places places) {
+  return quantile_of(statistic) ? stats::fewest_differences(risk) * rounds_in_a_block
+                                : stats::fewest_differences(risk, places);
 }
 
 std::optional<Estimate> estimate_from_rounds(const Measures& base, const Measures& head,
-                                             const Metric& metric, double base_value, double alpha,
-                                             stats::Places places) {
+                                             const Metric& metric, double base_value,
+                                             const stats::Risks& risks, stats::Places places) {
   const Rounds rounds = rounds_of(base, head, metric);
   const std::size_t count = rounds.base.size();
   if (count == 0) return std::nullopt;
   const Scale scale(rounds.base, rounds.head);
-  const bool is_exact =
-      count >= stats::fewest_differences(alpha) && all_equal(rounds.base) && all_equal(rounds.head);
   const double exact = all_equal({rounds.base[0], rounds.head[0]})
                            ? 0
                            : scale.difference(rounds.base[0], rounds.head[0]);
+  const bool is_exact =
+      count >= stats::fewest_differences(exact == 0 ? risks.bound : risks.alarm) &&
+      all_equal(rounds.base) && all_equal(rounds.head);
   Estimate estimate =
       scale.estimate(is_exact ? stats::Shift{exact, exact, exact}
-                              : shift_of(metric.statistic, rounds, scale, alpha, places),
+                              : shift_of(metric.statistic, rounds, scale, risks, places),
                      base_value, metric.statistic);
   estimate.evidence = is_exact ? Evidence::exact : Evidence::rounds;
   estimate.rounds = places == stats::Places::distinct ? count - count % stats::set_size : count;
   return estimate;
 }
 
-Estimate estimate_of_pair(const ComparedMetric& compared, double alpha) {
+Estimate estimate_of_pair(const ComparedMetric& compared, const stats::Risks& risks) {
   const auto& [base, head, metric, reading, thresholds, verdict_thresholds] = compared;
-  if (is_counted(*base, *head, metric.measure)) return estimate_of_counts(compared, alpha);
+  if (is_counted(*base, *head, metric.measure)) return estimate_of_counts(compared, risks.alarm);
   const Estimate as_built =
-      estimate_from_rounds(base->measures, head->measures, metric, reading.value, alpha)
+      estimate_from_rounds(base->measures, head->measures, metric, reading.value, risks)
           .value_or(Estimate{Evidence::rounds});
-  auto placed = estimate_from_rounds(base->placed, head->placed, metric, reading.value, alpha,
+  auto placed = estimate_from_rounds(base->placed, head->placed, metric, reading.value, risks,
                                      stats::Places::distinct);
   if (!placed || !placed->is_bounded() || !compared.is_timed()) return as_built;
-  if (placed->evidence == Evidence::exact && placed->change == as_built.change) return as_built;
+  if (placed->evidence == Evidence::exact && placed->change == as_built.change) return *placed;
   placed->evidence = Evidence::placements;
   placed->change_as_built = as_built.change;
   const auto is_changed = [&](const Estimate& one) { return is_change(verdict_of(one, compared)); };
-  const bool is_gone = as_built.change < placed->low || as_built.change > placed->high
-                           ? is_changed(Estimate::point(as_built.change))
-                           : is_changed(as_built) && !is_changed(Estimate::point(placed->change));
-  placed->is_placement_effect = is_gone && !is_changed(*placed);
+  const bool is_gone = as_built.change < placed->low || as_built.change > placed->high ||
+                       !is_changed(Estimate::point(placed->change));
+  placed->is_placement_effect =
+      seems_changed(as_built, compared) && is_gone && !is_changed(*placed);
   return *placed;
 }
 
@@ -185,7 +189,7 @@ Estimator paired_estimator(const Run& head, const Policy& policy) {
     const bool is_known = found != benchmarks.end() && found->second > 0;
     return estimate_of_pair(
         compared,
-        alpha_of_row(policy, *compared.head, is_known ? std::min(found->second, most) : most));
+        risks_of_row(policy, *compared.head, is_known ? std::min(found->second, most) : most));
   };
 }
 
@@ -195,6 +199,7 @@ bool are_paired(const RunHeader& base, const RunHeader& head) {
 
 Run relative_to(const Run& base, Run head) {
   const std::vector<const Measurement*> others = counterparts(base, head);
+  const double alpha = alpha_for(0.95, 1);
   for (std::size_t i = 0; i < others.size(); ++i) {
     Measurement& own = head.measurements[i];
     Measures ratios;
@@ -206,7 +211,7 @@ Run relative_to(const Run& base, Run head) {
           before.value > 0 && read_metric(own, metric).value_or(Reading{}).value > 0;
       if (!are_positive) continue;
       const Estimate change =
-          estimate_of_pair(Policy().compared(*others[i], own, metric, before), alpha_for(0.95, 1));
+          estimate_of_pair(Policy().compared(*others[i], own, metric, before), {alpha, alpha});
       if (change.evidence == Evidence::rounds && change.rounds == 0) continue;
       const auto ratio = [&](double amount) { return 1 + amount / before.value; };
       ratios[name] = with_lone_value({.unit = "×", .better = measure.better}, ratio(change.change));

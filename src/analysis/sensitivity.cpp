@@ -17,8 +17,8 @@ constexpr std::size_t drift_blocks = 4;
 double detectable_from(const NoiseSamples::Rounds& rounds) {
   std::vector<double> differences;
   for (const auto& [first, second] : rounds) differences.push_back(std::log(second / first));
-  const double alpha = alpha_of_row({}, {}, assumed_suite_size);
-  const stats::Shift shift = stats::paired_shift(differences, alpha);
+  const double alpha = risks_of_row({}, {}, assumed_suite_size).alarm;
+  const stats::Shift shift = stats::paired_shift(differences, {alpha, alpha});
   if (differences.size() < stats::fewest_differences(alpha)) return stats::infinity;
   // The width of the next interval is about as uncertain as its centre.
   const double error = std::numbers::sqrt2 * stats::error_of_median(differences);

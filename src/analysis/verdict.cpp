@@ -19,6 +19,11 @@ Decision decide(const Estimate& estimate, const Reading& base,
   return {is_open ? Verdict::inconclusive : Verdict::unchanged};
 }
 
+bool seems_changed(const Estimate& estimate, const ComparedMetric& compared) {
+  return is_change(verdict_of(Estimate::point(estimate.change), compared)) &&
+         std::abs(estimate.change) > estimate.margin();
+}
+
 double most_open_in_rounds(const ComparedMetric& compared) { return 2 * compared.allowance(); }
 
 double most_open_unpaired(const ComparedMetric& compared, double allowance) {

@@ -128,7 +128,7 @@ class Runner {
                                        output.provenance.context.end());
     if (output.cpu_scaling) warn_of_frequency_scaling(*sink_);
     if (!told_of_startup_ && target.facts.isolation == Isolation::benchmark &&
-        target.names.size() > 1 && target.startup.wall_seconds > slow_startup_seconds &&
+        target.names.size() > 1 && target.starts_slowly() &&
         target.startup.wall_seconds > job.outcome.wall_seconds / 2) {
       told_of_startup_ = true;
       sink_->note(

@@ -50,6 +50,8 @@ Turns::Turns(std::span<const TurnPlan> plans, const TurnRules& rules)
   table_->leader = static_cast<std::uint32_t>(rules.leader);
   table_->is_together = rules.is_together;
   table_->heap_offset = rules.heap_offset;
+  for (const int cpu : rules.cpus)
+    table_->cpus.at(table_->cpu_count++) = static_cast<std::int16_t>(cpu);
   table_->memory_limit_bytes = rules.memory_limit_bytes;
   for (std::size_t next = 0; const TurnPlan& plan : plans) {
     turns::Slot& slot = *new (&table_->slots()[next++]) turns::Slot;
@@ -58,7 +60,7 @@ Turns::Turns(std::span<const TurnPlan> plans, const TurnRules& rules)
     slot.searched_seconds = plan.searched_seconds;
     slot.times_last_pass = plan.times_last_pass;
     slot.starts_at_once = plan.starts_at_once;
-    slot.cpu = plan.cpu;
+    slot.seating = plan.seating;
     for (const std::size_t side : {0, 1}) slot.sides.at(side).place = plan.places.at(side);
   }
 }

@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <set>
 
 #include "benched/base/text.h"
 
@@ -109,9 +110,15 @@ std::vector<int> allowed_cpus() {
   CPU_ZERO(&allowed);
   sched_getaffinity(0, sizeof allowed, &allowed);
   std::vector<int> cpus;
+  std::vector<int> siblings;
+  std::set<std::string> cores;
   for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (CPU_ISSET(cpu, &allowed)) cpus.push_back(cpu);
+    if (!CPU_ISSET(cpu, &allowed)) continue;
+    const std::string core =
+        read_value(fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", cpu));
+    (cores.insert(core).second ? cpus : siblings).push_back(cpu);
   }
+  cpus.insert(cpus.end(), siblings.begin(), siblings.end());
   return cpus;
 }
 

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "benched/formats/benchmark_name.h"
+#include "benched/stats/shift.h"
 
 namespace benched {
 namespace {
@@ -29,11 +30,10 @@ constexpr auto most_turns = static_cast<double>(turns::most_passes - 4);
 constexpr double long_factor = 10;
 constexpr double shortest_long_seconds = 0.005;
 constexpr double longest_long_seconds = 0.5;
-/// It tells another story if its ratio or a side's time differs by so much. A gap as wide as the
-/// second counts twice, and so many counts in a row are no accident.
+/// It tells another story if its ratio or a side's time differs by so much. That is no accident
+/// once a set of rounds agree on the gap within a factor of two, or two sets on its direction.
 constexpr double ratio_tolerance = 0.02;
 constexpr double time_tolerance = 0.3;
-constexpr int convincing_count = 5;
 
 std::optional<double> number_after(const Strings& words, std::string_view start) {
   for (const std::string& word : words) {
@@ -68,7 +68,10 @@ std::int64_t Pace::long_iterations() const {
 }
 
 TurnPlan Pace::plan(const PaceSetting& setting) {
-  TurnPlan plan{.cpu = iterations_ > 0 && !has_helpers_ ? setting.cpu : -1};
+  TurnPlan plan;
+  // New threads and processes would inherit the one CPU of their parent.
+  if (iterations_ > 0 && !(has_helpers_ && starts_helpers_))
+    plan.seating = has_helpers_ ? turns::Seating::cpu_each : turns::Seating::one_cpu;
   if (is_fixed_) return plan;
   plan.iterations = {1};
   plan.first_turn = 1;
@@ -132,28 +135,37 @@ void Pace::finish_search(const turns::Slot& slot, const PaceSetting& setting) {
     iterations_ = std::max<std::int64_t>(iterations_, 10);
 }
 
+bool Pace::is_in_doubt() const {
+  return std::ranges::any_of(doubts_, [](const auto& gaps) { return gaps && !gaps->empty(); });
+}
+
 bool Pace::is_too_short(const PassTimes& turn, const PassTimes& longer) {
   const std::array gains{std::log(longer.time[0] / turn.time[0]),
                          std::log(longer.time[1] / turn.time[1])};
-  const std::array gaps{gains[1] - gains[0], std::max(std::abs(gains[0]), std::abs(gains[1]))};
+  const auto size_of = [](double gap) { return std::abs(gap); };
+  const std::array gaps{gains[1] - gains[0], std::ranges::max(gains, {}, size_of)};
   const std::array tolerances{ratio_tolerance, time_tolerance};
   bool is_convinced = false;
   for (std::size_t i = 0; i < doubts_.size(); ++i) {
-    std::optional<int>& doubt = doubts_.at(i);
-    const double gap = gaps.at(i);
-    if (!doubt || !(std::abs(gap) > tolerances.at(i)) || gap * *doubt < 0) {
+    std::optional<std::vector<double>>& doubt = doubts_.at(i);
+    if (!doubt) continue;
+    const double gap = doubt->emplace_back(gaps.at(i));
+    if (!(std::abs(gap) > tolerances.at(i)) || gap * doubt->front() < 0) {
       doubt.reset();
       continue;
     }
-    *doubt += (gap > 0 ? 1 : -1) * (std::abs(gap) > time_tolerance ? 2 : 1);
-    is_convinced |= std::abs(*doubt) >= convincing_count;
+    const auto [least, most] = std::ranges::minmax(*doubt, {}, size_of);
+    is_convinced |= doubt->size() >= (most / least < 2 ? 1 : 2) * stats::set_size;
   }
   return is_convinced;
 }
 
 Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
                          const PaceSetting& setting) {
-  has_helpers_ = has_helpers_ || slot.sides[0].has_helpers || slot.sides[1].has_helpers;
+  for (const turns::SideOfSlot& side : slot.sides) {
+    has_helpers_ |= side.has_helpers;
+    starts_helpers_ |= side.starts_helpers;
+  }
   if (is_fixed_) {
     iterations_ = 1;
     return Lesson::none;
@@ -164,12 +176,15 @@ Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
   }
   const bool has_both = slot.sides[0].place >= 0 && slot.sides[1].place >= 0;
   const std::size_t next = plan.first_turn + plan.turns;
-  if (!has_both || long_iterations() == 0 || next >= plan.iterations.size()) return Lesson::none;
+  if (!has_both || long_iterations() == 0 || next >= plan.iterations.size()) {
+    settle();
+    return Lesson::none;
+  }
   const PassTimes longer = times_of_pass(slot, next, is_manual_);
   if (!is_too_short(times_of_round(slot, plan, is_manual_), longer)) return Lesson::none;
   iterations_ = plan.iterations[next];
   iteration_seconds_ = longer.cost;
-  doubts_ = {0, 0};
+  doubts_ = untested;
   return Lesson::too_short;
 }
 

@@ -40,8 +40,8 @@ class OnlyProgress final : public Sink {
 
 /// What its rounds say of its time, if it has enough for an interval.
 std::optional<double> paired_move(const Moved& moved) {
-  const auto estimate = estimate_from_rounds(moved.recheck.base, moved.recheck.head, {}, 1,
-                                             alpha_for(default_confidence, 1));
+  const auto estimate =
+      estimate_from_rounds(moved.recheck.base, moved.recheck.head, {}, 1, risks_of_row({}, {}, 1));
   return estimate && estimate->is_bounded() ? std::optional(std::log1p(estimate->change))
                                             : std::nullopt;
 }

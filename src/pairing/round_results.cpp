@@ -73,6 +73,7 @@ bool has_failed_as_a_whole(const PairOrder& order, const PairResult& result) {
 
 void RoundRunner::step_down(Member& member, Shape shape, const char* reason) {
   member.shape = std::max(member.shape, shape);
+  member.match->is_in_doubt = false;
   log_debug("{} {}, so its sides run {}", member.match->newest().title(), reason,
             member.shape == Shape::plain ? "by themselves" : "one after the other");
 }
@@ -129,6 +130,7 @@ bool RoundRunner::take_turns(Member& member, const turns::Slot& slot, const Turn
     }
   }
   const Pace::Lesson lesson = member.pace.learn(slot, plan, setting);
+  member.match->is_in_doubt = member.pace.is_in_doubt();
   if (lesson == Pace::Lesson::too_short) {
     log_debug("{} gets longer turns", member.match->newest().title());
     member.match->forget_rounds();

@@ -98,11 +98,10 @@ std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
     return {whole_of(program)};
   std::vector<Group> groups;
   std::vector<Group> lone;
-  const bool starts_slowly = program.startup_seconds() > slow_startup_seconds;
   for (Member* member : program.members) {
     if (!member->is_pending) continue;
     // Without turns, the two samples of a benchmark are closest in time in processes of its own.
-    if (member->has_own_process || (member->shape != Shape::turns && !starts_slowly)) {
+    if (member->has_own_process || (member->shape != Shape::turns && !target.starts_slowly())) {
       lone.push_back({member->shape, {member}});
     } else if (std::ranges::none_of(groups, [&](Group& group) {
                  return group.shape == member->shape && group.admit(*member);
@@ -124,14 +123,14 @@ std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
   return groups;
 }
 
-PaceSetting RoundRunner::setting_for(const Program& program, const Group& group) const {
+PaceSetting RoundRunner::setting_for(const Program& program, const Group& group) {
   const std::string asked = program.newest().flags.min_time.value_or("");
   return {parse_number(asked).value_or(0),
-          program.startup_seconds() / static_cast<double>(group.members.size()), cpu_,
+          program.startup_seconds() / static_cast<double>(group.members.size()),
           program.is_only_tenfold};
 }
 
-void RoundRunner::order_plain(PairOrder& order, const Program& program, const Group& group) const {
+void RoundRunner::order_plain(PairOrder& order, const Program& program, const Group& group) {
   const double seconds = std::max(plain_seconds, setting_for(program, group).startup_seconds / 4);
   order.min_time = program.newest().flags.min_time.value_or(fmt::format("{:.3f}", seconds));
   if (const std::int64_t known = group.members.front()->iterations;
@@ -171,7 +170,8 @@ PairOrder RoundRunner::order_for(const Program& program, const Group& group) con
   if (program.is_only_tenfold)
     order.arguments.push_back(fmt::format("--benchmark_repetitions={}", tenfold_repetitions));
   order.rules = {.is_together = group.shape == Shape::turns,
-                 .memory_limit_bytes = memory_limit_bytes_};
+                 .memory_limit_bytes = memory_limit_bytes_,
+                 .cpus = cpus_};
   return order;
 }
 
@@ -205,7 +205,8 @@ bool RoundRunner::run_group(Program& program, const Group& group) {
 }
 
 bool RoundRunner::sample(const Matches& matches) {
-  if (!cpus_.empty()) cpu_ = cpus_[random_() % cpus_.size()];
+  if (!cpus_.empty())
+    std::ranges::rotate(cpus_, cpus_.begin() + static_cast<int>(random_() % cpus_.size()));
   for (auto& [match, member] : members_) member.is_pending = false;
   for (const MatchedBenchmark* match : matches) members_.at(match).is_pending = true;
   for (FreshCopies& copies : *copies_) copies.renew();
@@ -251,8 +252,7 @@ bool RoundRunner::single_out(MatchedBenchmark& match) {
   Member& member = members_.at(&match);
   const Target& target = *match.newest().target;
   // Its rounds so far may be thrown away, so there must be time for as many again.
-  if (target.facts.isolation == Isolation::executable ||
-      target.startup.wall_seconds > slow_startup_seconds ||
+  if (target.facts.isolation == Isolation::executable || target.starts_slowly() ||
       options_.deadline.seconds_left() < clock_.seconds())
     return false;
   return !std::exchange(member.has_own_process, true) && member.has_had_company;

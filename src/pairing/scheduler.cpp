@@ -1,9 +1,10 @@
-// Every benchmark is measured as built, set by set. One that has certainly changed is then measured
+// Every benchmark is measured as built, set by set. One that seems to have changed is then measured
 // anew, in processes of its own and over placements, and only that counts. The intervals hold
 // whenever this stops, so nothing here can raise the rate of false alarms.
 #include "benched/pairing/scheduler.h"
 
 #include <algorithm>
+#include <set>
 
 #include "benched/analysis/rounds.h"
 #include "benched/analysis/verdict.h"
@@ -18,7 +19,7 @@ enum class Need {
   none,
   /// It passes, but its interval could be tighter. It gets only its own share of the budget.
   open,
-  /// It may yet turn out to be over its threshold.
+  /// It may yet turn out to be over its threshold, or faster by as much.
   suspect,
   undecided,
   /// It lacks the fewest rounds that can decide.
@@ -65,18 +66,20 @@ Need need_of(const Estimate& estimate, const ComparedMetric& compared, const Pol
   const Estimate worse = compared.toward_worse(estimate);
   const double threshold = compared.allowance();
   const double size = std::abs(worse.change);
-  const double margin = (worse.high - worse.low) / 2;
+  const double margin = estimate.margin();
   const bool straddles = worse.low <= threshold && worse.high > threshold;
   if (can_fail && policy.fail_inconclusive &&
       decide(estimate, compared).verdict == Verdict::inconclusive)
     return Need::undecided;
   // A change this near to the threshold could take for ever, and either answer is fair.
-  if (margin <= threshold / 4) return Need::none;
-  if (straddles && worse.change > threshold / 2) return Need::suspect;
-  const bool is_open =
-      is_change(verdict_of(estimate, compared))
-          ? margin > std::max(size / 2, compared.verdict_allowance())
-          : size > compared.verdict_allowance() || std::max(worse.high, -worse.low) > threshold;
+  if (std::max(worse.high - worse.change, worse.change - worse.low) <= threshold / 4)
+    return Need::none;
+  const bool is_certain = is_change(verdict_of(estimate, compared));
+  if ((straddles && worse.change > threshold / 2) || (size > threshold && !is_certain))
+    return Need::suspect;
+  const bool may_have_moved = size > std::max(margin / 2, compared.verdict_allowance());
+  const bool is_open = is_certain ? margin > std::max(size / 2, compared.verdict_allowance())
+                                  : may_have_moved || std::max(worse.high, -worse.low) > threshold;
   return is_open ? Need::open : Need::none;
 }
 
@@ -98,6 +101,7 @@ class Scheduler {
       for (Entry& entry : entries_) {
         if (entry.goal > 0) judge(entry);
       }
+      share_placements();
     }
     for (Entry& entry : entries_) {
       const bool is_only_unsure =
@@ -109,9 +113,9 @@ class Scheduler {
                 count_of(match.rounds, "round"), count_of(match.placements, "placement"),
                 format_quantity(match.seconds, "s"));
     }
-    const double alpha =
-        alpha_of_row(Policy{.confidence = request_->policy.confidence}, {}, benchmarks_);
-    return {benchmarks_, stats::fewest_differences(alpha),
+    const stats::Risks risks =
+        risks_of_row(Policy{.confidence = request_->policy.confidence}, {}, benchmarks_);
+    return {benchmarks_, stats::fewest_differences(risks.alarm),
             std::ranges::count(entries_, Need::owed, &Entry::need) == 0};
   }
 
@@ -131,17 +135,21 @@ class Scheduler {
     bool has_changed = false;
     bool wants_placements = false;
     for (const auto& [base, head] : entry.match->ok_pairs(request_->reader)) {
-      const double alpha = alpha_of_row(policy, head, benchmarks_);
+      const stats::Risks risks = risks_of_row(policy, head, benchmarks_);
       for (const ComparedMetric& compared : watched_metrics(base, head, policy)) {
-        const Estimate estimate = estimate_of_pair(compared, alpha);
+        const Estimate estimate = estimate_of_pair(compared, risks);
         const Statistic statistic = policy.is_gate() && estimate.evidence != Evidence::exact
                                         ? compared.metric.statistic
                                         : Statistic::median;
+        const Need need = need_of(estimate, compared, policy);
+        // It takes fewer rounds to pass than to fail.
+        const std::size_t fewest =
+            fewest_rounds(statistic, need == Need::none ? risks.bound : risks.alarm,
+                          entry.is_placed ? stats::Places::distinct : stats::Places::alike);
         const std::size_t asked = entry.is_placed ? request_->placements.value_or(0) : 0;
-        const bool is_owed = entry.rounds() < std::max(asked, fewest_rounds(statistic, alpha));
         entry.need =
-            std::max(entry.need, is_owed ? Need::owed : need_of(estimate, compared, policy));
-        const bool is_changed = is_change(verdict_of(estimate, compared));
+            std::max(entry.need, entry.rounds() < std::max(asked, fewest) ? Need::owed : need);
+        const bool is_changed = seems_changed(estimate, compared);
         has_changed |= is_changed;
         entry.is_over |= decide(Estimate::point(estimate.change), compared).broken != nullptr;
         wants_placements |= compared.is_timed() && (is_changed || request_->placements > 0U);
@@ -149,9 +157,29 @@ class Scheduler {
     }
     const double own_share = request_->budget_seconds / static_cast<double>(entries_.size());
     if (entry.need == Need::open && entry.match->seconds > own_share) entry.need = Need::none;
-    if (entry.match->rounds == 0 && entry.match->is_ok()) entry.need = Need::owed;
-    if (entry.need != Need::owed && !entry.is_confirming && (has_changed || wants_placements))
+    const MatchedBenchmark& match = *entry.match;
+    if (match.is_ok() && (match.rounds == 0 || match.is_in_doubt)) {
+      entry.need = Need::owed;
+    } else if (!entry.is_confirming && match.rounds >= stats::set_size &&
+               (has_changed || wants_placements)) {
       confirm(entry, wants_placements && request_->placements != 0U);
+    }
+  }
+
+  /// Where a program starts slowly, a round as built would cost as much again as the placed one.
+  void share_placements() {
+    std::set<const Target*> placed;
+    for (const Entry& entry : entries_) {
+      const Target* target = entry.match->newest().target;
+      if (entry.is_placed && entry.need != Need::none && target->starts_slowly())
+        placed.insert(target);
+    }
+    for (Entry& entry : entries_) {
+      const MatchedBenchmark& match = *entry.match;
+      if (entry.need != Need::none && !entry.is_confirming && match.rounds > 0 &&
+          !match.is_in_doubt && placed.contains(match.newest().target))
+        confirm(entry, true);
+    }
   }
 
   /// Its neighbours in the process may have caused the change, or else the linker.
@@ -216,8 +244,10 @@ class Scheduler {
       show_progress();
       const double start = source_->seconds();
       const auto is_due = [&, is_affordable = is_in_budget()](const Entry& entry, bool is_placed) {
+        // A set that was cut short goes on at its next offset.
         return entry.is_placed == is_placed && entry.rounds() < entry.goal &&
-               entry.match->is_ok() && (is_affordable || entry.need == Need::owed);
+               entry.rounds() % stats::set_size == round && entry.match->is_ok() &&
+               (is_affordable || entry.need == Need::owed);
       };
       const Matches as_built = matches_of([&](const Entry& one) { return is_due(one, false); });
       const Matches placed = matches_of([&](const Entry& one) { return is_due(one, true); });

@@ -2,9 +2,10 @@
 // with the same iterations, and take turns: each waits after a pass until the other has made it
 // too.
 //
-// It stands in front of two functions only, which tell it where a pass is. Google Benchmark wakes
-// its barrier before and after the timed loop, and destroys it once the pass has been added up. The
-// clocks and the allocator are left alone, and all times are Google Benchmark's own.
+// It stands in front of three functions only. One tells it of new threads, and two tell it where a
+// pass is. Google Benchmark wakes its barrier before and after the timed loop, and destroys it once
+// the pass has been added up. The clocks and the allocator are left alone, and all times are Google
+// Benchmark's own.
 //
 // The iterations are steered through the totals, before the pass is added to them. Google Benchmark
 // follows a pass that took less than no time with one of ten times its iterations. So a negative
@@ -20,6 +21,7 @@
 #include <cstring>
 
 #include "library.h"
+#include "threads.h"
 #include "usage.h"
 
 namespace benched::turns {
@@ -65,6 +67,8 @@ struct Running {
   /// As they stood when its loop began.
   double thread_seconds = 0;
   double helper_seconds = 0;
+  double children_seconds = 0;
+  std::atomic<bool> has_new_thread = false;
   /// When this side last got the turn.
   double resumed_at = 0;
 } running;
@@ -134,6 +138,18 @@ bool find_slot() {
   return false;
 }
 
+void seat_threads() {
+  const Cpus cpus = std::span(table->cpus).first(table->cpu_count);
+  const Seating seating = slot().seating;
+  if (seating == Seating::one_cpu && running.threads == 1) {
+    hold_this_thread(cpus);
+    return;
+  }
+  if (seating == Seating::cpu_each || running.threads > 1 || own().has_helpers) wake_cpus();
+  // The first call may start a pool, whose threads would inherit the one CPU.
+  if (seating == Seating::cpu_each && own().pass_count > 0) hold_all_threads(cpus, running.threads);
+}
+
 void begin_loop(pthread_cond_t* barrier) {
   Totals* totals = totals_before(barrier);
   if (totals == nullptr || !is_the_benchmark() || !find_slot()) return;
@@ -141,8 +157,9 @@ void begin_loop(pthread_cond_t* barrier) {
   running.threads = barrier_after(barrier).threads;
   running.steering = {};
   running.thread = gettid();
-  if (running.threads == 1) keep_to_cpu(slot().cpu);
-  if (running.threads > 1 || own().has_helpers) wake_cpus();
+  seat_threads();
+  running.has_new_thread = false;
+  running.children_seconds = children_seconds();
   running.helper_seconds = helper_seconds().most;
   running.pass = {.threads = running.threads, .waits = -usage().waits};
   running.pass.loop_seconds = -wall_seconds();
@@ -190,6 +207,9 @@ void end_loop() {
   pass.loop_seconds += wall_seconds();
   if (running.thread == gettid()) pass.absent_seconds = pass.loop_seconds - on_cpu;
   pass.waits += usage().waits;
+  if (slot().seating == Seating::cpu_each) release_threads();
+  own().starts_helpers |= own().pass_count > 0 &&
+                          (running.has_new_thread || children_seconds() > running.children_seconds);
   if (slot().iterations[0] != 0) steer(own().pass_count);
 }
 
@@ -237,7 +257,7 @@ void end_pass() {
     await_turn(std::max(least_patience_seconds, patience_factor * whole_seconds));
   running.resumed_at = wall_seconds();
   // The next benchmark's set-up may start threads, which would inherit the one CPU.
-  if (is_last) keep_to_cpu(-1);
+  if (is_last) release_threads();
 }
 
 /// Before glibc 2.36, the plain name gives the function for another layout.
@@ -278,6 +298,14 @@ int pthread_cond_destroy(pthread_cond_t* condition) noexcept {
   if (real == nullptr) real = next_function("pthread_cond_destroy");
   if (condition == running.barrier.load(std::memory_order_relaxed)) keeping_errno(end_pass);
   return real(condition);
+}
+
+int pthread_create(pthread_t* thread, const pthread_attr_t* settings, void* (*function)(void*),
+                   void* argument) noexcept {
+  static decltype(pthread_create)* real = nullptr;
+  if (real == nullptr) real = reinterpret_cast<decltype(real)>(dlsym(RTLD_NEXT, "pthread_create"));
+  benched::turns::running.has_new_thread.store(true, std::memory_order_relaxed);
+  return real(thread, settings, function, argument);
 }
 }
 #pragma GCC visibility pop

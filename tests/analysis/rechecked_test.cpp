@@ -40,7 +40,7 @@ TEST_CASE("the rounds of a recheck overrule the run's own samples") {
 }
 
 TEST_CASE("one more set of rounds makes up for a wild one") {
-  std::vector<double> rounds(8, 1.01);
+  std::vector<double> rounds(4, 1.01);
   rounds.back() = 3;
   CHECK(rechecked(rounds).high > 0.5);
   rounds.insert(rounds.end(), 4, 1.01);

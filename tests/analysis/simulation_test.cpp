@@ -27,7 +27,7 @@ int alarms(Simulated machine, int suites, const Policy& policy) {
 // A threshold of 0 leaves the statistics alone to hold the line. 20% may be wrong, half upwards.
 TEST_CASE("the suite's confidence holds for any size, noise and layout", "[slow]") {
   const Policy policy = gate_on("0%", 0.8);
-  for (const auto& [benchmarks, suites] : {std::pair(1U, 200), {8U, 100}, {100U, 40}}) {
+  for (const auto& [benchmarks, suites] : {std::pair(1U, 200), {8U, 100}, {300U, 20}}) {
     CAPTURE(benchmarks);
     CHECK(alarms({.benchmarks = benchmarks}, suites, policy) <= suites / 10);
     CHECK(alarms({.benchmarks = benchmarks, .slow_mode = 0.3}, suites, policy) <= suites / 10);
@@ -53,6 +53,18 @@ TEST_CASE("an interval holds the true ratio, wherever the scheduler stops", "[sl
   CHECK(wrong <= 30);
 }
 
+TEST_CASE("the bound that a pass states holds for the worst of many rows", "[slow]") {
+  int wrong = 0;
+  for (int seed = 0; seed < 100; ++seed) {
+    const Simulated machine{.seed = seed, .benchmarks = 30, .ratio = always(1.03), .noise = 0.005};
+    double bound = 0;
+    for (const Row& row : simulate(machine, gate_on("5%", 0.9)).rows)
+      bound = std::max(bound, row.interval.value_or(Interval{}).high);
+    wrong += bound < 1.03 ? 1 : 0;
+  }
+  CHECK(wrong <= 5);
+}
+
 TEST_CASE("one slowdown among 300 is found and nothing else", "[slow]") {
   for (int seed = 0; seed < 5; ++seed) {
     const Comparison comparison =
@@ -76,7 +88,8 @@ TEST_CASE("no row passes while more than twice its threshold is open") {
 }
 
 TEST_CASE("a clear row stops early, and an undecided one at the budget") {
-  CHECK(first_row({.noise = 0.0001}, gate_on("5%")).rounds == 8);
+  CHECK(first_row({.noise = 0.0001}, gate_on("5%")).rounds == 4);
+  CHECK(first_row({.ratio = always(2), .noise = 0.0001}, gate_on("5%")).rounds == 8);
   const Row open = first_row({.noise = 0.5, .budget_seconds_each = 100}, gate_on("5%"));
   CHECK(open.undecided);
   CHECK(open.rounds == 100);

@@ -42,7 +42,7 @@ TEST_CASE("the regression that doctor calls detectable is found about 9 times in
     std::vector<double> differences;
     for (const auto& [base, head] : noisy_rounds(random, 60, deviation, size))
       differences.push_back(std::log(head / base));
-    found += stats::paired_shift(differences, alpha_of_row({}, {}, 20)).low > 0 ? 1 : 0;
+    found += stats::paired_shift(differences, risks_of_row({}, {}, 20)).low > 0 ? 1 : 0;
   }
   CHECK(found > 0.8 * trials);
   CHECK(found < 0.97 * trials);

@@ -13,7 +13,7 @@ const near = (one, other) => assert.ok(Math.abs(one / other - 1) < 1e-5, `${one}
 for (const fixture of ["paced", "paced_1.9.5"]) {
   test(`${fixture}: the sides alternate on one CPU, with the same iterations`, () => {
     const project = new Paced(1.01, fixture);
-    assert.equal(project.ab(0, "logged/", "--fail-if=5%").rows[0].pairs, 8);
+    assert.equal(project.ab(0, "logged/", "--fail-if=5%").rows[0].pairs, 4);
     const { passes } = project;
     assert.ok(passes.length > 4 * new Set(passes.map((pass) => pass.process)).size);
     for (let i = 0; i < passes.length; i += 2) {
@@ -23,10 +23,12 @@ for (const fixture of ["paced", "paced_1.9.5"]) {
     assert.equal(passes.at(-1).cpus, 1);
   });
 
-  test(`${fixture}: threads keep all their CPUs`, () => {
+  test(`${fixture}: threads run side by side, on a CPU each unless the loop starts them`, () => {
     const project = new Paced(1, fixture);
+    project.ab(0, "side_by_side");
+    assert.ok(project.passes.every(({ cpus }) => cpus >= Math.min(os.availableParallelism(), 2)));
     project.ab(0, "logged_threads");
-    assert.ok(project.passes.every(({ cpus }) => cpus === os.availableParallelism()));
+    assert.equal(project.passes.at(-1).cpus, 1);
   });
 
   test(`${fixture}: times and counters are those of an ordinary run, whatever the settings`, () => {

@@ -12,14 +12,25 @@ TEST_CASE("the paired shift agrees with SciPy") {
                                         0.037, 0.022, 0.046, 0.03,  0.011,  0.039, 0.026, 0.034};
   // stats.median_abs_deviation
   CHECK(stats::median_absolute_deviation(differences) == near(0.0085));
-  // stats.trim_mean, less 4 at each end; stats.t.isf(0.005 * 2 / 42, 15) and mstats.winsorize
-  const stats::Shift shift = stats::paired_shift(differences, 0.005);
-  CHECK(shift.estimate == near(0.0294375, 1e-8));
-  CHECK(shift.high - shift.estimate == near(0.012815680563637329, 1e-7));
-  // stats.t.interval(1 - 2 * 0.005 * 2 / 6, 7, mean, sem), of the first 8
-  const stats::Shift first = stats::paired_shift(std::span(differences).first(8), 0.005);
-  CHECK(first.low == near(-0.14092602802848772, 1e-7));
-  CHECK(first.high == near(0.2834260280284864, 1e-7));
+  // stats.trim_mean, less 5 at each end; stats.t.isf(0.005 / 42, 13) and mstats.winsorize
+  const stats::Shift shift = stats::paired_shift(differences, {0.005, 0.0001});
+  CHECK(shift.estimate == near(0.029571428571428575, 1e-8));
+  CHECK(shift.high - shift.estimate == near(0.014053908571545811, 1e-7));
+  // The same, less 4 at each end, with stats.t.isf(0.0001 * 2 / 42, 15)
+  CHECK(shift.low == near(0.0294375 - 0.01884360911819773, 1e-7));
+  // Of the first 8, less 1 at each end, with stats.t.isf(0.005 / 6, 5)
+  const stats::Shift first = stats::paired_shift(std::span(differences).first(8), {0.005, 0.0001});
+  CHECK(first.low == near(0.028 - 0.03823568775570421, 1e-7));
+  CHECK(first.high == near(0.028 + 0.03823568775570421, 1e-7));
+}
+
+TEST_CASE("two accidents at one offset are no change") {
+  std::vector<double> differences(12);
+  for (std::size_t i = 0; i < differences.size(); ++i) differences[i] = 0.001 * std::sin(i);
+  differences[0] = differences[4] = 0.5;
+  const stats::Shift shift = stats::paired_shift(differences, {0.005, 0.005},
+                                                 stats::Extremes::trimmed, stats::Places::distinct);
+  CHECK(shift.low < 0);
 }
 
 TEST_CASE("the noise of unpaired runs agrees with SciPy") {
@@ -50,9 +61,9 @@ TEST_CASE("the fewest rounds are just enough to exclude no change") {
   for (const double level : {0.05, 0.005, 1e-5}) {
     std::vector<double> differences(stats::fewest_differences(level));
     for (std::size_t i = 0; i < differences.size(); ++i) differences[i] = 1 + 0.01 * std::sin(i);
-    CHECK(stats::paired_shift(differences, level).low > 0.9);
+    CHECK(stats::paired_shift(differences, {0.05, level}).low > 0.9);
     differences.pop_back();
-    CHECK(stats::paired_shift(differences, level).low <= 0);
+    CHECK(stats::paired_shift(differences, {0.05, level}).low <= 0);
   }
 }
 

@@ -50,6 +50,9 @@ struct Estimate {
 
   [[nodiscard]] bool is_bounded() const { return std::isfinite(low) && std::isfinite(high); }
   [[nodiscard]] bool excludes_zero() const { return low > 0 || high < 0; }
+  /// How far the interval reaches beyond the change, away from zero. Its other end may be
+  /// stretched.
+  [[nodiscard]] double margin() const { return change > 0 ? high - change : change - low; }
   /// The same with the bad direction positive.
   [[nodiscard]] Estimate toward_worse(Better better) const;
 };

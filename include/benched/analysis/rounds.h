@@ -10,20 +10,21 @@
 /// rechecks of `run`. It goes by what is stored, so `compare` can repeat any verdict.
 namespace benched {
 
-/// For one bound of a benchmark's intervals, in a suite of `benchmarks`.
-double alpha_of_row(const Policy& policy, const Measurement& head, std::size_t benchmarks);
+/// For each of a benchmark's intervals, in a suite of `benchmarks`.
+stats::Risks risks_of_row(const Policy& policy, const Measurement& head, std::size_t benchmarks);
 
-/// The fewest with which an interval for that statistic can exclude no change.
-std::size_t fewest_rounds(Statistic statistic, double alpha);
+/// The fewest with which an interval for that statistic keeps to that risk.
+std::size_t fewest_rounds(Statistic statistic, double risk, stats::Places places);
 
 /// From the two sides' samples of the same rounds, as a change of `base_value`. Nothing where they
 /// have no round in common.
 std::optional<Estimate> estimate_from_rounds(const Measures& base, const Measures& head,
-                                             const Metric& metric, double base_value, double alpha,
+                                             const Metric& metric, double base_value,
+                                             const stats::Risks& risks,
                                              stats::Places places = stats::Places::alike);
 
 /// For the two sides of a pair: over placements where it has those, and else as built.
-Estimate estimate_of_pair(const ComparedMetric& compared, double alpha);
+Estimate estimate_of_pair(const ComparedMetric& compared, const stats::Risks& risks);
 
 /// For two runs that are each other's pair.
 Estimator paired_estimator(const Run& head, const Policy& policy);

@@ -51,6 +51,9 @@ inline Verdict verdict_of(const Estimate& estimate, const ComparedMetric& compar
   return decide(estimate, compared.base_reading, compared.verdict_thresholds).verdict;
 }
 
+/// Whether it would be called a change if its suite had no other rows.
+bool seems_changed(const Estimate& estimate, const ComparedMetric& compared);
+
 /// The most that an interval may leave open for a row to pass. From rounds, that is twice the
 /// threshold. Runs that were measured apart get five times `allowance`, and at least 25%.
 double most_open_in_rounds(const ComparedMetric& compared);

@@ -18,9 +18,6 @@ namespace benched {
 
 inline constexpr double default_timeout_seconds = 600;
 
-/// A program that takes longer to start is not worth a process for each benchmark.
-inline constexpr double slow_startup_seconds = 0.1;
-
 class Harness;
 
 /// What the command line says about running executables. It beats the config.
@@ -87,6 +84,8 @@ struct Target {
       exit_code = outcome.exit_code();
   }
 
+  /// Such a program is not worth a process for each benchmark.
+  [[nodiscard]] bool starts_slowly() const { return startup.wall_seconds > 0.1; }
   /// Which of `count` shards measures them.
   [[nodiscard]] std::int64_t shard_for(const NamedBenchmarks& named, std::int64_t count) const;
   /// What to call one of its benchmarks while it runs.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <linux/futex.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -60,10 +61,16 @@ struct SideOfSlot {
   /// Whether other threads or processes did some of the work, and whether a thread never rests.
   bool has_helpers = false;
   bool has_restless_thread = false;
+  /// Whether its loop starts threads or processes, other than in the first call.
+  bool starts_helpers = false;
   /// Whether a pass had ten times the iterations of the last against the plan, as before 1.5.3.
   bool is_only_tenfold = false;
   std::array<Pass, most_passes> passes{};
 };
+
+/// Where a benchmark's threads run: where the kernel likes, or on the same CPUs as the other
+/// side's.
+enum class Seating { free, one_cpu, cpu_each };
 
 /// One benchmark.
 struct Slot {
@@ -77,8 +84,7 @@ struct Slot {
   bool times_last_pass = false;
   /// Whether both sides may make its first pass, which is not timed, at the same time.
   bool starts_at_once = false;
-  /// The one CPU that it runs on, or -1 for any.
-  std::int32_t cpu = -1;
+  Seating seating = Seating::free;
   std::array<SideOfSlot, 2> sides{};
 };
 
@@ -97,6 +103,9 @@ struct alignas(Slot) Table {
   std::uint32_t leader = 0;
   /// Whether both processes live at once.
   bool is_together = false;
+  /// In the order in which threads get them.
+  std::array<std::int16_t, CPU_SETSIZE> cpus{};
+  std::uint32_t cpu_count = 0;
   /// Both sides take a block of this size first, which moves all later blocks on the heap.
   std::size_t heap_offset = 0;
   /// A side that grows beyond this runs to its end before the other goes on.

@@ -21,7 +21,7 @@ struct TurnPlan {
   double searched_seconds = 0;
   bool times_last_pass = false;
   bool starts_at_once = false;
-  int cpu = -1;
+  turns::Seating seating = turns::Seating::free;
   std::array<int, 2> places{-1, -1};
 };
 
@@ -30,6 +30,7 @@ struct TurnRules {
   bool is_together = true;
   std::int64_t memory_limit_bytes = INT64_MAX;
   std::size_t heap_offset = 0;
+  std::vector<int> cpus;
 };
 
 /// The table of one round.

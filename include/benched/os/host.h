@@ -34,7 +34,7 @@ ContainerLimits container_limits(const fs::path& root);
 /// From the text of /proc/cpuinfo.
 std::string cpu_model(const std::string& cpuinfo);
 
-/// The numbers of the CPUs that this process may run on.
+/// The numbers of the CPUs that this process may run on: one of each core, and then the others.
 std::vector<int> allowed_cpus();
 
 /// How many of them it can keep busy within its container's quota. `root` holds proc and sys.

@@ -15,6 +15,8 @@ struct MatchedBenchmark {
   std::size_t placements = 0;
   /// What they took, with its share of the processes' start.
   double seconds = 0;
+  /// Whether its turns may yet prove too short, and its rounds so far with them.
+  bool is_in_doubt = false;
 
   /// Head's, or else base's.
   [[nodiscard]] const ListedBenchmark& newest() const {

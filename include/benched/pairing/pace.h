@@ -12,8 +12,6 @@ struct PaceSetting {
   double least_turn_seconds = 0;
   /// Each benchmark's share of the time that the program takes to start.
   double startup_seconds = 0;
-  /// For the benchmarks that keep to one thread.
-  int cpu = -1;
   /// Before 1.5.3, each pass has ten times the iterations of the last. Turns are then repetitions.
   bool is_only_tenfold = false;
 };
@@ -39,6 +37,8 @@ class Pace {
 
   /// Stops comparing the turns with a longer one, so that they keep their length.
   void settle() { doubts_ = {}; }
+  /// Whether every longer pass so far has told another story than the turns.
+  [[nodiscard]] bool is_in_doubt() const;
   [[nodiscard]] bool is_manual() const { return is_manual_; }
   /// Whether its code or its flags say how many iterations a pass has.
   [[nodiscard]] bool is_fixed() const { return is_fixed_; }
@@ -62,10 +62,12 @@ class Pace {
   double iteration_seconds_ = 0;
   double setup_seconds_ = 0;
   bool has_helpers_ = false;
-  /// For the ratio and for the time: how often in a row the longer pass differed from the turns,
-  /// and in which direction. Nothing once it has not.
-  using Doubts = std::array<std::optional<int>, 2>;
-  Doubts doubts_{0, 0};
+  bool starts_helpers_ = false;
+  /// For the ratio and for the time: how far each longer pass was from its turns. Nothing once one
+  /// has agreed with them, or differed in the other direction.
+  using Doubts = std::array<std::optional<std::vector<double>>, 2>;
+  inline static const Doubts untested{std::vector<double>(), std::vector<double>()};
+  Doubts doubts_ = untested;
 };
 
 }  // namespace benched

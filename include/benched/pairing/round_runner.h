@@ -77,9 +77,9 @@ class RoundRunner final : public RoundSource {
   Program& program_of(const MatchedBenchmark& match);
   static Group whole_of(const Program& program);
   static std::vector<Group> groups_of(const Program& program);
-  [[nodiscard]] PaceSetting setting_for(const Program& program, const Group& group) const;
+  static PaceSetting setting_for(const Program& program, const Group& group);
   [[nodiscard]] PairOrder order_for(const Program& program, const Group& group) const;
-  void order_plain(PairOrder& order, const Program& program, const Group& group) const;
+  static void order_plain(PairOrder& order, const Program& program, const Group& group);
   /// Runs processes until each has a sample, or has failed.
   bool sample(const Matches& matches);
   bool run_group(Program& program, const Group& group);
@@ -106,7 +106,6 @@ class RoundRunner final : public RoundSource {
   std::int64_t memory_limit_bytes_;
   std::mt19937 random_{std::random_device()()};
   /// Of the current round.
-  int cpu_ = -1;
   std::optional<std::size_t> placement_;
   bool saw_dry_run_ = false;
 };

@@ -26,12 +26,21 @@ enum class Extremes { trimmed, kept };
 /// Whether each place in a set has an effect of its own, which a whole set cancels.
 enum class Places { alike, distinct };
 
-/// The centre of paired differences, in the order they were measured. For each bound, the chance
-/// that it is wrong after any set, whenever one stops, is at most `alpha`.
-Shift paired_shift(std::span<const double> differences, double alpha,
+/// The chances of two errors. A suite has a false alarm if any one benchmark does, so they share
+/// that chance. But it passes wrongly only if its worst benchmark does, so each has all of that.
+struct Risks {
+  /// That a bound is wrong.
+  double bound;
+  /// That the interval excludes zero in the wrong direction, or without a change.
+  double alarm;
+};
+
+/// The centre of paired differences, in the order they were measured. The risks hold over all sets
+/// together, and so whenever one stops.
+Shift paired_shift(std::span<const double> differences, const Risks& risks,
                    Extremes extremes = Extremes::trimmed, Places places = Places::alike);
 
-/// The fewest with which that interval can exclude zero. They make whole sets.
-std::size_t fewest_differences(double alpha);
+/// The fewest that keep to one of those risks. They make whole sets.
+std::size_t fewest_differences(double risk, Places places = Places::alike);
 
 }  // namespace benched::stats
