@@ -70,7 +70,7 @@ std::int64_t Pace::long_iterations() const {
 TurnPlan Pace::plan(const PaceSetting& setting) {
   TurnPlan plan;
   // New threads and processes would inherit the one CPU of their parent.
-  if (iterations_ > 0 && !(has_helpers_ && starts_helpers_))
+  if (iterations_ > 0 && !starts_helpers_)
     plan.seating = has_helpers_ ? turns::Seating::cpu_each : turns::Seating::one_cpu;
   if (is_fixed_) return plan;
   plan.iterations = {1};

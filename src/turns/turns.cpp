@@ -31,12 +31,12 @@ namespace {
 constexpr double going_on_seconds = -1024;
 constexpr int bits_for_passes = 12;
 
-/// A side that takes this many times as long as the other did, and at least this long, may well be
+/// A side that rests this many times as long as the other took, and at least this long, may well be
 /// waiting for a lock that the other holds.
 constexpr double patience_factor = 20;
 constexpr double least_patience_seconds = 2;
 constexpr double longest_spin_seconds = 0.1;
-/// Other threads that use less than this share of a loop only keep house.
+/// Threads that run for less than this share of the time only keep house.
 constexpr double helper_share = 0.05;
 
 Table* table = nullptr;
@@ -76,23 +76,29 @@ struct Running {
 Slot& slot() { return table->slots()[benchmark.number]; }
 SideOfSlot& own() { return slot().sides[side]; }
 
-void part() {
+void part(std::uint32_t slot_number) {
   std::uint32_t never = UINT32_MAX;
-  table->parted_at.compare_exchange_strong(never, benchmark.number);
+  table->parted_at.compare_exchange_strong(never, slot_number);
 }
 
-void await_turn(double patience_seconds) {
-  Position seen = table->positions[1 - side];
+/// `has_ended` is whether this side has made the last pass of its benchmark.
+void await_turn(double patience_seconds, bool has_ended) {
+  const std::uint32_t other = 1 - side;
+  Position seen = table->positions[other];
   double seen_at = wall_seconds();
+  double seen_work = process_seconds(table->processes[other]);
   while (table->is_together && !table->has_turn(side)) {
-    table->await_advance(1 - side, seen);
-    if (const Position now = table->positions[1 - side]; now != seen) {
-      seen = now;
-      seen_at = wall_seconds();
-    } else if (wall_seconds() - seen_at > patience_seconds) {
-      part();
+    table->await_advance(other, seen);
+    const Position now = table->positions[other];
+    if (now == seen && wall_seconds() - seen_at < patience_seconds) continue;
+    const double work = process_seconds(table->processes[other]);
+    if (now == seen && work - seen_work < helper_share * patience_seconds) {
+      part(benchmark.number + (has_ended && now == table->positions[side] ? 1 : 0));
       table->is_abandoned = true;
     }
+    seen = now;
+    seen_at = wall_seconds();
+    seen_work = work;
   }
 }
 
@@ -111,7 +117,7 @@ void await_turn(double patience_seconds) {
   side = *side_text == '1' ? 1 : 0;
   // An edit moves what is on the heap as it moves code, so each round has another offset.
   heap_padding = std::malloc(table->heap_offset);
-  if (!slot().starts_at_once && table->processes[side] == 0) await_turn(INFINITY);
+  if (!slot().starts_at_once && table->processes[side] == 0) await_turn(INFINITY, false);
   running.resumed_at = wall_seconds();
 }
 
@@ -249,12 +255,12 @@ void end_pass() {
   if (std::uint32_t nobody = no_side; table->is_together &&
                                       usage().peak_memory_bytes > table->memory_limit_bytes &&
                                       table->large_side.compare_exchange_strong(nobody, side))
-    part();
+    part(benchmark.number);
   const bool is_last = added.real_seconds != going_on_seconds;
   constexpr Position last_pass = (1U << bits_for_passes) - 1;
   table->advance(side, benchmark.number << bits_for_passes | std::min(number + 1, last_pass));
   if (side == table->leader || !is_last || !may_overlap_next_benchmark())
-    await_turn(std::max(least_patience_seconds, patience_factor * whole_seconds));
+    await_turn(std::max(least_patience_seconds, patience_factor * whole_seconds), is_last);
   running.resumed_at = wall_seconds();
   // The next benchmark's set-up may start threads, which would inherit the one CPU.
   if (is_last) release_threads();

@@ -21,6 +21,11 @@ double wall_seconds() { return seconds_of(CLOCK_MONOTONIC); }
 
 double thread_seconds() { return seconds_of(CLOCK_THREAD_CPUTIME_ID); }
 
+double process_seconds(pid_t process) {
+  clockid_t clock = 0;
+  return clock_getcpuclockid(process, &clock) == 0 ? seconds_of(clock) : 0;
+}
+
 double children_seconds() {
   rusage children{};
   getrusage(RUSAGE_CHILDREN, &children);

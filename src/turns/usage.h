@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 
 /// What the preloaded library asks the kernel of its own process.
@@ -8,6 +10,7 @@ namespace benched::turns {
 /// A program may have clocks of its own, so these go to the kernel directly.
 double wall_seconds();
 double thread_seconds();
+double process_seconds(pid_t process);
 /// The CPU time of the children that were waited for.
 double children_seconds();
 

@@ -12,6 +12,13 @@ test("benchmarks that hold a lock run one after the other, whether they wait for
     assert.deepEqual(verdicts(new Paced(1.1).ab(1, name, "--fail-if=5%")), { [name]: "regressed" });
 });
 
+test("a slow set-up is no lock, and a lock is not blamed on the benchmark before it", () => {
+  const project = new Paced(1);
+  project.write("unloaded", "");
+  const { stderr } = project.ab(0, "waits_", "-v");
+  assert.deepEqual(stderr.match(/waits_\w+(?=.*so its sides run)/g), ["waits_for_lock"]);
+});
+
 test("a benchmark that fails only in company has not failed", () => {
   assert.deepEqual(verdicts(new Paced(1).ab(0, "company_", "--fail-if=5%")), {
     company_spoils: "unchanged",
