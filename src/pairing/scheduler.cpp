@@ -59,6 +59,14 @@ std::vector<ComparedMetric> watched_metrics(const Measurement& base, const Measu
   return watched;
 }
 
+/// A row that may have moved and is still unclear after so many rounds has mostly been moved a
+/// little by its layout, which a few placements show sooner.
+constexpr std::size_t most_unclear_rounds = 6 * stats::set_size;
+
+bool may_have_moved(const Estimate& estimate, const ComparedMetric& compared) {
+  return std::abs(estimate.change) > std::max(estimate.margin() / 2, compared.verdict_allowance());
+}
+
 Need need_of(const Estimate& estimate, const ComparedMetric& compared, const Policy& policy) {
   const bool can_fail = policy.is_gate() && !any_glob_matches(policy.accepted, *compared.head);
   if (can_fail && is_undecided(estimate, compared, most_open_in_rounds(compared)))
@@ -77,9 +85,9 @@ Need need_of(const Estimate& estimate, const ComparedMetric& compared, const Pol
   const bool is_certain = is_change(verdict_of(estimate, compared));
   if ((straddles && worse.change > threshold / 2) || (size > threshold && !is_certain))
     return Need::suspect;
-  const bool may_have_moved = size > std::max(margin / 2, compared.verdict_allowance());
   const bool is_open = is_certain ? margin > std::max(size / 2, compared.verdict_allowance())
-                                  : may_have_moved || std::max(worse.high, -worse.low) > threshold;
+                                  : may_have_moved(estimate, compared) ||
+                                        std::max(worse.high, -worse.low) > threshold;
   return is_open ? Need::open : Need::none;
 }
 
@@ -149,7 +157,9 @@ class Scheduler {
         const std::size_t asked = entry.is_placed ? request_->placements.value_or(0) : 0;
         entry.need =
             std::max(entry.need, entry.rounds() < std::max(asked, fewest) ? Need::owed : need);
-        const bool is_changed = seems_changed(estimate, compared);
+        const bool is_changed = seems_changed(estimate, compared) ||
+                                (need != Need::none && entry.rounds() >= most_unclear_rounds &&
+                                 may_have_moved(estimate, compared));
         has_changed |= is_changed;
         entry.is_over |= decide(Estimate::point(estimate.change), compared).broken != nullptr;
         wants_placements |= compared.is_timed() && (is_changed || request_->placements > 0U);
