@@ -184,7 +184,8 @@ Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
   if (!is_too_short(times_of_round(slot, plan, is_manual_), longer)) return Lesson::none;
   iterations_ = plan.iterations[next];
   iteration_seconds_ = longer.cost;
-  doubts_ = untested;
+  // Some times fall for as long as a pass lasts, so from here on only the ratio counts.
+  doubts_ = {std::vector<double>(), std::nullopt};
   return Lesson::too_short;
 }
 

@@ -61,7 +61,7 @@ std::vector<ComparedMetric> watched_metrics(const Measurement& base, const Measu
 
 /// A row that may have moved and is still unclear after so many rounds has mostly been moved a
 /// little by its layout, which a few placements show sooner.
-constexpr std::size_t most_unclear_rounds = 6 * stats::set_size;
+constexpr std::size_t most_unclear_rounds = 16 * stats::set_size;
 
 bool may_have_moved(const Estimate& estimate, const ComparedMetric& compared) {
   return std::abs(estimate.change) > std::max(estimate.margin() / 2, compared.verdict_allowance());

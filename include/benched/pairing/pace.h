@@ -66,8 +66,7 @@ class Pace {
   /// For the ratio and for the time: how far each longer pass was from its turns. Nothing once one
   /// has agreed with them, or differed in the other direction.
   using Doubts = std::array<std::optional<std::vector<double>>, 2>;
-  inline static const Doubts untested{std::vector<double>(), std::vector<double>()};
-  Doubts doubts_ = untested;
+  Doubts doubts_{std::vector<double>(), std::vector<double>()};
 };
 
 }  // namespace benched
