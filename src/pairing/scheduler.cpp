@@ -79,10 +79,11 @@ Need need_of(const Estimate& estimate, const ComparedMetric& compared, const Pol
   if (can_fail && policy.fail_inconclusive &&
       decide(estimate, compared).verdict == Verdict::inconclusive)
     return Need::undecided;
-  // A change this near to the threshold could take for ever, and either answer is fair.
-  if (std::max(worse.high - worse.change, worse.change - worse.low) <= threshold / 4)
-    return Need::none;
   const bool is_certain = is_change(verdict_of(estimate, compared));
+  // A change this near to the threshold could take for ever, and either answer is fair.
+  if (std::max(worse.high - worse.change, worse.change - worse.low) <=
+      std::min(threshold / 4, compared.verdict_allowance()))
+    return Need::none;
   if ((straddles && worse.change > threshold / 2) || (size > threshold && !is_certain))
     return Need::suspect;
   const bool is_open = is_certain ? margin > std::max(size / 2, compared.verdict_allowance())

@@ -67,9 +67,9 @@ test("the pair, half of it archived, fails the gate that it was stored with", ()
     rows.map((row) => [row.id, row.verdict, row.pairs, row.note]),
     [[parse, "regressed", 18, "fails median:5%"]],
   );
-  assertNear(rows[0].ratio, 1.498723);
-  assertNear(rows[0].interval[0], 1.48475);
-  assertNear(rows[0].interval[1], 1.512827);
+  assertNear(rows[0].ratio, 1.498449);
+  assertNear(rows[0].interval[0], 1.481827);
+  assertNear(rows[0].interval[1], 1.515258);
 });
 
 test("the accepted step passes the gate, and only through its record", () => {

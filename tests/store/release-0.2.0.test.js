@@ -31,7 +31,7 @@ test("the retracted run is not the latest", () =>
 test("the recheck overrules the run's one sample", () => {
   const row = firstRow(1, "99f7adea", "e09ca8ee", "--fail-if=10%");
   assert.deepEqual([row.verdict, row.rechecked, row.pairs], ["regressed", true, 11]);
-  assertNear(row.ratio, 1.199433);
+  assertNear(row.ratio, 1.199307);
 });
 
 test("code that only moved is still no change", () => {
@@ -43,5 +43,5 @@ test("code that only moved is still no change", () => {
 test("the pair from a shared core fails the gate that it was stored with", () => {
   const row = firstRow(1, "aa9d0c8e", "e8d34eae");
   assert.deepEqual([row.verdict, row.pairs], ["regressed", 36]);
-  assertNear(row.ratio, 1.027205);
+  assertNear(row.ratio, 1.027167);
 });
