@@ -10,16 +10,17 @@ std::string bound_text(const Bound& bound, bool has_accepted) {
   const char* worse = bound.is_of_times ? "slower" : "worse";
   // Rounded up, or it would not be a bound.
   const double percent = std::ceil(bound.share * 1000 - 1e-6) / 10;
-  return fmt::format("{} is {}{}{}", subject,
+  return fmt::format("{} is {}{}{}{}", subject,
                      percent > 0 ? fmt::format("more than {:.1f}% ", percent) : "", worse,
-                     bound.has_intervals ? "" : ", noise aside");
+                     bound.has_intervals ? "" : ", noise aside",
+                     bound.has_gaps ? ", except where the environment changed" : "");
 }
 
 }  // namespace
 
 void Bound::widen(const Bound& other) {
   *this = {std::max(share, other.share), is_of_times && other.is_of_times,
-           has_intervals && other.has_intervals};
+           has_intervals && other.has_intervals, has_gaps || other.has_gaps};
 }
 
 std::string GateOutcome::summary() const {

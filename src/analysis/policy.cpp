@@ -18,6 +18,29 @@ bool concerns(const Metric& metric, const Measurement& measurement, const Policy
                                  : !contains(policy.build_measures, metric.measure);
 }
 
+/// A program may report its times under names of its own, and then has no `time`. A percentage on
+/// that goes for each of those, unless the rule names it.
+void add_own_times(std::vector<Threshold>& thresholds, const Measurement& measurement) {
+  if (measurement.measures.contains(time_measure) || measurement.is_of_build) return;
+  const std::vector<Threshold> named = thresholds;
+  for (const auto& [name, measure] : measurement.measures) {
+    const bool may_be_time = (measure.unit == "s" || measure.unit.empty()) &&
+                             measure.better == Better::lower && !contains(count_measures, name);
+    const auto is_of = [](const std::string& wanted) {
+      return [wanted](const Threshold& one) { return one.metric.measure == wanted; };
+    };
+    if (!may_be_time || std::ranges::any_of(named, is_of(name))) continue;
+    for (Threshold threshold : named) {
+      if (!is_of(time_measure)(threshold) || !threshold.is_relative()) continue;
+      threshold.metric.measure = name;
+      threshold.metric.name = name + "." + name_of(threshold.metric.statistic);
+      thresholds.push_back(std::move(threshold));
+    }
+  }
+  if (thresholds.size() > named.size())
+    std::erase_if(thresholds, [](const auto& one) { return one.metric.measure == time_measure; });
+}
+
 GateSettings configured_settings(const Config& config) {
   GateSettings settings{.fail_if = config.gate.fail_if};
   for (const GateRuleConfig& rule : config.gate.rules) {
@@ -77,6 +100,7 @@ std::vector<Threshold> Policy::thresholds_for(const Measurement& measurement) co
   std::vector<Threshold> own = rule_for(measurement);
   std::erase_if(own,
                 [&](const Threshold& one) { return !concerns(one.metric, measurement, *this); });
+  add_own_times(own, measurement);
   return own;
 }
 

@@ -48,6 +48,7 @@ std::string targets_in(const fs::path& folder, const fs::path& root, const Confi
 os::Outcome run_logged(os::Launcher& launcher, os::Process process, const fs::path& log,
                        const os::Heartbeat& heartbeat) {
   process.wrapper = {"/bin/sh", "-c", R"(exec "$@" >>"$0" 2>&1)", log};
+  process.cleans_up = true;
   const auto jobs =
       process.variables.emplace("CMAKE_BUILD_PARALLEL_LEVEL", std::to_string(os::usable_cpus()))
           .first;
@@ -82,8 +83,11 @@ void run_build(const Build& build, os::Launcher& launcher, const os::Heartbeat& 
 void require_built(const Build& build, const os::Outcome& outcome) {
   if (outcome.succeeded()) return;
   if (outcome.ending == os::Ending::interrupted) throw system_error("the build was interrupted");
-  throw system_error("{} {}{}\n{}", build.failure_start, outcome.describe(), build.advice,
-                     end_of_log(build.log));
+  const std::string message = fmt::format("{} {}{}\n{}", build.failure_start, outcome.describe(),
+                                          build.advice, end_of_log(build.log));
+  // A shell gives 128 and more for a command that was killed.
+  if (outcome.exit_code() < 128) throw BuildFailure({ErrorKind::system, message});
+  throw system_error("{}", message);
 }
 
 void build_project(const Config& config, const ProjectPlace& place, os::Launcher& launcher,

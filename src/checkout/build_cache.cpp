@@ -13,6 +13,7 @@
 #include "benched/project/cmake_tree.h"
 #include "benched/project/sources.h"
 #include "stale_products.h"
+#include "surroundings.h"
 
 namespace benched {
 namespace {
@@ -53,6 +54,28 @@ void require_movable(const Config& config, const fs::path& subject) {
     check(name, os::read_or_empty(config.root / name));
 }
 
+/// Each name is looked up in every folder of PATH, since the first may be a link to ccache.
+std::vector<fs::path> compilers_of(const Config& config) {
+  os::Variables variables = os::inherited_variables();
+  for (const auto& [name, value] : config.env) variables[name] = value;
+  Strings names =
+      split_words(fmt::format("{} {} c++ cc g++ clang++", variables["CXX"], variables["CC"]));
+  for (const std::string& word : split_words(config.build_command)) {
+    const std::string value = word.substr(word.rfind('=') + 1);
+    if (has_substring(value, "++") || has_substring(value, "gcc") || has_substring(value, "clang"))
+      names.push_back(value);
+  }
+  std::vector<fs::path> programs;
+  for (const std::string& name : names) {
+    for (const std::string& folder : split(variables["PATH"], ':')) {
+      const fs::path program = fs::path(folder) / name;
+      if (os::is_executable_file(program) && !contains(programs, os::real_path(program)))
+        programs.push_back(os::real_path(program));
+    }
+  }
+  return programs;
+}
+
 }  // namespace
 
 std::string build_recipe(const Config& config) {
@@ -71,12 +94,9 @@ std::string build_recipe(const Config& config) {
       recipe += fmt::format("{}={}\n", name, value);
     }
   }
-  for (const std::string& name : Strings{os::variable("CXX").value_or("c++"),
-                                         os::variable("CC").value_or("cc"), "g++", "clang++"}) {
-    if (const auto program = os::find_program(name)) {
-      recipe += fmt::format("{} {}\n", os::real_path(*program).string(),
-                            fs::last_write_time(*program).time_since_epoch().count());
-    }
+  for (const fs::path& program : compilers_of(config)) {
+    recipe += fmt::format("{} {}\n", program.string(),
+                          fs::last_write_time(program).time_since_epoch().count());
   }
   return sha256(recipe);
 }
@@ -98,6 +118,24 @@ BuildCache::BuildCache(const Config& config, os::Launcher& launcher, Sink& sink)
   os::create_folders(folder_);
   lock_ = os::lock_file(folder_ / "lock",
                         [&] { sink.note("waiting for another benched that uses this cache"); });
+}
+
+BuildCache::~BuildCache() {
+  // The log stays, since messages point to it and its secrets are masked.
+  std::error_code failure;
+  for (const fs::path& home : unchecked_) fs::remove_all(home / "source", failure);
+}
+
+bool BuildCache::is_without_secrets(const SourceCopy& copy, const std::string& title) const {
+  const os::Secrets secrets = config_->secrets();
+  if (!secrets.any()) return true;
+  const std::vector<fs::path> products = copy.products();
+  const auto found = std::ranges::find_if(
+      products, [&](const fs::path& file) { return secrets.are_in_file(file); });
+  if (found != products.end())
+    sink_->note(fmt::format("the build of {} will not be cached, since its {} holds a secret",
+                            title, found->filename().string()));
+  return found == products.end();
 }
 
 double BuildCache::time_clean_build(const Config& config,
@@ -123,10 +161,12 @@ BuiltCheckout BuildCache::build(const Config& config, const std::string& slot,
                                 const std::optional<std::string>& commit) {
   const fs::path home = folder_ / slot;
   const std::string recipe = build_recipe(config);
-  // An unfinished checkout leaves no recipe, so its unlisted files go too.
-  if (os::try_read_file(home / "recipe") != recipe) {
+  // An unfinished checkout or build leaves no recipe, so all that it wrote goes.
+  if (os::try_read_file(home / "recipe") != recipe ||
+      !are_surroundings_unchanged(os::read_or_empty(home / "surroundings"))) {
     log_debug(
-        "cache: {} starts from scratch: it has no build with this command, compiler and flags",
+        "cache: {} starts from scratch: it has no build with this command, compiler, flags and "
+        "libraries",
         home.string());
     fs::remove_all(home);
   }
@@ -149,11 +189,23 @@ BuiltCheckout BuildCache::build(const Config& config, const std::string& slot,
     const fs::path project = built.copy_of(config_->root);
     if (!os::is_folder(project)) throw input_error("{} does not have this project's folder", title);
     const bool is_configured = remove_stale_products(copy, title) && was_whole;
-    os::write_file(home / "recipe", recipe);
-    build_project(config,
-                  {project, built.copy_of(config_->folder_of(config_->subject)), home / "build.log",
-                   title, is_configured, built.link_records()},
-                  *launcher_, *sink_);
+    const auto finish = [&] {
+      os::write_file(home / "surroundings", record_surroundings(copy, config));
+      if (!is_without_secrets(copy, title)) return;
+      std::erase(unchecked_, home);
+      os::write_file(home / "recipe", recipe);
+    };
+    if (config.secrets().any()) unchecked_.push_back(home);
+    try {
+      build_project(config,
+                    {project, built.copy_of(config_->folder_of(config_->subject)),
+                     home / "build.log", title, is_configured, built.link_records()},
+                    *launcher_, *sink_);
+    } catch (const BuildFailure&) {
+      finish();
+      throw;
+    }
+    finish();
     os::write_file(home / "built", built.source_digest);
   }
   built.benchmark_paths = benchmark_paths(built, config);

@@ -10,6 +10,7 @@
 #include "benched/os/libraries.h"
 #include "benched/project/sources.h"
 #include "benched/project/toolchain.h"
+#include "unfinished_build.h"
 
 namespace benched {
 namespace {
@@ -145,10 +146,12 @@ class Refresher {
     os::create_folders(log.parent_path());
     sink_->note(fmt::format("building it in {}; the log is {}", os::display_path(tree.folder()),
                             log.string()));
-    run_build({{.arguments = words, .variables = os::variables_without_git()},
-               log,
-               fmt::format("the build of {} failed: it", os::display_path(program.file))},
-              *launcher_, show_build(log, os::display_path(program.file), *sink_));
+    build_to_the_end(*config_, {tree.folder()}, [&] {
+      run_build({{.arguments = words, .variables = os::variables_without_git()},
+                 log,
+                 fmt::format("the build of {} failed: it", os::display_path(program.file))},
+                *launcher_, show_build(log, os::display_path(program.file), *sink_));
+    });
   }
 
   /// With no build to ask, only what surely matters counts: code, against a compiled program.
@@ -185,10 +188,12 @@ void refresh_programs(const Config& config, const std::vector<Program>& programs
 }
 
 void build_in_place(const Config& config, os::Launcher& launcher, Sink& sink) {
-  build_project(config,
-                {config.root, config.folder_of(config.subject),
-                 config.project_cache() / "build.log", "the project"},
-                launcher, sink);
+  build_to_the_end(config, config.benchmark_paths, [&] {
+    build_project(config,
+                  {config.root, config.folder_of(config.subject),
+                   config.project_cache() / "build.log", "the project"},
+                  launcher, sink);
+  });
 }
 
 }  // namespace benched

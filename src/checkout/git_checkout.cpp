@@ -70,11 +70,14 @@ class Checkout {
 
  private:
   /// As `git clone --shared`, which would not share a shallow repository. The source's config is
-  /// included and not copied: filters and remotes need it, and it may hold passwords.
+  /// included and not copied: filters and remotes need it, and it may hold passwords. That of
+  /// another user could run any program, so it is left out.
   void borrow_repository() {
     const fs::path common = tree_.repository.common_folder();
     const std::string format = source_.answer({"rev-parse", "--show-object-format"});
-    if (os::try_read_file(own_ / "source") != common.native() + format) {
+    const fs::path included = tree_.repository.is_trusted() ? common / "config" : "/dev/null";
+    const std::string source = common.native() + format + included.native();
+    if (os::try_read_file(own_ / "source") != source) {
       fs::remove_all(own_);
       os::create_folders(folder_);
       os::Git maker(mirrors_->launcher(), folder_);
@@ -86,10 +89,10 @@ class Checkout {
               "[include]\npath = {}\n[core]\nbare = false\nhooksPath = {}\nsparseCheckout = false\n"
               "splitIndex = false\nfsmonitor = false\n[index]\nsparse = false\n"
               "[submodule]\nrecurse = false\n[gc]\nauto = 0\n[maintenance]\nauto = false\n",
-              config_value(common / "config"), config_value(own_ / "hooks")));
+              config_value(included), config_value(own_ / "hooks")));
       os::create_folders(own_ / "info");
       os::write_file(own_ / "objects/info/alternates", (common / "objects").native() + "\n");
-      os::write_file(own_ / "source", common.native() + format);
+      os::write_file(own_ / "source", source);
     }
     // benched holds the folder, so a lock is from a git that was killed.
     for (const char* name : {"index.lock", "HEAD.lock", "shallow", "info/attributes"})

@@ -23,12 +23,6 @@ bool copy_if_unchanged(const fs::path& from, const std::string& sha256, const fs
   return true;
 }
 
-bool holds_secret(const fs::path& file, const os::Secrets& secrets) {
-  if (!secrets.any()) return false;
-  const std::string content = os::read_file(file);
-  return secrets.mask(content) != content;
-}
-
 std::vector<BuiltFile> all_files(const RunHeader& run, const Config& config) {
   std::vector<BuiltFile> files;
   for (const Executable& executable : run.environment.executables)
@@ -61,11 +55,12 @@ KeptBuilds::KeptBuilds(const Config& config)
       pinned_(config.project_cache() / "pinned") {}
 
 void KeptBuilds::keep(const std::vector<BuiltFile>& files) const {
+  const os::Secrets secrets = config_->secrets();
   for (const auto& [path, sha256] : files) {
     std::error_code is_absent;
     fs::last_write_time(recent_ / sha256, fs::file_time_type::clock::now(), is_absent);
     if (is_absent && static_cast<double>(fs::file_size(path)) <= config_->kept_bytes &&
-        !holds_secret(path, config_->secrets()))
+        !secrets.are_in_file(path))
       copy_if_unchanged(path, sha256, recent_);
   }
   trim();
@@ -103,6 +98,13 @@ void KeptBuilds::pin(const RunHeader& run) const {
   os::create_folders(pinned_);
   // Each pin removes the files of any other.
   const os::Descriptor lock = os::lock_file(pinned_.parent_path() / "pin.lock", [] {});
+  for (const BuiltFile& file : all_files(run, *config_)) {
+    if (config_->secrets().are_in_file(find(file.sha256).value_or(file.path)))
+      throw input_error(
+          "{} holds a secret, so the cache does not keep it; have the program read it when it "
+          "runs, or use `benched ab REVISION`",
+          os::display_path(file.path));
+  }
   Strings wanted{pinned_header};
   for (const BuiltFile& file : all_files(run, *config_)) {
     const fs::path source = find(file.sha256).value_or(file.path);

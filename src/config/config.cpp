@@ -6,6 +6,7 @@
 #include "benched/base/hash.h"
 #include "benched/os/git.h"
 #include "config_file.h"
+#include "spelled_out.h"
 
 namespace benched {
 namespace {
@@ -115,7 +116,7 @@ bool Config::is_own_file(const fs::path& path) const {
 }
 
 os::Secrets Config::secrets() const {
-  os::Secrets all(os::inherited_variables());
+  os::Secrets all(os::inherited_variables(), spelled_out_in(*this));
   all.add(env);
   for (const auto& [name, settings] : variants) all.add(settings.env);
   for (const ExecutableConfig& executable : executables) all.add(executable.env);

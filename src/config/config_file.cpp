@@ -166,6 +166,11 @@ void read_top(TableReader& top, Config& config) {
   });
   top.pairs("env", config.env);
   top.flag("count", config.counts);
+  top.texts("skip_messages", config.skip_messages);
+  top.check("skip_messages", [&] {
+    if (contains(config.skip_messages, ""))
+      throw input_error("an empty text would skip every error");
+  });
   top.is_text("launcher") ? top.words("launcher", config.launcher)
                           : top.texts("launcher", config.launcher);
   top.table("measures", [&](TableReader& measures) {

@@ -177,9 +177,15 @@ std::vector<Measurement> read_rows(BenchmarkDocument document, const Executable&
     const Row& first = rows.front();
     Measurement& measurement = measurements.emplace_back(namer.next(first.name, first.threads));
     for (Row& row : rows) add_row(row, measurement, sink);
-    if (document.truncated && measurement.ok() && measurement.repetitions < first.repetitions) {
+    // Of aggregates alone, only their count tells of a failure, and only in newer releases.
+    const bool lacks_some = measurement.ok() && measurement.repetitions < first.repetitions;
+    if (lacks_some && document.truncated) {
       measurement.status = MeasurementStatus::error;
       measurement.message = fmt::format("incomplete: the output ends after {} of {} repetitions",
+                                        measurement.repetitions, first.repetitions);
+    } else if (lacks_some && measurement.iterations.empty() && measurement.repetitions > 1) {
+      measurement.status = MeasurementStatus::error;
+      measurement.message = fmt::format("only {} of {} repetitions gave a result",
                                         measurement.repetitions, first.repetitions);
     }
     if (version_before(executable.library_version, 1, 9, 2)) drop_garbage_heap_samples(measurement);

@@ -23,6 +23,7 @@ void complete(Identity& identity, const Identity& given, const std::string& flag
   if (identity.revision.empty()) {
     identity.commit_date = given.commit_date;
     identity.commit_subject = given.commit_subject;
+    identity.accepts = given.accepts;
   }
   fill_gap(identity.revision, given.revision, flags + "-revision", sink);
   fill_gap(identity.version, given.version, flags + "-version", sink);

@@ -84,6 +84,7 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
   if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
   header.ended_at = now();
   conclude(run);
+  mark_skips(run, config.skip_messages);
   if (follow_up) follow_up(run, suite);
   hooks.end(suite);
   return run;

@@ -232,6 +232,7 @@ void bring_up_to_date(const Config& config, const SuiteRequest& request, Buildin
   // The folder that `init` names is made by the first build.
   const bool builds =
       building == Building::always ||
+      (!config.build_command.empty() && has_unfinished_build(config)) ||
       (!config.build_command.empty() && !config.has_default_paths &&
        !config.benchmark_paths.empty() && request.paths.empty() && config.given_commands.empty() &&
        std::ranges::none_of(config.benchmark_paths, is_there));

@@ -115,6 +115,7 @@ void fields(auto& key, Either<Identity> auto& identity) {
   key.always("labels", identity.labels);
   key.if_set("source_digest", identity.source_digest);
   key.if_set("digest_with_untracked", identity.digest_with_untracked);
+  key.if_set("accepts", identity.accepts);
 }
 
 void fields(auto& key, Either<Machine> auto& machine) {

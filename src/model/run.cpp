@@ -81,6 +81,22 @@ void conclude(Run& run) {
   if (header.status == RunStatus::success && unsound) header.status = RunStatus::failed;
 }
 
+void mark_skips(Run& run, const Strings& messages) {
+  bool has_changed = false;
+  for (Measurement& measurement : run.measurements) {
+    if (measurement.status != MeasurementStatus::error) continue;
+    // Further lines are the process's stderr.
+    const std::string own = split(measurement.message, '\n').front();
+    if (std::ranges::none_of(messages, [&](const auto& text) { return has_substring(own, text); }))
+      continue;
+    measurement.status = MeasurementStatus::skipped;
+    has_changed = true;
+  }
+  if (!has_changed) return;
+  if (run.header.status == RunStatus::failed) run.header.status = RunStatus::success;
+  conclude(run);
+}
+
 std::string failure_summary(const Run& run) {
   if (run.header.status == RunStatus::interrupted) return "it was interrupted";
   Strings causes;

@@ -19,6 +19,7 @@ struct Stat {
   bool is_fork = false;
   std::int64_t faults = 0;
   std::int64_t resident_pages = 0;
+  bool is_alive = false;
 };
 
 /// All zero for a process that is gone.
@@ -29,7 +30,7 @@ Stat stat_of(pid_t process) {
   if (fields.size() < 23) return {};
   const auto number = [&](std::size_t index) { return parse_integer(fields[index]).value_or(0); };
   return {static_cast<pid_t>(number(2)), (number(7) & forked_without_exec) != 0,
-          number(8) + number(10), number(22)};
+          number(8) + number(10), number(22), fields[1] != "Z"};
 }
 
 /// From lines such as "RssAnon:  12 kB".
@@ -85,6 +86,8 @@ bool Descendants::descends(pid_t process) {
 }
 
 pid_t parent_of(pid_t process) { return stat_of(process).parent; }
+
+bool has_ended(pid_t process) { return !stat_of(process).is_alive; }
 
 std::optional<MemoryParts> proportional_memory(pid_t process) {
   return parts_in(read_about(process, "smaps_rollup"), "Pss_");

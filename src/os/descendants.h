@@ -25,6 +25,8 @@ class Descendants {
 
 /// 0 for a process that is gone.
 pid_t parent_of(pid_t process);
+/// Also where its parent has not noticed yet.
+bool has_ended(pid_t process);
 
 /// Makes the kernel walk the process's page tables. Nothing when it is gone, or not ours to read.
 std::optional<MemoryParts> proportional_memory(pid_t process);

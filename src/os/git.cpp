@@ -48,6 +48,13 @@ fs::path Repository::common_folder() const { return access_->common_folder; }
 
 bool Repository::is_shallow() const { return os::exists(common_folder() / "shallow"); }
 
+bool Repository::is_trusted() const {
+  const fs::path top = working_tree().empty() ? git_folder() : working_tree();
+  std::optional<bool>& answer = access_->is_trusted;
+  if (!answer) answer = reason_to_distrust(top, common_folder()).empty();
+  return *answer;
+}
+
 fs::path Repository::working_tree() const { return access_->working_tree; }
 
 fs::path Repository::main_working_tree() const {

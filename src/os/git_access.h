@@ -47,6 +47,7 @@ class GitAccess {
   fs::path git_folder;
   fs::path common_folder;
   fs::path working_tree;
+  std::optional<bool> is_trusted;
 };
 
 /// A CI job seldom has a name configured.
@@ -57,6 +58,9 @@ inline constexpr int longest_lock_seconds = 10;
 /// Both throw when they cannot read it.
 std::shared_ptr<GitAccess> open_with_libgit2(const fs::path& path);
 std::shared_ptr<GitAccess> open_with_program(const fs::path& path);
+
+/// Why git refuses the repository there, if it belongs to another user. Empty where it does not.
+std::string reason_to_distrust(const fs::path& top, const fs::path& git_folder);
 
 /// For its working tree. Only the program runs filters such as Git LFS, and reads every index.
 std::shared_ptr<GitAccess> access_to_files(const Repository& repository);

@@ -1,3 +1,6 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <mutex>
 
 #include "benched/os/git_program.h"
@@ -168,8 +171,24 @@ class ProgramAccess final : public GitAccess {
 
 }  // namespace
 
+std::string reason_to_distrust(const fs::path& top, const fs::path& git_folder) {
+  const auto is_own = [](const fs::path& path) {
+    struct stat facts{};
+    return stat(path.c_str(), &facts) != 0 || facts.st_uid == geteuid();
+  };
+  if (is_own(top) && is_own(top / ".git") && is_own(git_folder)) return {};
+  // Git checks safe.directory only where it has to find the repository itself.
+  Launcher launcher;
+  Git git(launcher, top);
+  git.setting.is_interruptible = false;
+  const Outcome outcome = git.attempt({"rev-parse", "--git-dir"});
+  return outcome.succeeded() ? "" : "git " + outcome.explain();
+}
+
 std::shared_ptr<GitAccess> open_with_program(const fs::path& path) {
   const fs::path top = real_path(path);
+  if (const std::string reason = reason_to_distrust(top, top); !reason.empty())
+    throw input_error("{}", reason);
   auto access = os::exists(top / ".git") ? std::make_shared<ProgramAccess>(top / ".git", top)
                                          : std::make_shared<ProgramAccess>(top, "");
   access->find_folders();
@@ -177,7 +196,7 @@ std::shared_ptr<GitAccess> open_with_program(const fs::path& path) {
 }
 
 std::shared_ptr<GitAccess> access_to_files(const Repository& repository) {
-  if (!Git::is_installed()) return repository.access();
+  if (!Git::is_installed() || !repository.is_trusted()) return repository.access();
   return std::make_shared<ProgramAccess>(repository.git_folder(), repository.working_tree());
 }
 

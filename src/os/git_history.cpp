@@ -87,6 +87,24 @@ Strings trailers_of(const Repository& repository, const std::string& commit,
   return values;
 }
 
+std::map<std::string, std::string> recent_trailers(const Repository& repository,
+                                                   const std::string& commit,
+                                                   const std::string& key) {
+  constexpr std::size_t most_commits = 50;
+  std::map<std::string, std::string> found;
+  Strings hashes{commit};
+  for (std::size_t i = 0; i < std::min(hashes.size(), most_commits); ++i) {
+    const auto ancestor = repository.access()->ancestor(hashes[i]);
+    if (!ancestor) continue;
+    if (const Strings values = trailers_of(repository, hashes[i], key); !values.empty())
+      found[hashes[i]] = join(values, "\n");
+    for (const std::string& parent : ancestor->parents) {
+      if (!contains(hashes, parent)) hashes.push_back(parent);
+    }
+  }
+  return found;
+}
+
 Strings trailers_between(const Repository& repository, const std::string& base,
                          const std::string& head, const std::string& key) {
   Strings values;

@@ -118,6 +118,23 @@ std::string Secrets::mask(std::string text) const {
   return text;
 }
 
+bool Secrets::is_hidden_in(const std::string& text, const std::string& value) const {
+  return has_substring(text, value) && !(is_spelled_out_ && is_spelled_out_(value));
+}
+
+std::string Secrets::mask_name(std::string name) const {
+  for (const std::string& value : values_) {
+    if (is_hidden_in(name, value)) name = replace_all(name, value, mask_text);
+  }
+  return name;
+}
+
+bool Secrets::are_in_file(const fs::path& file) const {
+  std::error_code absent;
+  const std::string content = any() && fs::is_regular_file(file, absent) ? read_or_empty(file) : "";
+  return std::ranges::any_of(values_, [&](const auto& one) { return is_hidden_in(content, one); });
+}
+
 std::string without_password(std::string text) {
   for (std::size_t at = 0; (at = text.find("://", at)) != std::string::npos;) {
     const bool is_http = std::string_view(text).substr(0, at).ends_with("http") ||

@@ -19,6 +19,7 @@ namespace benched::os {
 namespace {
 
 constexpr int channel = STDIN_FILENO;
+constexpr double clean_up_seconds = 5;
 
 /// Followed by `size` bytes: the working directory, input file, arguments and variables, each
 /// ending in NUL. A request without arguments means "stop".
@@ -27,6 +28,7 @@ struct RequestHeader {
   std::uint32_t argument_count = 0;
   Output output = Output::discard;
   int keeps_descendants = 0;
+  int cleans_up = 0;
 };
 
 struct Request {
@@ -97,6 +99,18 @@ pid_t peek_at_ended() {
   return ended.si_pid;
 }
 
+/// A shell ends at once, so it is the whole group that has to be waited for.
+void ask_to_stop(pid_t child) {
+  kill(-child, SIGTERM);
+  const auto is_running = [&](const std::string& name) {
+    const auto process = static_cast<pid_t>(parse_integer(name).value_or(0));
+    return process != 0 && getpgid(process) == child && !has_ended(process);
+  };
+  for (const Stopwatch stopwatch; stopwatch.seconds() < clean_up_seconds &&
+                                  std::ranges::any_of(visible_names("/proc"), is_running);)
+    usleep(10'000);
+}
+
 double seconds_in(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
@@ -119,6 +133,7 @@ Report run(Request& request, int child_signals) {
     if (sources[1].revents != 0) read_exactly(child_signals, &signal, sizeof signal);
     // A stop request or a closed channel. It stays unread for the main loop.
     if (sources[0].revents != 0) {
+      if (request.header.cleans_up != 0) ask_to_stop(child);
       kill(child, SIGKILL);
       sources[0] = {-1, 0, 0};
     }
@@ -145,7 +160,7 @@ std::string encode_start(const Process& process) {
   for (const auto& [name, value] : process.variables) add(fmt::format("{}={}", name, value));
   return encode({static_cast<std::uint32_t>(words.size()),
                  static_cast<std::uint32_t>(process.wrapper.size() + process.arguments.size()),
-                 process.output, process.keeps_descendants ? 1 : 0},
+                 process.output, process.keeps_descendants ? 1 : 0, process.cleans_up ? 1 : 0},
                 words);
 }
 

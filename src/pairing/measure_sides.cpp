@@ -73,6 +73,7 @@ Run run_of(RunHeader header, const Sides& sides, PairSide which, const Suite& su
     }
   }
   conclude(run);
+  mark_skips(run, config.skip_messages);
   return run;
 }
 

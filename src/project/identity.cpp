@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "benched/base/error.h"
-#include "benched/os/git.h"
+#include "benched/os/git_history.h"
 #include "benched/project/sources.h"
 #include "project_version.h"
 
@@ -35,7 +35,7 @@ void read_checkout(const os::Repository& repository, const Config& config, Ident
   identity.name = name_in(identity.repository);
   if (identity.name.empty()) identity.name = name_in(repository.main_working_tree());
   identity.branch = repository.branch();
-  if (const auto head = repository.find_commit("HEAD")) set_commit(identity, *head);
+  if (const auto head = repository.find_commit("HEAD")) set_commit(identity, *head, repository);
   identity.version = repository.describe();
   identity.dirty = has_uncommitted_changes(repository, config);
   set_digests(identity, repository, config);
@@ -70,10 +70,16 @@ void override_revision(Identity& identity, const std::string& revision, const fs
   identity.revision = revision;
   identity.commit_date.reset();
   identity.commit_subject.clear();
-  if (commit) set_commit(identity, *commit);
+  identity.accepts.clear();
+  if (commit && repository) set_commit(identity, *commit, *repository);
 }
 
 }  // namespace
+
+void set_commit(Identity& identity, const os::Commit& commit, const os::Repository& repository) {
+  set_commit(identity, commit);
+  identity.accepts = os::recent_trailers(repository, commit.hash, os::accept_trailer);
+}
 
 void set_commit(Identity& identity, const os::Commit& commit) {
   identity.revision = commit.hash;
@@ -83,7 +89,7 @@ void set_commit(Identity& identity, const os::Commit& commit) {
 
 void set_clean_commit(Identity& identity, const os::Commit& commit,
                       const os::Repository& repository, const Config& config) {
-  set_commit(identity, commit);
+  set_commit(identity, commit, repository);
   identity.dirty = false;
   identity.source_digest = digest_of_commit(repository, commit.hash, config);
   identity.digest_with_untracked.clear();

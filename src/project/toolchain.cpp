@@ -38,6 +38,18 @@ std::optional<Strings> recorded_flags(const os::Binary& binary) {
   return words.empty() ? std::nullopt : std::optional(words);
 }
 
+/// Any optimization leaves no function of the likes of `std::move`. But they
+/// may be from a Google Benchmark that is linked in, if that has its own smallest functions too.
+bool is_plainly_unoptimized(const os::Binary& binary) {
+  const auto defined = binary.defined_symbols();
+  const auto has = [&](const char* start) { return os::has_symbol(defined, start); };
+  return std::ranges::any_of(
+             std::array{"_ZSt7forwardI", "_ZSt4moveIR", "_ZnwmPv", "_ZSt11__addressofI",
+                        "_ZSt19__iterator_categoryI", "_ZNK9benchmark5State7skippedEv"},
+             has) &&
+         !has("_ZNK9benchmark8internal11ThreadTimer7runningEv");
+}
+
 Strings sanitizers_in(const os::Binary& binary) {
   const auto imported = binary.imported_symbols();
   const auto defined = binary.defined_symbols();
@@ -63,6 +75,8 @@ Executable Toolchains::describe(const fs::path& file) {
   const CMakeTree* tree = tree_of(file);
   auto build = tree != nullptr ? tree->build_of(os::real_path(file)) : std::nullopt;
   if (!build) facts.flags = recorded_flags(*binary);
+  if (tree == nullptr && !facts.flags && is_plainly_unoptimized(*binary))
+    facts.flags = Strings{"-O0"};
   if (tree == nullptr || facts.flags) return facts;
   if (!build) build = tree->default_build();
   facts.build_type = build->build_type;

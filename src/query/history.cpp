@@ -53,7 +53,7 @@ History::History(const Config& config, RunReader& reader, Filter filter, Sink& s
       reader_(&reader),
       filter_(std::move(filter)),
       sink_(&sink),
-      entries_(join_batches(store_->list())),
+      entries_(join_batches(store_->list_with_skips())),
       retracted_(find_retracted(*store_, entries_)) {
   store_is_empty_ = entries_.empty();
   std::erase_if(entries_, [&](const StoreEntry& entry) {

@@ -26,7 +26,10 @@ MeasureCatalog catalog_of(const Config& config) {
 }
 
 RunReader::RunReader(const Config& config)
-    : aliases_(config), secrets_(config.secrets()), catalog_(catalog_of(config)) {
+    : aliases_(config),
+      secrets_(config.secrets()),
+      skip_messages_(config.skip_messages),
+      catalog_(catalog_of(config)) {
   // Where the config has a spelling, that is the one.
   for (const auto& [name, target] : config.aliases.benchmarks) benchmarks_.unify(name);
   for (const auto& [name, traits] : catalog_) measures_.unify(name);
@@ -38,6 +41,7 @@ bool RunReader::learns_from(const Run& run) {
 
 Run RunReader::apply(Run run) {
   update_names(run);
+  mark_skips(run, skip_messages_);
   mask_secrets(run, secrets_);
   if (aliases_.is_empty() && catalog_.empty() && !learns_from(run)) return run;
   std::unordered_map<std::string, std::string> stored_ids;

@@ -9,6 +9,7 @@
 #include "benched/model/comparability.h"
 #include "benched/model/experiment_labels.h"
 #include "commit_choice.h"
+#include "dropped_commits.h"
 #include "matches.h"
 #include "merge_base.h"
 
@@ -112,16 +113,26 @@ SelectedRun Selector::find_previous(const Run* head) {
     return goes_by_time ? entry.key.order_time < own.order_time() : &entry != latest;
   };
   const StoreEntry* same = nullptr;
+  const StoreEntry* dropped = nullptr;
   const auto has_other_sources = [&](const StoreEntry& entry) {
     if (!is_earlier(entry)) return false;
     if (same == nullptr && have_same_sources(history_->header(entry), own)) same = &entry;
-    return is_of_other_sources(history_->header(entry), *head);
+    const RunHeader& header = history_->header(entry);
+    if (!is_of_other_sources(header, *head)) return false;
+    if (!is_of_dropped_commit(header, own, checkouts_)) return true;
+    if (dropped == nullptr) dropped = &entry;
+    return false;
   };
   BaseChoice choice;
   if (purpose_ == Purpose::gate && experiment_run_of(own).empty())
     choice = choose_base(*history_, current_runs(*history_, has_other_sources), *head);
   if (choice.entry == nullptr) {
     choice = choose_base(*history_, current_runs(*history_, is_earlier), *head);
+    if (dropped != nullptr)
+      sink_->warn("'previous' is of a commit that head does not descend from; no other has a run");
+  } else if (dropped != nullptr && dropped < choice.entry) {
+    choice.reason = fmt::format("the newer {} is of a commit that head does not descend from",
+                                short_hash(dropped->key.run_id));
   } else if (same != nullptr && same < choice.entry) {
     choice.reason =
         fmt::format("the newer {} measured the same sources as head", short_hash(same->key.run_id));
@@ -262,14 +273,15 @@ std::string retracted_id(const History& history, const std::string& text) {
   return fits ? found->first : "";
 }
 
-Entries runs_before(History& history, const Run& head) {
+Entries runs_before(History& history, const Run& head, const std::vector<fs::path>& checkouts) {
   const auto may_be = [&](const StoreEntry& entry) { return may_be_base(history, entry); };
   const BaseChoice last = choose_base(history, current_runs(history, may_be), head);
   if (!last.is_comparable) return {};
-  if (!have_same_sources(history.header(*last.entry), head.header)) return {last.entry};
   const auto is_other = [&](const StoreEntry& entry) {
-    return may_be(entry) && is_of_other_sources(history.header(entry), head);
+    return may_be(entry) && is_of_other_sources(history.header(entry), head) &&
+           !is_of_dropped_commit(history.header(entry), head.header, checkouts);
   };
+  if (is_other(*last.entry)) return {last.entry};
   const BaseChoice other = choose_base(history, current_runs(history, is_other), head);
   return other.is_comparable ? Entries{last.entry, other.entry} : Entries{last.entry};
 }

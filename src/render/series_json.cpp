@@ -49,6 +49,7 @@ class NumberWriter {
 Json series_head(const Report& report, const Series& series, const std::vector<Point>& points) {
   Json head{{"context", series.context}, {"measure", series.measure}, {"unit", series.unit}};
   head["better"] = or_null(series.better);
+  if (series.is_exact) head["exact"] = true;
   if (series.fit) {
     head["fit"] = {{"big_o", series.fit->big_o}, {"coefficient", series.fit->coefficient}};
     if (series.fit->rms) head["fit"]["rms"] = *series.fit->rms;

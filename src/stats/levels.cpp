@@ -266,6 +266,16 @@ Levels find_levels(Values series, double alpha, double smallest) {
   return Search(series, alpha, smallest, nullptr).run();
 }
 
+Levels exact_levels(Values series, double smallest) {
+  Levels levels{{}, series.front(), series.front()};
+  for (std::size_t i = 1; i < series.size(); ++i) {
+    if (std::abs(series[i] - levels.last) <= smallest) continue;
+    levels.moves.push_back({i - 1, i, levels.last, series[i], i, i});
+    levels.last = series[i];
+  }
+  return levels;
+}
+
 std::optional<Move> newest_step(Values series, double alpha, double smallest) {
   constexpr std::size_t longest = 4;
   constexpr std::size_t most_before = 50;

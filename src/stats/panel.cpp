@@ -80,7 +80,7 @@ struct Contrast {
 
 /// Student's test of the gap within each series, summed over the series.
 double shared_evidence(const Panel& panel, const PanelNoise& noise, std::span<const double> common,
-                       std::size_t start, std::size_t cut, std::size_t end) {
+                       double shared_factor, std::size_t start, std::size_t cut, std::size_t end) {
   double sum = 0;
   double weight = 0;
   double variance = 0;
@@ -103,11 +103,12 @@ double shared_evidence(const Panel& panel, const PanelNoise& noise, std::span<co
     uncertainty += part * part / own.freedom;
   }
   if (uncertainty == 0) return 0;
-  // Noise that all series share, such as that of code placement, does not average out.
+  // This panel may share more noise than the others do.
   const Contrast whole(common.subspan(start, cut - start), common.subspan(cut, end - cut));
   const double surely_shared =
       whole.variance / whole.information / (1 + std::sqrt(2 / whole.freedom));
-  const double error = std::sqrt(std::max(variance / weight / weight, surely_shared));
+  const double error =
+      std::sqrt(std::max(shared_factor * variance / weight / weight, surely_shared));
   return evidence_of_score(std::abs(sum) / weight / error, variance * variance / uncertainty) -
          std::numbers::ln2;
 }
@@ -131,17 +132,50 @@ std::vector<double> consensus(const Panel& panel) {
   return common;
 }
 
-std::vector<Move> shared_moves(const Panel& panel, double alpha, double smallest) {
+void SharedNoise::add(const Panel& panel) {
+  constexpr std::size_t most_places = 50;
+  const std::size_t length = panel.front().size();
+  const double deviation = std::numbers::sqrt2 * PanelNoise(panel).usual;
+  if (panel.size() < 2 || !(deviation > 0)) return;
+  places_.resize(std::max(places_.size(), std::min(length - 1, most_places)));
+  for (std::size_t back = 0; back < std::min(length - 1, most_places); ++back) {
+    double sum = 0;
+    for (const std::vector<double>& series : panel) {
+      const double gap = (series[length - 1 - back] - series[length - 2 - back]) / deviation;
+      if (std::isnan(gap)) continue;
+      const double tame = std::clamp(gap, -evidence_reach, evidence_reach);
+      sum += tame;
+      places_[back].of_each += tame * tame;
+    }
+    places_[back].of_sums += sum * sum;
+    ++gaps_;
+  }
+}
+
+/// The median over the places, since a real step is shared too.
+double SharedNoise::factor() const {
+  std::vector<double> ratios;
+  for (const auto& [of_sums, of_each] : places_) {
+    if (of_each > 0) ratios.push_back(of_sums / of_each);
+  }
+  // Within this of 1, the ratio is mostly chance.
+  const double chance = 3 * std::sqrt(2 / gaps_);
+  return ratios.empty() || median(ratios) < 1 + chance ? 1 : median(ratios);
+}
+
+std::vector<Move> shared_moves(const Panel& panel, double alpha, double smallest,
+                               const SharedNoise& shared) {
   const std::vector<double> common = consensus(panel);
   if (panel.size() == 1) return find_levels(common, alpha, smallest).moves;
   const PanelNoise noise(panel);
   double values = 0;
   for (const std::vector<double>& series : panel)
     values += static_cast<double>(present(series).size());
-  const Witness witness{noise.usual * std::sqrt(static_cast<double>(common.size()) / values),
-                        [&](std::size_t start, std::size_t cut, std::size_t end) {
-                          return shared_evidence(panel, noise, common, start, cut, end);
-                        }};
+  const Witness witness{
+      noise.usual * std::sqrt(static_cast<double>(common.size()) / values),
+      [&, factor = shared.factor()](std::size_t start, std::size_t cut, std::size_t end) {
+        return shared_evidence(panel, noise, common, factor, start, cut, end);
+      }};
   return find_levels(common, alpha, smallest, witness).moves;
 }
 

@@ -7,10 +7,13 @@ namespace {
 
 struct Masker {
   const os::Secrets* secrets;
+  /// Whether the texts decide which series a benchmark is in.
+  bool are_names = false;
 
   void operator()(std::string& text) const {
     if (secrets->any() || has_substring(text, "://"))
-      text = os::without_password(secrets->mask(std::move(text)));
+      text = os::without_password(are_names ? secrets->mask_name(std::move(text))
+                                            : secrets->mask(std::move(text)));
   }
   void operator()(Strings& texts) const { std::ranges::for_each(texts, *this); }
   void operator()(std::map<std::string, std::string>& labels) const {
@@ -21,7 +24,8 @@ struct Masker {
 
 void mask_environment(Environment& environment, const Masker& mask) {
   for (Executable& executable : environment.executables) {
-    mask.each(executable.name, executable.filter, executable.linked_flags);
+    Masker{mask.secrets, true}.each(executable.name, executable.filter);
+    mask(executable.linked_flags);
     if (executable.flags) mask(*executable.flags);
   }
 }
@@ -43,26 +47,29 @@ void mask_secrets(Run& run, const os::Secrets& secrets) {
       measurement.id += fmt::format("#{}", count);
   }
   for (Timeline& timeline : run.timelines)
-    Masker{&secrets}.each(timeline.measurement, timeline.name);
+    Masker{&secrets, true}.each(timeline.measurement, timeline.name);
 }
 
 void mask_secrets(RunHeader& header, const os::Secrets& secrets) {
   const Masker mask{&secrets};
   Selection& selection = header.selection;
-  mask.each(header.problems, header.left_out_executables, header.suite.labels,
-            header.subject.labels, header.provenance.context, header.provenance.notes,
-            header.provenance.source, selection.ids, selection.globs, selection.substrings,
-            selection.excluded_globs, selection.parameters);
+  const Masker mask_names{&secrets, true};
+  mask.each(header.problems, header.suite.labels, header.subject.labels, header.provenance.context,
+            header.provenance.notes, header.provenance.source);
+  mask_names.each(header.left_out_executables, selection.ids, selection.globs, selection.substrings,
+                  selection.excluded_globs, selection.parameters);
   mask_environment(header.environment, mask);
   for (Shard& shard : header.shards) mask_environment(shard.environment, mask);
   if (header.retraction) mask(header.retraction->reason);
-  if (header.accepted) mask.each(header.accepted->reason, header.accepted->benchmarks);
+  if (header.accepted) mask(header.accepted->reason);
+  if (header.accepted) mask_names(header.accepted->benchmarks);
 }
 
 void mask_secrets(Measurement& measurement, const os::Secrets& secrets) {
-  const Masker mask{&secrets};
-  mask.each(measurement.id, measurement.name, measurement.family, measurement.executable,
-            measurement.message, measurement.label, measurement.uncounted, measurement.unplaced);
+  Masker{&secrets}.each(measurement.message, measurement.label, measurement.uncounted,
+                        measurement.unplaced);
+  const Masker mask{&secrets, true};
+  mask.each(measurement.id, measurement.name, measurement.family, measurement.executable);
   for (auto& [key, value] : measurement.parameters) {
     if (auto* text = std::get_if<std::string>(&value)) mask(*text);
   }

@@ -20,7 +20,8 @@ std::unique_ptr<Backend> open_backend(const Config& config, const Location& loca
 Store::Store(const Config& config, const Location& location, Use use, Sink& sink)
     : backend_(open_backend(config, location, use, sink)),
       sink_(&sink),
-      secrets_(config.secrets()) {}
+      secrets_(config.secrets()),
+      skip_messages_(config.skip_messages) {}
 
 Store::~Store() = default;
 
@@ -73,10 +74,31 @@ void Store::read_any_copy(const RunKey& key, const std::function<void(const Copy
   }
 }
 
+std::vector<RunKey> Store::list_with_skips() {
+  std::vector<RunKey> keys = list();
+  const auto may_change = [&](const RunKey& key) {
+    return key.status == RunStatus::failed && !skip_messages_.empty();
+  };
+  std::vector<const RunKey*> failed;
+  for (const RunKey& key : keys) {
+    if (may_change(key)) failed.push_back(&key);
+  }
+  if (!failed.empty()) prefetch(failed, Part::whole);
+  for (RunKey& key : keys) {
+    try {
+      if (may_change(key)) key.status = read(key).header.status;
+    } catch (const Error& error) {
+      // Whoever needs that run will report it.
+      rethrow_unless_damage(error);
+    }
+  }
+  return keys;
+}
+
 RunHeader Store::header(const RunKey& key) {
   RunHeader header;
   read_any_copy(key, [&](const Copy& copy) { header = read_header(*backend_, copy); });
-  return header;
+  return header.counts.failed > 0 && !skip_messages_.empty() ? read(key).header : header;
 }
 
 Run Store::read(const RunKey& key, Run used) {
@@ -84,6 +106,7 @@ Run Store::read(const RunKey& key, Run used) {
   read_any_copy(key, [&](const Copy& copy) {
     run = parse_run(read_text(*backend_, copy), Trust::check, std::exchange(used, {}));
   });
+  mark_skips(run, skip_messages_);
   return run;
 }
 

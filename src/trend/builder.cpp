@@ -31,7 +31,8 @@ ReportRun describe(const Run& run) {
           .partial = header.is_partial(),
           .benchmark_count = static_cast<std::uint32_t>(
               std::ranges::count(run.measurements, false, &Measurement::is_of_build)),
-          .commit_date = code.commit_date};
+          .commit_date = code.commit_date,
+          .accepts = code.accepts};
 }
 
 /// `samples` is only room to work in.
@@ -145,6 +146,7 @@ void ReportBuilder::add_result(const Measurement& measurement, std::span<const P
     if (series == all.end()) {
       series = all.insert(all.end(),
                           {context, name, measure.unit, measure.better, fit_of(measurement, name)});
+      series->is_exact = true;
       report_.measures.emplace(name, metric_of(name, catalog_).statistic);
     } else if ((measurement.complexity || series->fit) && !run.mode.quick &&
                std::ranges::all_of(series->points.runs(), [&](std::uint32_t newer) {
@@ -152,6 +154,7 @@ void ReportBuilder::add_result(const Measurement& measurement, std::span<const P
                })) {
       series->fit = fit_of(measurement, name);
     }
+    series->is_exact &= measure.counted == Counted::exact;
     Point point = *next_point++;
     point.run = static_cast<std::uint32_t>(report_.runs.size());
     series->points.push_back(point);

@@ -76,7 +76,9 @@ std::set<std::size_t> leave_out_slow_runs(std::vector<MetricHistory>& histories,
                                           const Report& report) {
   std::map<std::string, Pool> metrics;
   for (MetricHistory& history : histories) {
-    for (CommitSeries& line : history.lines()) metrics[history.metric().name].push_back(&line);
+    for (CommitSeries& line : history.lines()) {
+      if (!line.source->is_exact) metrics[history.metric().name].push_back(&line);
+    }
   }
   std::set<std::size_t> runs;
   for (const auto& [metric, lines] : metrics) runs.merge(leave_out_slow_spells(lines, report));
@@ -116,7 +118,8 @@ struct FamilyHistory {
     for (MetricHistory* member : members) {
       Pool own;
       for (CommitSeries& line : member->lines()) {
-        if (line.can_change() && std::ranges::min(line.values) > 0) own.push_back(&line);
+        if (line.can_change() && !line.source->is_exact && std::ranges::min(line.values) > 0)
+          own.push_back(&line);
       }
       whole.insert(whole.end(), own.begin(), own.end());
       benchmarks += own.empty() ? 0 : 1;
@@ -125,13 +128,13 @@ struct FamilyHistory {
     if (benchmarks > 1) pools.push_back(std::move(whole));
   }
 
-  void find_levels(double series_alpha, double pool_alpha) const {
+  void find_levels(double series_alpha, double pool_alpha, const stats::SharedNoise& noise) const {
     double smallest = 1;
     for (MetricHistory* member : members) {
       for (CommitSeries& line : member->lines()) line.find_levels(series_alpha, member->smallest());
       smallest = std::min(smallest, member->smallest());
     }
-    for (const Pool& pool : pools) add_shared_steps(pool, pool_alpha, smallest);
+    for (const Pool& pool : pools) add_shared_steps(pool, pool_alpha, smallest, noise);
   }
 };
 
@@ -183,19 +186,22 @@ Findings find_changes(const Report& report, const Policy& policy) {
   const std::vector<bool> removed = find_removed(report);
   count_judged(histories, removed, report, findings);
   const std::vector<FamilyHistory> families = families_of(histories, report);
-  std::size_t pools = 0;
-  for (const FamilyHistory& family : families) pools += family.pools.size();
+  std::vector<const Pool*> pools;
+  for (const FamilyHistory& family : families) {
+    for (const Pool& pool : family.pools) pools.push_back(&pool);
+  }
+  const stats::SharedNoise shared_noise = shared_noise_of(pools);
   const auto share_of = [&](double part, std::size_t count) {
     return part * (1 - policy.confidence) / static_cast<double>(std::max<std::size_t>(count, 1));
   };
-  const double alpha = share_of(pools > 0 ? 1 - pooled_share : 1, findings.series);
+  const double alpha = share_of(pools.empty() ? 1 : 1 - pooled_share, findings.series);
   const double provisional_alpha =
       share_of(provisional_share, findings.series + findings.short_series);
   const std::uint32_t settled =
       std::max(newest_order(report), provisional_commits) - provisional_commits;
 
   ReadAhead<const FamilyHistory*> searched(families.size(), [&](std::size_t i) {
-    families[i].find_levels(alpha, share_of(pooled_share, pools));
+    families[i].find_levels(alpha, share_of(pooled_share, pools.size()), shared_noise);
     return &families[i];
   });
   for (std::size_t i = 0; i < families.size(); ++i) {
@@ -203,12 +209,15 @@ Findings find_changes(const Report& report, const Policy& policy) {
       const bool is_removed = removed[history->benchmark()];
       std::vector<Change> changes = history->changes(provisional_alpha, settled, is_removed);
       if (history->is_gated() && !is_removed) findings.bound.widen(history->bound(changes));
+      if (!is_removed) history->list_hidden_steps(changes, findings);
       std::ranges::move(changes, std::back_inserter(findings.changes));
       for (const CommitSeries& line : history->lines()) {
         if (!line.can_change() || !line.is_positive) continue;
-        findings.detectable.push_back(std::max(
-            history->smallest(),
-            std::expm1(stats::detectable_step(line.values.size(), line.levels.noise, alpha))));
+        findings.detectable.push_back(
+            line.source->is_exact ? history->smallest()
+                                  : std::max(history->smallest(),
+                                             std::expm1(stats::detectable_step(
+                                                 line.values.size(), line.levels.noise, alpha))));
       }
     }
   }

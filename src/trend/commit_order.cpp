@@ -257,6 +257,21 @@ void add_records(Report& report, const std::vector<RunHeader>& records, Ranks ra
   }
 }
 
+/// For the commits that this clone lacks. Each arrived with the first run that knows of it.
+void add_stored_trailers(Report& report, const Ranks& known) {
+  std::set<std::string> seen;
+  for (const ReportRun& run : report.runs) {
+    if (!run.order) continue;
+    for (const auto& [hash, globs] : run.accepts) {
+      if (known.contains(hash) || !seen.insert(hash).second) continue;
+      const auto own = std::ranges::find(report.runs, hash, &ReportRun::revision);
+      const ReportRun& first = own != report.runs.end() && own->order ? *own : run;
+      report.acceptances.push_back(
+          {first.order.value_or(0), split_lines(globs), first.commit_subject});
+    }
+  }
+}
+
 }  // namespace
 
 void order_by_commit(Report& report, const std::optional<os::Repository>& repository, Line line,
@@ -282,6 +297,7 @@ void order_by_commit(Report& report, const std::optional<os::Repository>& reposi
     for (const std::size_t run : points[rank].runs) report.runs[run].order = rank;
   }
   sort_runs(report, states);
+  if (!repository || repository->is_shallow()) add_stored_trailers(report, ranks);
   add_records(report, acceptances, std::move(ranks));
   std::ranges::move(in_messages, std::back_inserter(report.acceptances));
   std::ranges::stable_sort(report.acceptances, std::greater(), &ReportAcceptance::order);

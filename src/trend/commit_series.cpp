@@ -49,15 +49,19 @@ CommitSeries::CommitSeries(const Report& report, const Series& series, Statistic
 void CommitSeries::find_levels(double alpha, double share) {
   const auto [least, most] = std::ranges::minmax(values);
   is_positive = least > 0;
+  const auto search = [&](std::span<const double> series, double smallest) {
+    return source->is_exact ? stats::exact_levels(series, smallest)
+                            : stats::find_levels(series, alpha, smallest);
+  };
   if (!is_positive) {
     const double smallest =
         std::max(share * std::abs(stats::median(values)), rounding * (most - least));
-    levels = stats::find_levels(values, alpha, smallest);
+    levels = search(values, smallest);
     return;
   }
   std::vector<double> logarithms = values;
   for (double& value : logarithms) value = std::log(value);
-  levels = stats::find_levels(logarithms, alpha, std::max(std::log1p(share), rounding));
+  levels = search(logarithms, std::max(std::log1p(share), rounding));
   for (double* value : {&levels.first, &levels.last}) *value = std::exp(*value);
   for (stats::Move& move : levels.moves) {
     for (double* value : {&move.before, &move.after}) *value = std::exp(*value);
@@ -65,6 +69,7 @@ void CommitSeries::find_levels(double alpha, double share) {
 }
 
 std::optional<stats::Move> CommitSeries::newest_step(double alpha, double share) const {
+  if (source->is_exact) return std::nullopt;
   const std::size_t start = levels.moves.empty() ? 0 : levels.moves.back().to;
   std::vector<double> last(values.begin() + static_cast<std::ptrdiff_t>(start), values.end());
   if (is_positive)

@@ -20,7 +20,9 @@ struct CommitSeries {
   /// Forgets the commits with ranks in [first, end), and returns their runs.
   std::vector<std::uint32_t> leave_out(std::uint32_t first, std::uint32_t end);
 
-  [[nodiscard]] bool can_change() const { return values.size() >= stats::shortest_series; }
+  [[nodiscard]] bool can_change() const {
+    return values.size() >= (source->is_exact ? 2 : stats::shortest_series);
+  }
   /// The standard error of the level after that many moves, in the series' unit.
   [[nodiscard]] double error_of_level(std::size_t moves) const;
   [[nodiscard]] double level(std::size_t moves) const;

@@ -5,6 +5,7 @@
 #include "benched/analysis/gate_checks.h"
 #include "benched/analysis/missing.h"
 #include "benched/base/hash.h"
+#include "benched/base/units.h"
 #include "benched/stats/levels.h"
 #include "benched/trend/newest_runs.h"
 
@@ -148,6 +149,12 @@ ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strin
         {suite.measurements[index].id, history.report.benchmarks[index].skipped.empty()
                                            ? "no series that is long enough has the gated metric"
                                            : "skipped"});
+  for (const Change& change : findings.hidden) {
+    gate.unjudged.push_back({suite.measurements[change.benchmark].id,
+                             fmt::format("{} at {}, where the environment changed too",
+                                         format_change(change.after / change.before - 1),
+                                         history.report.runs[change.run].place())});
+  }
   if (!gate.judged.empty() && !gate.unjudged.empty())
     gate.warn(GateOutcome::describe(gate.unjudged));
   note_runs_left_out(history.report, gate);

@@ -40,6 +40,7 @@ MetricHistory::MetricHistory(const Report& report, std::size_t benchmark, Metric
 
 std::vector<Change> MetricHistory::changes(double provisional_alpha, std::uint32_t settled,
                                            bool is_removed) {
+  for (CommitSeries& line : lines_) add_counted_step(line);
   add_steps_at_switches(lines_);
   std::vector<Change> found;
   std::vector<Worsening> worsenings;
@@ -57,6 +58,21 @@ std::vector<Change> MetricHistory::changes(double provisional_alpha, std::uint32
   }
   if (is_gated()) add_up(worsenings, found);
   return found;
+}
+
+/// Counts compare across machines. So where they rose, the commit's part of the change
+/// is known, and becomes a step at the end of the earlier series.
+void MetricHistory::add_counted_step(CommitSeries& later) {
+  if (!comes_with_commit(later) || later.source->unit_of(metric_.statistic) != "s") return;
+  CommitSeries& earlier = lines_[predecessor(later, lines_) - lines_.data()];
+  const double ratio = ratio_of_counts(earlier.runs.back(), later.runs.front()).value_or(1);
+  const double before = earlier.levels.last;
+  if (ratio <= 1 + smallest_) return;
+  const std::size_t point = earlier.values.size();
+  earlier.orders.push_back(later.orders.front());
+  earlier.runs.push_back(later.runs.front());
+  earlier.values.push_back(earlier.levels.last = before * ratio);
+  earlier.levels.moves.push_back({point - 1, point, before, before * ratio, point, point});
 }
 
 Bound MetricHistory::bound(const std::vector<Change>& changes) const {
@@ -106,6 +122,42 @@ std::optional<Change> MetricHistory::new_environment(const CommitSeries& line) c
   change.from_run = former->runs[former->points_up_to(line.orders.front()) - 1];
   change.run = line.runs.front();
   return change;
+}
+
+bool MetricHistory::comes_with_commit(const CommitSeries& line) const {
+  const CommitSeries* former = predecessor(line, lines_);
+  return former != nullptr && former->orders.back() < line.orders.front();
+}
+
+std::optional<double> MetricHistory::ratio_of_counts(std::size_t from_run, std::size_t run) const {
+  for (const Series& series : report_->benchmarks[benchmark_].series) {
+    if (series.measure != instructions_measure || !series.is_exact) continue;
+    const std::vector<std::uint32_t>& runs = series.points.runs();
+    const auto count_in = [&](std::size_t wanted) {
+      const auto found = std::ranges::find(runs, wanted);
+      return found == runs.end() ? NAN
+                                 : series.points.value(found - runs.begin(), Statistic::median);
+    };
+    if (const double ratio = count_in(run) / count_in(from_run); std::isfinite(ratio)) return ratio;
+  }
+  return std::nullopt;
+}
+
+void MetricHistory::list_hidden_steps(const std::vector<Change>& changes,
+                                      Findings& findings) const {
+  if (!is_gated()) return;
+  for (const CommitSeries& line : lines_) {
+    if (!comes_with_commit(line)) continue;
+    findings.bound.has_gaps = true;
+    const auto change = std::ranges::find_if(changes, [&](const Change& one) {
+      return one.kind == ChangeKind::environment && one.run == line.runs.front() &&
+             one.verdict == TrendVerdict::regressed;
+    });
+    if (change != changes.end() && !ratio_of_counts(change->from_run, change->run) &&
+        !broken_by(std::abs(change->after - change->before), {change->before, change->unit})
+             .empty())
+      findings.hidden.push_back(*change);
+  }
 }
 
 double MetricHistory::tolerance(double level, double error) const {

@@ -23,6 +23,7 @@ class MetricHistory {
   /// Once their levels have been found. A step after the commit `settled` may be provisional.
   std::vector<Change> changes(double provisional_alpha, std::uint32_t settled, bool is_removed);
   [[nodiscard]] Bound bound(const std::vector<Change>& changes) const;
+  void list_hidden_steps(const std::vector<Change>& changes, Findings& findings) const;
 
  private:
   struct Level {
@@ -39,6 +40,11 @@ class MetricHistory {
   };
   [[nodiscard]] Change between(const CommitSeries& line, double before, double after) const;
   [[nodiscard]] std::optional<Change> new_environment(const CommitSeries& line) const;
+  /// Whether the code changed too, and no commit was measured in both environments.
+  [[nodiscard]] bool comes_with_commit(const CommitSeries& line) const;
+  void add_counted_step(CommitSeries& later);
+  /// Of the benchmark's exact instructions between those runs, where one series has both.
+  [[nodiscard]] std::optional<double> ratio_of_counts(std::size_t from_run, std::size_t run) const;
   [[nodiscard]] double tolerance(double level, double error) const;
 
   /// From the level after that many moves on. The series that replaced this one carry on from where

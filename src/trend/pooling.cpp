@@ -118,11 +118,20 @@ void hand_out(const SharedStep& step, const Pool& pool, double smallest) {
 
 }  // namespace
 
-void add_shared_steps(const Pool& pool, double alpha, double share) {
+stats::SharedNoise shared_noise_of(const std::vector<const Pool*>& pools) {
+  constexpr std::size_t enough_pools = 50;
+  stats::SharedNoise noise;
+  for (std::size_t i = 0; i < pools.size(); i += 1 + pools.size() / enough_pools)
+    noise.add(panel_of(*pools[i], orders_of(*pools[i])));
+  return noise;
+}
+
+void add_shared_steps(const Pool& pool, double alpha, double share,
+                      const stats::SharedNoise& noise) {
   const std::vector<std::uint32_t> orders = orders_of(pool);
   const double smallest = std::max(std::log1p(share), 1e-9);
   const std::vector<stats::Move> moves =
-      stats::shared_moves(panel_of(pool, orders), alpha, smallest);
+      stats::shared_moves(panel_of(pool, orders), alpha, smallest, noise);
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const stats::Move& move = moves[i];
     if (move.is_drift()) continue;

@@ -69,7 +69,7 @@ std::string ReportBenchmark::label_text() const {
 
 Measurement ReportBenchmark::outline() const {
   Measurement benchmark = identity;
-  for (const Series& one : series) benchmark.measures[one.measure];
+  for (const Series& one : series) benchmark.measures[one.measure] = {one.unit, one.better};
   return benchmark;
 }
 

@@ -165,7 +165,8 @@ void add_series(const Json& json, const Report& report, std::vector<Series>& all
                     .measure = member(json, "measure", text),
                     .unit = member(json, "unit", text),
                     .better = member_or(json, "better", choice<Better>, std::optional<Better>()),
-                    .fit = member_or(json, "fit", fit, std::optional<Fit>())};
+                    .fit = member_or(json, "fit", fit, std::optional<Fit>()),
+                    .is_exact = member_or(json, "exact", flag, false)};
   if (!report.measures.contains(read.measure))
     throw input_error("its measure '{}' is not among the report's measures", read.measure);
   auto series = std::ranges::find_if(all, [&](const Series& one) {

@@ -11,8 +11,8 @@ void warn_of_shallow_clone(const Config& config, GateOutcome& gate) {
   if (gate.failed.empty() || !revisions.has_repository() || !revisions.repository().is_shallow())
     return;
   gate.warn(
-      "this clone is shallow, so older Benched-Accept trailers are not seen; `git fetch "
-      "--unshallow` gets them");
+      "this clone is shallow, so it has only the Benched-Accept trailers that runs recorded; `git "
+      "fetch --unshallow` gets any others");
 }
 
 }  // namespace

@@ -50,7 +50,8 @@ void keep_programs(const Config& config, const Suite& suite, Sink& sink) {
 std::optional<Run> follow_up(RecheckRequest request, bool rechecks, Run& run, const Suite& suite,
                              RunReader& reader, Sink& sink) try {
   History history(*request.config, reader, {}, sink, Store::Use::write);
-  const Entries before = runs_before(history, reader.apply(run));
+  const Entries before =
+      runs_before(history, reader.apply(run), {request.config->folder_of(request.config->subject)});
   if (before.empty()) return std::nullopt;
   Run last = history.load(*before.front());
   // As for a gate, the benchmarks that worked still count.

@@ -4,6 +4,7 @@
 
 #include "benched/checkout/revisions.h"
 #include "benched/os/file_changes.h"
+#include "benched/os/git_history.h"
 #include "benched/project/identity.h"
 #include "benched/store/masking.h"
 #include "benched/store/store.h"
@@ -19,11 +20,16 @@ bool may_hold_results(const std::string& name) {
 
 /// `HEAD` and its kin mean something else tomorrow, so they become a commit.
 void pin_revision(Identity& given, const fs::path& folder) {
-  if (given.revision != "HEAD" && !glob_match("HEAD[~^]*", given.revision)) return;
-  const auto commit = Revisions(folder).find(given.revision);
-  if (!commit)
+  const bool is_relative = given.revision == "HEAD" || glob_match("HEAD[~^]*", given.revision);
+  if (given.revision.empty()) return;
+  Revisions revisions(folder);
+  const auto commit =
+      is_relative || revisions.has_repository() ? revisions.find(given.revision) : std::nullopt;
+  if (!commit && is_relative)
     throw input_error("'{}' names no commit here; give the commit's hash", given.revision);
-  set_commit(given, *commit);
+  if (!commit) return;
+  if (is_relative) set_commit(given, *commit);
+  given.accepts = os::recent_trailers(revisions.repository(), commit->hash, os::accept_trailer);
 }
 
 class Importer {

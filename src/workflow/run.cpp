@@ -23,6 +23,24 @@ std::string save_run(const Config& config, Run& run, Plugins& plugins, std::vect
                      succeeded ? "" : " as " + name_of(run.header.status), config.results.title());
 }
 
+/// Before library 1.8, an error is the only way to say that the CPU lacks a feature.
+std::string advice_on_skips(const Run& run) {
+  constexpr std::size_t most_messages = 10;
+  Strings messages;
+  for (const Measurement& one : run.measurements) {
+    const std::string message = split(one.message, '\n').front();
+    const bool is_its_own = one.status == MeasurementStatus::error && one.group != command_group &&
+                            !message.empty() && !has_substring(message, "exited with code");
+    if (is_its_own && !contains(messages, message) && messages.size() < most_messages)
+      messages.push_back(message);
+  }
+  if (messages.empty()) return {};
+  return fmt::format(
+      "\nif that only means that it cannot run here, put this at the top of benched.toml:\n"
+      "skip_messages = [{:?}]",
+      fmt::join(messages, ", "));
+}
+
 }  // namespace
 
 Counting counting_for(const Config& config, std::optional<bool> flag, bool is_quick) {
@@ -84,7 +102,8 @@ FinishedRun run_suite(const Config& config, RunRequest request, RunSteps steps, 
   if (const auto& failure = plugins.failure()) failures.push_back(*failure);
   if (run.header.status == RunStatus::failed &&
       (run.header.counts.failed > 0 || !run.header.problems.empty())) {
-    failures.emplace_back(ErrorKind::benchmark, "the run failed: " + failure_summary(run));
+    failures.emplace_back(ErrorKind::benchmark, "the run failed: " + failure_summary(run) +
+                                                    advice_on_skips(finished.shown));
   }
   return finished;
 }

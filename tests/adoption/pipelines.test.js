@@ -121,7 +121,7 @@ test("GitHub: main keeps a history and a report, and is gated on counts whatever
   for (const [index, nanoseconds] of [100, 100, 100, 150, 150, 150].entries()) {
     library.push("main", nanoseconds);
     job = githubJob(library, "history", "main", { BENCHED_MACHINE: `runner-${index}` });
-    assert.equal(job.status, index === 5 ? 1 : 0, job.log);
+    assert.equal(job.status, index >= 3 ? 1 : 0, job.log);
   }
   assert.match(job.temp.read("summary"), /Take 150 ns/);
   const { runs, measures } = job.temp.json("report/data/report.json");

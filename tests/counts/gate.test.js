@@ -105,6 +105,27 @@ test("the config counts by default but for --quick, and always for its gate", ()
   assert.match(project.read("benched.toml"), /^# count = true$/m);
 });
 
+test("a step in exact counts fails at its first commit, and judges time across machines", () => {
+  const project = new Counted();
+  project.write(".gitignore", "bench\n");
+  const measure = (steps, machine) => {
+    project.program("bench", steps);
+    project.commit(`With ${steps} steps`);
+    project.count("./bench", "-k", "steps", "--machine", machine);
+  };
+  measure(1000, "old");
+  measure(1000, "old");
+  project.benched("changes", ...gate);
+  measure(1500, "new");
+  assert.match(project.complaint(1, "changes", ...gate), /steps fails instructions:0.5%/);
+  const { stdout } = project.run(
+    ["benched", "changes", "--fail-if=20%", "--if-no-baseline=pass", "--format=json"],
+    1,
+  );
+  const { ratio } = JSON.parse(stdout).find(({ gate_failed }) => gate_failed);
+  assert.ok(Math.abs(ratio - 1.5) < 0.02, String(ratio));
+});
+
 test("counts from many machines are one history, unless the instruction set differs", () => {
   const project = new Counted();
   project.write(".gitignore", "bench\n");

@@ -24,6 +24,8 @@ struct Bound {
   bool is_of_times = true;
   /// Whether the noise of each value is known, and allowed for.
   bool has_intervals = true;
+  /// Whether it leaves out commits that came with another machine or toolchain.
+  bool has_gaps = false;
 
   void widen(const Bound& other);
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "benched/base/error.h"
 #include "benched/base/sink.h"
 #include "benched/config/config.h"
 #include "benched/os/process.h"
@@ -18,6 +19,11 @@ struct Build {
   std::string advice;
   /// Whether it goes on from an earlier step, whose output stays in the log.
   bool continues_log = false;
+};
+
+/// A build that ran to its end and failed. After any other error, it may have been cut short.
+struct BuildFailure : Error {
+  explicit BuildFailure(const Error& error) : Error(error) {}
 };
 
 /// Throws when it fails.

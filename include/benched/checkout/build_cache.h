@@ -21,6 +21,9 @@ class BuildCache {
  public:
   /// Waits for any other benched that is using this project's cache.
   BuildCache(const Config& config, os::Launcher& launcher, Sink& sink);
+  BuildCache(BuildCache&&) = default;
+  BuildCache& operator=(BuildCache&&) = delete;
+  ~BuildCache();
 
   /// Without a commit, a snapshot of the subject's working tree. A suite in another repository is
   /// always taken as it is now. Slots that are compared need names of equal length, since paths end
@@ -33,6 +36,7 @@ class BuildCache {
 
  private:
   SourceCopy copy_sources(const BuiltCheckout& built, const std::optional<std::string>& commit);
+  [[nodiscard]] bool is_without_secrets(const SourceCopy& copy, const std::string& title) const;
   [[nodiscard]] bool is_source(const fs::path& untracked) const;
   /// The innermost of the checkouts that it lies in.
   [[nodiscard]] fs::path tree_with(const fs::path& path) const;
@@ -46,6 +50,8 @@ class BuildCache {
   Sink* sink_;
   fs::path folder_;
   os::Descriptor lock_;
+  /// The slots that may hold a secret, whose builds last only as long as this does.
+  std::vector<fs::path> unchecked_;
 };
 
 }  // namespace benched

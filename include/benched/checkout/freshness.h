@@ -26,4 +26,7 @@ void refresh_programs(const Config& config, const std::vector<Program>& programs
 /// Runs the config's build command in the user's own tree.
 void build_in_place(const Config& config, os::Launcher& launcher, Sink& sink);
 
+/// Whether the last such build was cut short.
+bool has_unfinished_build(const Config& config);
+
 }  // namespace benched

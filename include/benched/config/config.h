@@ -153,6 +153,8 @@ struct Config {
   IdentityConfig subject;
   std::vector<ExecutableConfig> executables;
   os::Variables env;
+  /// An error whose message has one of these texts is a skip.
+  Strings skip_messages;
   /// Words in front of each benchmark process.
   Strings launcher;
   /// Whether runs that are not quick take counts without being asked.

@@ -30,6 +30,9 @@ struct Identity {
   std::string source_digest;
   /// What that will be if all untracked files get committed too. Empty where it is the same.
   std::string digest_with_untracked;
+  /// The Benched-Accept trailers of its commit and of those just before, a glob a line, by hash. A
+  /// shallow clone cannot look them up later.
+  Labels accepts;
 };
 
 struct Machine {

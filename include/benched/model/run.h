@@ -235,6 +235,9 @@ struct Run {
 /// Sets the counts, and makes a success a failure where anything failed.
 void conclude(Run& run);
 
+/// Takes errors whose message has one of these texts for skips, which may make the run a success.
+void mark_skips(Run& run, const Strings& messages);
+
 /// Why a run is not a success, in one line.
 std::string failure_summary(const Run& run);
 

@@ -43,6 +43,8 @@ class Repository {
   [[nodiscard]] fs::path git_folder() const;
   [[nodiscard]] fs::path common_folder() const;
   [[nodiscard]] bool is_shallow() const;
+  /// Whether the programs that its config names may run: it is this user's, or a `safe.directory`.
+  [[nodiscard]] bool is_trusted() const;
   /// Empty for a bare repository.
   [[nodiscard]] fs::path working_tree() const;
   /// The working tree that linked worktrees were made from.

@@ -40,6 +40,11 @@ std::optional<std::string> merge_base(const Repository& repository, const std::s
 Strings trailers_of(const Repository& repository, const std::string& commit,
                     const std::string& key);
 
+/// The same for a commit and its nearest ancestors: by hash, a value a line.
+std::map<std::string, std::string> recent_trailers(const Repository& repository,
+                                                   const std::string& commit,
+                                                   const std::string& key);
+
 /// The values of a trailer in the commits that `head` has and `base` has not.
 Strings trailers_between(const Repository& repository, const std::string& base,
                          const std::string& head, const std::string& key);

@@ -39,6 +39,8 @@ struct Process {
   fs::path input = "/dev/null";
   /// False for a short step that must finish after Ctrl-C too, such as storing the run.
   bool is_interruptible = true;
+  /// Whether it is asked to stop before it is killed, so that it can remove half-written files.
+  bool cleans_up = false;
 };
 
 enum class Ending { exited, signalled, timed_out, interrupted };

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "benched/base/text.h"
 #include "benched/os/environment.h"
+#include "benched/os/files.h"
 
 /// Takes passwords and tokens out of text that is about to be stored, published or logged.
 namespace benched::os {
@@ -12,14 +14,27 @@ namespace benched::os {
 /// words, so this is more careful than `mask_secrets`.
 class Secrets {
  public:
-  explicit Secrets(const Variables& variables) { add(variables); }
+  /// Whether the project's sources have that text.
+  using IsSpelledOut = std::function<bool(const std::string&)>;
+
+  explicit Secrets(const Variables& variables, IsSpelledOut is_spelled_out = {})
+      : is_spelled_out_(std::move(is_spelled_out)) {
+    add(variables);
+  }
   void add(const Variables& variables);
 
   [[nodiscard]] bool any() const { return !values_.empty(); }
   /// With *** for each.
   [[nodiscard]] std::string mask(std::string text) const;
+  /// These two pass over what the sources spell out, as a test database's password often is. A
+  /// benchmark must have one name in jobs with and without that variable.
+  [[nodiscard]] std::string mask_name(std::string name) const;
+  [[nodiscard]] bool are_in_file(const fs::path& file) const;
 
  private:
+  [[nodiscard]] bool is_hidden_in(const std::string& text, const std::string& value) const;
+
+  IsSpelledOut is_spelled_out_;
   /// The longest first, since one may hold another.
   Strings values_;
 };

@@ -23,6 +23,8 @@ Identities identify_project(const Config& config, const CMakeTree* tree, os::Lau
                             Sink& sink);
 
 void set_commit(Identity& identity, const os::Commit& commit);
+/// The same, with the slowdowns that it and the commits just before it accept.
+void set_commit(Identity& identity, const os::Commit& commit, const os::Repository& repository);
 
 /// For code that was checked out from that commit.
 void set_clean_commit(Identity& identity, const os::Commit& commit,

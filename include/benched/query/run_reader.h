@@ -35,6 +35,7 @@ class RunReader {
 
   Aliases aliases_;
   os::Secrets secrets_;
+  Strings skip_messages_;
   MeasureCatalog catalog_;
   Spellings benchmarks_;
   Spellings measures_;

@@ -72,6 +72,6 @@ std::string retracted_id(const History& history, const std::string& text);
 
 /// What `previous` will be once `head` is stored, and then what it will be to a gate, if that is
 /// another. None where no run is comparable.
-Entries runs_before(History& history, const Run& head);
+Entries runs_before(History& history, const Run& head, const std::vector<fs::path>& checkouts);
 
 }  // namespace benched

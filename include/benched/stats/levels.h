@@ -41,6 +41,9 @@ struct Levels {
 /// `alpha` at most. None is smaller than `smallest`. The values must be finite, and not none.
 Levels find_levels(std::span<const double> series, double alpha, double smallest);
 
+/// For values without noise, one of which makes a level.
+Levels exact_levels(std::span<const double> series, double smallest);
+
 /// What the series behind an average know of it.
 struct Witness {
   /// The standard deviation of one point.

@@ -35,6 +35,10 @@ class Store {
   /// Newest first, each run once.
   std::vector<RunKey> list();
 
+  /// The same, but with the status that each has under the config's `skip_messages`, as `header`
+  /// and `read` give it. That opens the failed ones.
+  std::vector<RunKey> list_with_skips();
+
   /// These three follow a listed run that is compacted meanwhile. Where no copy of it is intact
   /// they throw an input error that names the file.
   RunHeader header(const RunKey& key);
@@ -68,6 +72,7 @@ class Store {
   std::unique_ptr<Backend> backend_;
   Sink* sink_;
   os::Secrets secrets_;
+  Strings skip_messages_;
   std::mutex mutex_;
   std::shared_ptr<const Catalog> catalog_;
 };

@@ -89,6 +89,8 @@ struct Findings {
   /// For any one regression that stands, and for a step at the newest commit that does not show
   /// yet.
   Bound bound;
+  /// Changes of environment over a threshold that came with a commit, which nothing can judge.
+  std::vector<Change> hidden;
   /// For each gated metric, the rank of the newest commit in those series, if it has any.
   std::map<std::string, std::optional<std::uint32_t>> last_judged;
   /// Those that were left out because the machine was slow.

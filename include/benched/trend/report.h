@@ -47,6 +47,8 @@ struct ReportRun {
   std::uint32_t benchmark_count = 0;
   /// Only to find its order. Never written.
   std::optional<Timestamp> commit_date;
+  /// See `Identity::accepts`. Never written.
+  Labels accepts;
 
   /// "3f2a9c1e 2026-01-05 10:00 main@1a2b3c4d"
   [[nodiscard]] std::string caption() const;
@@ -97,6 +99,8 @@ struct Series {
   /// In the order of the runs.
   Points points;
   std::vector<Rechecked> rechecks;
+  /// Whether every point is a count that repeats exactly.
+  bool is_exact = false;
 
   [[nodiscard]] std::string unit_of(Statistic statistic) const;
   [[nodiscard]] std::optional<Better> better_of(Statistic statistic) const;
@@ -116,7 +120,7 @@ struct ReportBenchmark {
   [[nodiscard]] std::string label_text() const;
   /// "bench::BM_parse"
   [[nodiscard]] std::string family_id() const;
-  /// Its identity, with an empty measure for each that it has.
+  /// Its identity, with a measure without readings for each that it has.
   [[nodiscard]] Measurement outline() const;
 };
 
