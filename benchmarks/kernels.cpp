@@ -9,6 +9,7 @@
 //   mixed 1     registers benchmarks with threads, locks and files
 //   sized N     registers those whose change short samples misjudge, fast (0) or slow (1)
 #include <benchmark/benchmark.h>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -228,6 +229,11 @@ int main(int argc, char** argv) {
   benchmark::DoNotOptimize(built_in);
   std::istringstream words(std::string(built_in).substr(14));
   for (std::string key; words >> key;) words >> plan[key];
+  // Or into a module beside it.
+  if (void* module = dlopen((std::string(argv[0]) + ".so").c_str(), RTLD_NOW)) {
+    std::istringstream more(static_cast<const char*>(dlsym(module, "plan")));
+    for (std::string key; more >> key;) more >> plan[key];
+  }
 
   const auto kernels = std::to_array<std::pair<const char*, void (*)(benchmark::State&, int)>>({
       {"hash", repeat<hash>},

@@ -1,6 +1,7 @@
-// How the daily loop answers: `run --quick` twice, then `compare --fail-if 10%`, on six kernels.
+// How the daily loop answers on six kernels: `run --quick` before and after an edit, then `compare`
+// with `init`'s gate of 5%. The store has 20 earlier runs, and keeps those of each trial.
 //
-//   ./dev measure loop [busy] [program=PATH] CASE:TRIALS... [overhead]
+//   ./dev measure loop [busy|crowded] [program=PATH] CASE:TRIALS... [overhead]
 //
 // `program` is another benched, as the baseline.
 import { spawnSync } from "node:child_process";
@@ -18,12 +19,15 @@ const executable = path.join(scratch, "build/kernels");
 const env = { ...process.env, BENCHED_CACHE_DIR: `${scratch}/.cache` };
 const built = fs.readFileSync(path.resolve(buildDir, "benchmarks/kernels"));
 
-/** The plan is in the executable, as an edit would be. All else stays where it is. */
-function build(plan) {
+/** Each part has a plan in it, as an edit would be. All else stays where it is. */
+function build({ code = "", module = "", data = "" } = {}) {
   const bytes = Buffer.from(built);
-  bytes.write(`copies 6 ${plan}`, bytes.indexOf("built-in plan:") + 14);
+  bytes.write(`copies 6 ${code}`, bytes.indexOf("built-in plan:") + 14);
   fs.rmSync(executable, { force: true });
   fs.writeFileSync(executable, bytes, { mode: 0o755 });
+  fs.writeFileSync(`${executable}.plan`, data);
+  const input = `const char plan[64] = "${module}";`;
+  spawnSync("cc", ["-xc", "-", "-shared", "-o", `${executable}.so`], { input });
 }
 
 function timed(command, ...flags) {
@@ -32,28 +36,29 @@ function timed(command, ...flags) {
   return { ...result, seconds: (performance.now() - start) / 1000 };
 }
 
-function firstRun() {
-  fs.rmSync(path.join(scratch, ".benched"), { recursive: true, force: true });
-  build("");
+function runUnedited() {
+  build();
   return timed(program, "run", "--quick");
 }
 
-/** What the second build changes in one kernel. */
+/** What the second build changes in one kernel. All but the first two are 10% more work. */
 const cases = {
-  same: () => "",
-  rebuilt: (kernel) => `${kernel} 100`,
-  slower: (kernel) => `${kernel} 115`,
+  same: () => ({}),
+  rebuilt: (kernel) => ({ code: `${kernel} 100` }),
+  code: (kernel) => ({ code: `${kernel} 110` }),
+  module: (kernel) => ({ module: `${kernel} 110` }),
+  data: (kernel) => ({ data: `${kernel} 110` }),
 };
 
 function trial(name, number) {
   const kernel = kernels[number % kernels.length];
-  firstRun();
+  runUnedited();
   build(cases[name](kernel));
   const run = timed(program, "run", "--quick");
-  const gate = timed(program, "compare", "--fail-if=10%", "--format=json");
+  const gate = timed(program, "compare", "--format=json");
   if (!gate.stdout) throw new Error(run.stderr + gate.stderr);
   const { rows } = JSON.parse(gate.stdout);
-  const isCulprit = (row) => name === "slower" && row.id.endsWith(`::${kernel}`);
+  const isCulprit = (row) => !["same", "rebuilt"].includes(name) && row.id.endsWith(`::${kernel}`);
   const isCaught = rows.some((row) => isCulprit(row) && row.gate_failed);
   const wrong = rows.filter(
     (row) => isCulprit(row) !== (row.gate_failed || (row.undecided === true && !isCulprit(row))),
@@ -67,11 +72,11 @@ function trial(name, number) {
   };
 }
 
-/** Against the executable alone. Without a run before it, nothing moves. */
+/** Against the executable alone. Nothing has changed. */
 function overhead() {
   const ratios = Array.from(
     { length: 21 },
-    () => firstRun().seconds / timed(executable, "--benchmark_min_time=0.05").seconds,
+    () => runUnedited().seconds / timed(executable, "--benchmark_min_time=0.05").seconds,
   );
   console.log(
     `overhead: ${ratios.sort((a, b) => a - b)[10].toFixed(2)} times the executable alone`,
@@ -79,8 +84,10 @@ function overhead() {
 }
 
 fs.mkdirSync(path.dirname(executable));
+fs.writeFileSync(path.join(scratch, "benched.toml"), '[gate]\nfail_if = ["median:5%"]\n');
 try {
   withCompetitors(words, () => {
+    for (let i = 0; i < 20; ++i) runUnedited();
     runCases(words, trial);
     if (words.includes("overhead")) overhead();
   });

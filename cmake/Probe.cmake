@@ -1,6 +1,7 @@
 # Builds the libraries that benched preloads into programs, and embeds them in benched: the probe,
-# which counts under Callgrind, and the one that makes two sides take turns.
-foreach(name probe turns)
+# which counts under Callgrind, the one that makes two sides take turns, and the one that watches
+# what a benchmark reads.
+foreach(name probe turns inputs)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   add_library(benched_${name} MODULE ${sources})
   set_target_properties(benched_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
@@ -12,6 +13,8 @@ foreach(name probe turns)
   target_link_libraries(benched_${name} PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 endforeach()
 target_include_directories(benched_turns PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(benched_inputs PRIVATE ${PROJECT_SOURCE_DIR}/include)
 benched_embed(measure
   probe_library $<TARGET_FILE:benched_probe>
+  inputs_library $<TARGET_FILE:benched_inputs>
   turns_library $<TARGET_FILE:benched_turns>)

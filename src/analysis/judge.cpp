@@ -80,6 +80,7 @@ void explain_open_answer(Row& row, const ComparedMetric& compared, const Estimat
     row.note = "too few rounds to detect anything";
   } else if (estimate.evidence == Evidence::noise) {
     if (row.verdict == Verdict::inconclusive) row.note = "the same code, within its noise";
+    if (!estimate.is_rechecked && row.ratio != 1) row.note = "the same code and inputs";
   } else if (row.verdict == Verdict::inconclusive && compared.base_reading.value != 0) {
     row.detectable = smallest_detectable(compared, estimate);
     const std::string size =

@@ -7,14 +7,11 @@ namespace benched {
 namespace {
 
 constexpr std::size_t fewest_repeats = 3;
-/// In standard deviations of its own samples and of all that were repeated, how far every repeat
-/// must stay from base. Base may have caught a fast moment that no repeat did.
-constexpr double own_deviations = 3;
-constexpr double common_deviations = 1.5;
 
-/// Where the code is the same, a move is real only if it lasts through every repeat.
+/// Where nothing is known to have changed, a move is real only if it lasts through every repeat.
 std::optional<Estimate> from_repeats(const Recheck& recheck, const ComparedMetric& compared) {
   const std::string& name = compared.metric.measure;
+  if (recheck.noise && recheck.repeats.empty() && compared.is_timed()) return no_change();
   const auto stored = move_of(*compared.base, *compared.head, name);
   if (!stored || !recheck.repeats.contains(name)) return std::nullopt;
   std::vector<double> moves =
@@ -32,17 +29,15 @@ std::optional<Estimate> from_repeats(const Recheck& recheck, const ComparedMetri
   if (!recheck.noise) return are_enough ? estimate(range, Evidence::repeats) : std::nullopt;
   moves.push_back(*stored);
   const double nearest = nearest_move(moves, *stored);
-  const double margin = std::max(own_deviations * stats::standard_deviation(moves),
-                                 common_deviations * *recheck.noise);
-  if (are_enough && nearest > std::max(least_move(), margin))
-    return estimate(range, Evidence::repeats);
-  // There was no time to see whether it repeats.
-  if (!are_enough && nearest > least_move()) return std::nullopt;
+  // With too few, there was no time to see whether it repeats.
+  if (nearest > least_move()) return are_enough ? estimate(range, Evidence::repeats) : std::nullopt;
   const double lasting = std::copysign(std::max(nearest, 0.0), *stored);
   return estimate({0, std::min(lasting, 0.0), std::max(lasting, 0.0)}, Evidence::noise);
 }
 
 }  // namespace
+
+Estimate no_change() { return {Evidence::noise, 0, 0, 0}; }
 
 std::optional<double> move_of(const Measurement& base, const Measurement& head,
                               const std::string& measure) {
@@ -91,7 +86,7 @@ std::optional<Estimate> estimate_from_recheck(const ComparedMetric& compared,
   const auto paired = estimate_from_rounds(recheck->base, recheck->head, typical, reading.value,
                                            risks_of_row(policy, *head, recheck->intervals));
   const auto repeated = from_repeats(*recheck, compared);
-  // Both sides of a round read today's data, so only repeats show a change in that.
+  // Beside rounds, there are repeats only for what those could not show.
   auto estimate =
       repeated && (!paired || repeated->evidence == Evidence::repeats) ? repeated : paired;
   if (estimate) estimate->is_rechecked = true;

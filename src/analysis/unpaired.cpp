@@ -3,6 +3,7 @@
 #include "benched/analysis/counts.h"
 #include "benched/analysis/rechecked.h"
 #include "benched/analysis/verdict.h"
+#include "benched/model/comparability.h"
 #include "benched/stats/summary.h"
 
 namespace benched {
@@ -82,8 +83,10 @@ Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings e
     intervals += policy.intervals_of(benchmark);
   if (head.header.is_single_shard()) intervals *= head.header.shard_count();
   return [earlier = std::move(earlier), alpha = alpha_for(policy.confidence, intervals),
-          base_id = base.header.run_id, policy](const ComparedMetric& compared) {
-    const auto rechecked = estimate_from_recheck(compared, base_id, policy);
+          before = base.header, after = head.header, policy](const ComparedMetric& compared) {
+    if (compared.is_timed() && is_same_work(before, *compared.base, after, *compared.head))
+      return std::optional(no_change());
+    const auto rechecked = estimate_from_recheck(compared, before.run_id, policy);
     if (rechecked && (!policy.significant || rechecked->evidence != Evidence::repeats))
       return rechecked;
     // Repeats cannot tell how much base was off by chance, which earlier runs can.

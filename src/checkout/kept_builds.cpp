@@ -9,6 +9,8 @@ namespace benched {
 namespace {
 
 constexpr const char* pinned_header = "run.json";
+/// A hash and a path on each line.
+constexpr const char* pinned_inputs = "inputs";
 
 /// Returns whether the folder has it now. A reader never sees a part of it.
 bool copy_if_unchanged(const fs::path& from, const std::string& sha256, const fs::path& folder) {
@@ -17,7 +19,7 @@ bool copy_if_unchanged(const fs::path& from, const std::string& sha256, const fs
   const fs::path copy = scratch.path() / sha256;
   fs::copy_file(from, copy);
   if (os::hash_file(copy) != sha256) return false;
-  fs::permissions(copy, fs::perms::owner_read | fs::perms::owner_write);
+  fs::permissions(copy, fs::perms::owner_all);
   fs::last_write_time(copy, fs::file_time_type::clock::now());
   fs::rename(copy, folder / sha256);
   return true;
@@ -94,7 +96,8 @@ std::optional<fs::path> KeptBuilds::find(const std::string& sha256) const {
   return std::nullopt;
 }
 
-void KeptBuilds::pin(const RunHeader& run) const {
+void KeptBuilds::pin(const Run& whole) const {
+  const RunHeader& run = whole.header;
   os::create_folders(pinned_);
   // Each pin removes the files of any other.
   const os::Descriptor lock = os::lock_file(pinned_.parent_path() / "pin.lock", [] {});
@@ -118,6 +121,19 @@ void KeptBuilds::pin(const RunHeader& run) const {
         "run {} has no compiled program of the project to keep; `benched ab REVISION` compares "
         "scripts and older runs",
         run.short_id());
+  // Data beyond the cache's limit, or with a secret, is not among the recent files.
+  std::map<std::string, std::string> inputs;
+  for (const Measurement& measurement : whole.measurements)
+    inputs.insert(measurement.inputs.begin(), measurement.inputs.end());
+  std::string list;
+  for (const auto& [path, hash] : inputs) {
+    const std::optional<fs::path> content = find(hash);
+    if (!content || !copy_if_unchanged(*content, hash, pinned_)) continue;
+    wanted.push_back(hash);
+    list += fmt::format("{} {}\n", hash, path);
+  }
+  os::replace_file(pinned_ / pinned_inputs, list);
+  wanted.emplace_back(pinned_inputs);
   os::replace_file(pinned_ / pinned_header, dump_json(to_json(run), Layout::one_line));
   for (const std::string& name : os::visible_names(pinned_)) {
     if (!contains(wanted, name)) fs::remove_all(pinned_ / name);
@@ -131,6 +147,21 @@ std::optional<RunHeader> KeptBuilds::pinned() const {
   if (!text) return std::nullopt;
   return at_place("the pin is damaged, and `benched pin` makes another",
                   [&] { return parse_header(*text); });
+}
+
+std::map<fs::path, fs::path> KeptBuilds::changed_since_pin() const {
+  std::map<fs::path, fs::path> contents;
+  for (const std::string& line : split_lines(os::read_or_empty(pinned_ / pinned_inputs))) {
+    const std::string hash = line.substr(0, line.find(' '));
+    const fs::path file = config_->checkout() / line.substr(line.find(' ') + 1);
+    if (!os::exists(file) || os::hash_file(file) == hash) continue;
+    const std::optional<fs::path> content = find(hash);
+    if (!content)
+      throw input_error("the pin has lost its {}; `benched pin` makes another",
+                        os::display_path(file));
+    contents[file] = *content;
+  }
+  return contents;
 }
 
 RestoredBuild::RestoredBuild(RunHeader run, const Config& config, os::Launcher& launcher)

@@ -6,6 +6,7 @@
 #include "benched/base/version.h"
 #include "benched/measure/benchmark_hooks.h"
 #include "benched/measure/conditions.h"
+#include "benched/measure/inputs.h"
 #include "benched/measure/runner.h"
 #include "benched/measure/sharding.h"
 #include "benched/model/shard.h"
@@ -70,13 +71,12 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
   }
   suite.prepare(toolchains, executor.launcher());
   const BuiltCheckout* built = request.suite.overrides.built;
+  const fs::path tree = built != nullptr ? built->folder : config.checkout();
   for (Target& target : suite.targets)
-    record_files(
-        target,
-        {built != nullptr ? built->folder : config.checkout(), config.folder_of(config.subject)},
-        executor.launcher());
+    record_files(target, {tree, config.folder_of(config.subject)}, executor.launcher());
   warn_of_poor_conditions(suite.targets, sink);
   run_benchmarks(executor, suite.targets, schedule, header, sink);
+  describe_inputs(suite.targets, config, tree, header.started_at);
   if (!header.mode.dry_run) add_counts(each_alone(suite.targets), request.counting, sink);
   run.measurements = measured_benchmarks(suite.targets);
 

@@ -9,6 +9,7 @@
 #include "benched/measure/collector.h"
 #include "benched/measure/conditions.h"
 #include "benched/measure/harness.h"
+#include "benched/measure/inputs.h"
 #include "benched/os/interrupt.h"
 
 namespace benched {
@@ -34,7 +35,11 @@ class Runner {
       for (Target& target : targets) {
         if (round >= rounds_for(target)) continue;
         header_->mode.rounds = round + 1;
+        // Only the first round pays for the library.
+        if (round == 0 && can_watch_inputs(target))
+          target.input_log = executor_->output_file().replace_extension("inputs");
         run_round(target);
+        target.input_log.clear();
       }
       if (os::interrupt_signal() != 0) return;
     }
@@ -81,13 +86,16 @@ class Runner {
     };
     show(0);
     const JobRequest request{raw_names(batch), min_time_for(target), executor_->output_file()};
-    const JobResult job =
-        executor_->run(target.harness->job(target, request, *sink_), Clock(), show);
+    Job planned = target.harness->job(target, request, *sink_);
+    watch_inputs(target, planned.process);
+    if (!target.input_log.empty()) os::write_file(target.input_log, "");
+    const JobResult job = executor_->run(std::move(planned), Clock(), show);
     learn_from(job, target);
     learn_context(target, job);
 
     Names missing;
     for (NamedBenchmarks* named : batch) {
+      if (!target.input_log.empty()) named->input_log = os::read_or_empty(target.input_log);
       if (!collect(*named, results_for(job, *named))) missing.push_back(named);
     }
     if (job.outcome.ending == os::Ending::interrupted) return {};

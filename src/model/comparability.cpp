@@ -149,6 +149,18 @@ bool have_same_sources(const RunHeader& one, const RunHeader& other) {
           have_same_sources(one.subject, other.subject));
 }
 
+bool is_same_work(const RunHeader& base, const Measurement& before, const RunHeader& head,
+                  const Measurement& after) {
+  if (before.inputs.empty() || before.inputs != after.inputs ||
+      before.inputs.contains(unknown_input) || before.name != after.name)
+    return false;
+  const Executable* then = base.executable_of(before);
+  const Executable* now = head.executable_of(after);
+  return then != nullptr && now != nullptr && !then->sha256.empty() &&
+         then->sha256 == now->sha256 && then->libraries == now->libraries &&
+         machine_differences(base, base.machine_of(before), head, head.machine_of(after)).empty();
+}
+
 bool are_different_suites(const RunHeader& base, const RunHeader& head) {
   const auto is_named_import = [](const RunHeader& side) {
     return side.origin == Origin::imported && !side.suite.name.empty();

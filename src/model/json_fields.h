@@ -92,6 +92,7 @@ void fields(auto& key, Either<Measurement> auto& measurement) {
   key.if_set("placed", measurement.placed);
   key.if_set("unplaced", measurement.unplaced);
   key.if_set("cause", measurement.cause);
+  key.if_set("inputs", measurement.inputs);
   key.if_set("rechecks", measurement.rechecks);
 }
 

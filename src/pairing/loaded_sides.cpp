@@ -1,6 +1,7 @@
 #include "benched/pairing/loaded_sides.h"
 
 #include "benched/measure/conditions.h"
+#include "benched/measure/inputs.h"
 #include "benched/pairing/side_suite.h"
 #include "side_checks.h"
 
@@ -18,6 +19,30 @@ void recall_toolchains(Suite& suite, const RunHeader& run) {
                       one.sanitizers, one.linked_flags);
     };
     toolchain(facts) = toolchain(*then);
+  }
+}
+
+/// Head reads today's files through the same library, so that both sides pay for it.
+void restore_inputs(Suite& base, Suite& head, const Config& config, const fs::path& logs) {
+  const std::map<fs::path, fs::path> contents = KeptBuilds(config).changed_since_pin();
+  for (Suite* suite : {&base, &head}) {
+    for (Target& target : suite->targets) {
+      if (contents.empty() || !can_watch_inputs(target)) continue;
+      os::write_file(target.input_log = logs / (suite == &base ? "base" : "head"), "");
+      for (const auto& [file, content] : contents)
+        target.substitutes[file] = suite == &base ? content : file;
+    }
+  }
+}
+
+/// There are ways to a file that the library does not stand in front of.
+void require_restored_inputs(const Target& target) {
+  for (const fs::path& file : files_in_log(os::read_or_empty(target.input_log))) {
+    if (!target.substitutes.contains(file)) continue;
+    throw input_error(
+        "{} has changed, and the pinned program cannot be made to use the old one; `benched ab "
+        "REVISION` builds all of it",
+        os::display_path(file));
   }
 }
 
@@ -44,7 +69,10 @@ LoadedSides::LoadedSides(const Config& config, const SuiteRequest& request, cons
   base = load_suite(of_base, wanted, toolchains, launcher, sink, &base_hooks_);
   base.prepare(toolchains, launcher);
   head.prepare(toolchains, launcher);
-  if (sides.base.restored) recall_toolchains(base, sides.base.restored->run());
+  if (sides.base.restored) {
+    recall_toolchains(base, sides.base.restored->run());
+    restore_inputs(base, head, config, input_logs_.emplace().path());
+  }
   inspect_binaries(sides, config.checkout(), base.targets, head.targets, launcher, sink);
   warn_of_poor_conditions(head.targets, sink);
   matches = match_benchmarks(base.targets, head.targets, reader);
@@ -58,6 +86,7 @@ LoadedSides::LoadedSides(const Config& config, const SuiteRequest& request, cons
 void LoadedSides::finish() {
   base_hooks_.end(base);
   head_hooks_.end(head);
+  std::ranges::for_each(base.targets, require_restored_inputs);
 }
 
 }  // namespace benched

@@ -5,6 +5,7 @@
 
 #include "benched/measure/clock.h"
 #include "benched/measure/harness.h"
+#include "benched/measure/inputs.h"
 #include "benched/os/interrupt.h"
 
 namespace benched {
@@ -52,6 +53,7 @@ Job ProcessPair::job_for(const PairOrder& order, std::size_t side, const fs::pat
   std::ranges::copy(order.arguments, std::back_inserter(job.process.arguments));
   job.process.variables.insert(order.variables.begin(), order.variables.end());
   copies_->at(side).redirect(target, job.process);
+  watch_inputs(target, job.process);
   return job;
 }
 

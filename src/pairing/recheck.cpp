@@ -1,27 +1,26 @@
+// What a benchmark gets depends on what has changed for it:
+//
+//     nothing                                        nothing, since any move is noise
+//     code or files, whose old content is kept       rounds of old against new
+//     anything else, or what cannot be known         further samples, to see whether a move lasts
 #include "benched/pairing/recheck.h"
 
 #include "benched/analysis/rechecked.h"
 #include "benched/analysis/rounds.h"
 #include "benched/base/log.h"
 #include "benched/measure/collector.h"
+#include "benched/measure/inputs.h"
 #include "benched/model/comparability.h"
-#include "benched/os/binary.h"
-#include "benched/os/file_changes.h"
-#include "benched/os/interrupt.h"
 #include "benched/pairing/round_runner.h"
-#include "benched/project/sources.h"
-#include "benched/stats/summary.h"
+#include "earlier_build.h"
 #include "moves.h"
 
 namespace benched {
 namespace {
 
-/// For code that is the same, since one repeat that comes back settles it, and for any other.
+/// Where nothing is known to have changed, one repeat that comes back settles it. Else all count.
 constexpr std::size_t most_repeats = 20;
 constexpr std::size_t usual_repeats = 5;
-/// Where a benchmark's move was off by this much, noise may hide as much in those that did not
-/// move.
-constexpr double masking_noise = 0.05;
 
 /// Drops notes and warnings, which were given for the run already or are about `ab`'s options.
 class OnlyProgress final : public Sink {
@@ -31,7 +30,7 @@ class OnlyProgress final : public Sink {
   void note(const std::string& message) override { log_debug("{}", message); }
   void progress(const Progress& progress) override {
     next_->progress(
-        {.current = "checking what moved", .detail = progress.current, .is_frequent = true});
+        {.current = "checking what changed", .detail = progress.current, .is_frequent = true});
   }
 
  private:
@@ -60,32 +59,23 @@ std::vector<Target> blank_targets(std::vector<Target> targets, const Run& run) {
   return targets;
 }
 
-double value_before(const Moved& moved, const std::string& measure) {
-  return read_metric(*moved.before, metric_of(measure, {})).value_or(Reading{}).value;
-}
-
 /// Whether no sample of either time has come back to the earlier run's.
 bool stays_away(const Moved& moved, const Measures& samples, double direction) {
   return std::ranges::any_of(clocks_of(*moved.after), [&](const std::string& clock) {
     const auto own = move_of(*moved.before, *moved.after, clock);
+    const double before =
+        read_metric(*moved.before, metric_of(clock, {})).value_or(Reading{}).value;
     return own && std::abs(*own) > least_move() && samples.contains(clock) &&
-           nearest_move(moves_from(value_before(moved, clock), samples.at(clock)),
-                        direction == 0 ? *own : direction) > least_move();
+           nearest_move(moves_from(before, samples.at(clock)), direction == 0 ? *own : direction) >
+               least_move();
   });
 }
 
-/// Whether the project has a file from after that run that is neither code nor made by a build.
-bool has_newer_data(const Config& config, const RunHeader& run) {
-  const auto is_newer_data = [&](const fs::path& file) {
-    return os::change_time(file) > run.ended_at.time_since_epoch() && !config.is_own_file(file) &&
-           !is_code(file) && !is_documentation(file.lexically_relative(config.root)) &&
-           CMakeTree::folder_above(file).value_or(config.root) == config.root &&
-           !contains(Strings{".o", ".a", ".d"}, file.extension().native()) &&
-           !has_substring(file.filename().native(), ".so") && !os::Binary::open(file);
-  };
-  return std::ranges::any_of(
-      os::files_below(config.root, [](const std::string& /*name*/) { return true; }),
-      is_newer_data);
+/// The config's gate, and at most 5% on time, since `compare` may be given a gate of its own.
+Policy policy_for_rounds(const Config& config) {
+  Policy policy = make_policy(config, {}, nullptr);
+  policy.thresholds.push_back(parse_threshold("median:5%", {}, policy.catalog));
+  return policy;
 }
 
 class Rechecker {
@@ -99,7 +89,8 @@ class Rechecker {
         targets_(blank_targets(suite.targets, head)),
         sink_(sink),
         matches_(match_benchmarks(earlier_targets_, targets_, RunReader(Config{}))),
-        moves_(find_moves(base, head, shown, matches_)) {
+        moves_(find_moves(base, head, shown, matches_)),
+        earlier_(request, base.header) {
     std::erase_if(moves_, [&](const MovedName& name) {
       return std::ranges::count(name.benchmarks.front().after->rechecks, base_->run_id,
                                 &Recheck::against) > 0;
@@ -109,126 +100,133 @@ class Rechecker {
   }
 
   void run() {
-    if (moves_.empty() || moves_.front().largest_move() <= least_move()) return;
-    for (const Target& target : targets_) compare_files(target);
+    for (const MovedName& name : moves_)
+      differences_[&name] = earlier_.compare(name.benchmarks.front(), *name.target());
     try {
-      if (!kept_.empty()) pair_with_kept_build();
+      if (!earlier_.programs.empty() || !earlier_.inputs.empty()) pair_with_earlier_build();
     } catch (const Error& error) {
       log_debug("the rounds end early: {}", error.what());
     }
     repeat();
     for (MovedName& name : moves_) {
       for (Moved& one : name.benchmarks) {
-        if (!one.recheck.repeats.empty() || paired_move(one))
+        const bool is_noise = is_same(name) && std::abs(one.move) > least_move();
+        if (is_noise || (!one.recheck.repeats.empty() && !has_unpaired_change(name)))
+          one.recheck.noise = 0;
+        if (is_noise || !one.recheck.repeats.empty() || paired_move(one))
           one.after->rechecks.push_back(std::move(one.recheck));
       }
     }
   }
 
  private:
-  enum class Code { same, kept, unknown };
-
-  void compare_files(const Target& target) {
-    const Executable* then = base_->executable_of(Measurement{
-        .group = match_by_name(*base_, *head_) ? base_->environment.executables.front().name
-                                               : target.facts.name});
-    Code& code = codes_[&target] = Code::unknown;
-    if (then == nullptr) return;
-    const Executable& now = target.facts;
-    if (then->sha256 == now.sha256 && then->libraries == now.libraries) {
-      // A command, or a wrapper, may go on to run any code.
-      if ((!target.is_command && !target.own_files.empty()) || have_same_sources(*base_, *head_))
-        code = Code::same;
-      return;
-    }
-    if (target.own_files.empty()) return;
-    std::map<fs::path, std::string> earlier{{target.file, then->sha256}};
-    for (const auto& [name, hash] : then->libraries) {
-      if (!now.libraries.contains(name)) return;
-      earlier[std::ranges::find(target.own_files, now.libraries.at(name), &BuiltFile::sha256)
-                  ->path] = hash;
-    }
-    for (const BuiltFile& file : target.own_files) {
-      if (!earlier.contains(file.path) || earlier.at(file.path) == file.sha256) continue;
-      const auto content = KeptBuilds(*request_->config).find(earlier.at(file.path));
-      if (!content) return;
-      kept_[file.path] = *content;
-      replaced_[&target].push_back(file.path);
-    }
-    code = Code::kept;
-    has_moved_files_ = has_moved_files_ || then->path != now.path;
+  [[nodiscard]] bool is_same(const MovedName& name) const {
+    const Moved& one = name.benchmarks.front();
+    return is_same_work(*base_, *one.before, *head_, *one.after);
   }
 
-  void pair_with_kept_build() {
+  [[nodiscard]] bool has_unpaired_change(const MovedName& name) const {
+    const EarlierBuild::Difference& difference = differences_.at(&name);
+    // A command, or a wrapper, may go on to run any code.
+    const bool runs_other_code = name.target()->is_command || name.target()->own_files.empty();
+    return difference.has_unpaired_change ||
+           (difference.can_pair ? !paired_move(name.benchmarks.front())
+                                : runs_other_code && !have_same_sources(*base_, *head_));
+  }
+
+  /// Both sides get the library, so that both pay for it.
+  void give_old_inputs(const fs::path& logs) {
+    for (std::size_t i = 0; i < targets_.size(); ++i) {
+      const auto has_changed_input = [&](const MovedName& name) {
+        return name.target() == &targets_[i] && !differences_.at(&name).files.empty();
+      };
+      if (std::ranges::none_of(moves_, has_changed_input)) continue;
+      earlier_targets_[i].substitutes = earlier_.inputs;
+      for (const auto& [file, content] : earlier_.inputs) targets_[i].substitutes[file] = file;
+      os::write_file(earlier_targets_[i].input_log = logs / fmt::format("{}-base", i), "");
+      os::write_file(targets_[i].input_log = logs / fmt::format("{}-head", i), "");
+    }
+  }
+
+  /// There are ways to a file that the library does not stand in front of.
+  void find_unpaired_inputs() {
+    for (const Target& earlier : earlier_targets_) {
+      const std::set<fs::path> used = files_in_log(os::read_or_empty(earlier.input_log));
+      for (auto& [name, difference] : differences_) {
+        difference.has_unpaired_change |=
+            name->match->sides[0].target == &earlier &&
+            std::ranges::any_of(difference.files, [&](auto& file) { return used.contains(file); });
+      }
+    }
+  }
+
+  void pair_with_earlier_build() {
+    const os::TemporaryFolder logs;
+    give_old_inputs(logs.path());
     const Side side{.tree = request_->tree};
     os::Launcher launcher;
     std::array copies{FreshCopies(side, request_->config->cache_dir, launcher, sink_),
                       FreshCopies(side, request_->config->cache_dir, launcher, sink_)};
-    copies[0].substitute(kept_);
-    for (auto& [target, code] : codes_) {
-      const std::vector<fs::path>& files = replaced_[target];
-      const auto is_run = [&, &own = *target](const fs::path& file) {
-        return contains(copies[1].files_of(own), file);
-      };
-      if (code == Code::kept && !std::ranges::all_of(files, is_run)) code = Code::unknown;
-    }
+    copies[0].substitute(earlier_.programs);
     RoundRunner runner(matches_, {.deadline = deadline_}, copies, nullptr, sink_);
-    const auto measure = [&](bool has_moved) {
+    // Those that moved come first. But noise in either run can hide a change in any of the others.
+    for (const bool has_moved : {true, false}) {
       Matches chosen;
       for (const MovedName& name : moves_) {
-        if (codes_.at(name.target()) == Code::kept &&
-            (name.largest_move() > least_move()) == has_moved)
+        const auto is_replaced = [&](const BuiltFile& file) {
+          return !earlier_.programs.contains(file.path) ||
+                 contains(copies[1].files_of(*name.target()), file.path);
+        };
+        if (differences_.at(&name).can_pair && (name.largest_move() > least_move()) == has_moved &&
+            std::ranges::all_of(name.target()->own_files, is_replaced))
           chosen.push_back(name.match);
       }
       // Half of the time is kept for what may follow.
       const double budget = runner.seconds() + deadline_.seconds_left() / 2;
-      keep_rounds(chosen, measure_in_rounds(runner, chosen, {{}, RunReader(Config{}), 1, budget, 0},
-                                            sink_));
-    };
-    measure(true);
-    const auto was_far_off = [](const Moved& one) {
-      return std::abs(one.wall_move - paired_move(one).value_or(one.wall_move)) > masking_noise;
-    };
-    if (std::ranges::any_of(moves_, [&](const MovedName& name) {
-          return std::ranges::any_of(name.benchmarks, was_far_off);
-        }))
-      measure(false);
+      const RoundRequest request{policy_for_rounds(*request_->config), RunReader(*request_->config),
+                                 1, budget, 0};
+      keep_rounds(chosen, measure_in_rounds(runner, chosen, request, sink_));
+    }
+    find_unpaired_inputs();
   }
 
   void keep_rounds(const Matches& measured, const RoundsTaken& taken) {
     for (MovedName& name : moves_) {
       // A few rounds would only cast doubt on a time that has not moved.
       if (!contains(measured, name.match) ||
-          (name.match->rounds < taken.fewest && name.largest_move() <= least_move()))
+          (!taken.are_enough && name.match->rounds < taken.fewest &&
+           name.largest_move() <= least_move()))
         continue;
       for (Moved& one : name.benchmarks) {
         one.recheck.base = times_of(*name.match->sides[0].named, one.after->id);
         one.recheck.head = times_of(*name.match->sides[1].named, one.after->id);
-        one.recheck.intervals = static_cast<std::int64_t>(taken.benchmarks);
+        one.recheck.intervals = std::ssize(moves_);
       }
     }
   }
 
-  /// Both sides of a round read today's data. So where the old executable is off its own earlier
-  /// time too, and there is new data, that may be the change.
-  bool may_be_data(const Moved& moved) {
-    const double rest = moved.wall_move - paired_move(moved).value_or(0);
-    if (std::abs(rest) <= least_move() || !stays_away(moved, moved.recheck.base, rest))
+  [[nodiscard]] bool needs_repeats(const MovedName& name) const {
+    const auto is_undecided = [&](const Moved& one) {
+      return request_->undecided.contains(one.before->id);
+    };
+    if (is_same(name) || (name.largest_move() <= least_move() &&
+                          std::ranges::none_of(name.benchmarks, is_undecided)))
       return false;
-    if (!has_new_data_)
-      has_new_data_ = has_moved_files_ || has_newer_data(*request_->config, *base_);
-    return *has_new_data_;
+    // Where the old side is off its own earlier time too, what rounds cannot show may be the cause.
+    const auto is_unexplained = [](const Moved& one) {
+      const std::optional<double> paired = paired_move(one);
+      const double rest = one.wall_move - paired.value_or(0);
+      return !paired || (std::abs(rest) > least_move() && stays_away(one, one.recheck.base, rest));
+    };
+    return (has_unpaired_change(name) || differences_.at(&name).has_unknown_input) &&
+           std::ranges::any_of(name.benchmarks, is_unexplained);
   }
 
   /// Round by round, so that the samples of each are spread over time.
   void repeat() {
     std::vector<std::pair<MovedName*, NamedBenchmarks>> open;
     for (MovedName& name : moves_) {
-      const bool is_paired = std::ranges::any_of(
-          name.benchmarks, [](const Moved& one) { return paired_move(one).has_value(); });
-      if (name.largest_move() > least_move() &&
-          (!is_paired || std::ranges::any_of(name.benchmarks,
-                                             [&](const Moved& one) { return may_be_data(one); })))
+      if (needs_repeats(name))
         open.emplace_back(&name, *name.match->newest().named).second.drop_readings();
     }
     if (open.empty()) return;
@@ -240,11 +238,6 @@ class Rechecker {
                !repeat_once(*entry.first, entry.second, round, executor);
       });
     }
-    record_noise();
-  }
-
-  [[nodiscard]] bool is_same_code(const MovedName& name) const {
-    return codes_.at(name.target()) == Code::same || paired_move(name.benchmarks.front());
   }
 
   /// Returns whether it needs another.
@@ -255,32 +248,14 @@ class Rechecker {
     if (!sample_once({name.match->newest().target, &samples}, min_time, executor, sink_) ||
         !samples.has_ok())
       return false;
+    const bool has_changed = has_unpaired_change(name);
     bool is_open = false;
     for (Moved& one : name.benchmarks) {
       one.recheck.repeats = times_of(samples, one.after->id);
       is_open = is_open || (!is_exact(*one.after, one.recheck.repeats) &&
-                            (!is_same_code(name) || stays_away(one, one.recheck.repeats, 0)));
+                            (has_changed || stays_away(one, one.recheck.repeats, 0)));
     }
-    return is_open && round < (is_same_code(name) ? most_repeats : usual_repeats);
-  }
-
-  void record_noise() {
-    std::vector<double> variances;
-    for (const MovedName& name : moves_) {
-      for (const Moved& one : name.benchmarks) {
-        if (!one.recheck.repeats.contains(time_measure)) continue;
-        std::vector<double> moves =
-            moves_from(value_before(one, time_measure), one.recheck.repeats.at(time_measure));
-        moves.push_back(one.wall_move);
-        if (moves.size() > 1) variances.push_back(std::pow(stats::standard_deviation(moves), 2));
-      }
-    }
-    for (MovedName& name : moves_) {
-      for (Moved& one : name.benchmarks) {
-        if (is_same_code(name) && !one.recheck.repeats.empty())
-          one.recheck.noise = variances.empty() ? 0 : std::sqrt(stats::median(variances));
-      }
-    }
+    return is_open && round < (has_changed ? usual_repeats : most_repeats);
   }
 
   const RecheckRequest* request_;
@@ -293,12 +268,8 @@ class Rechecker {
   Deadline deadline_{request_->seconds};
   std::vector<MatchedBenchmark> matches_;
   std::vector<MovedName> moves_;
-  std::map<const Target*, Code> codes_;
-  /// The earlier content of each of today's files that differs, and those files of each target.
-  std::map<fs::path, fs::path> kept_;
-  std::map<const Target*, std::vector<fs::path>> replaced_;
-  bool has_moved_files_ = false;
-  std::optional<bool> has_new_data_;
+  EarlierBuild earlier_;
+  std::map<const MovedName*, EarlierBuild::Difference> differences_;
 };
 
 }  // namespace

@@ -70,6 +70,10 @@ void mask_secrets(Measurement& measurement, const os::Secrets& secrets) {
                         measurement.unplaced);
   const Masker mask{&secrets, true};
   mask.each(measurement.id, measurement.name, measurement.family, measurement.executable);
+  if (secrets.any()) {
+    for (const auto& [path, digest] : std::exchange(measurement.inputs, {}))
+      measurement.inputs[secrets.mask_name(path)] = digest;
+  }
   for (auto& [key, value] : measurement.parameters) {
     if (auto* text = std::get_if<std::string>(&value)) mask(*text);
   }

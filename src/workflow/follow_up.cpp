@@ -3,6 +3,7 @@
 #include "benched/analysis/comparison.h"
 #include "benched/model/comparability.h"
 #include "benched/os/interrupt.h"
+#include "benched/query/earlier_runs.h"
 #include "benched/query/selector.h"
 
 namespace benched {
@@ -25,17 +26,36 @@ void inherit_rechecks(const Run& last, const std::string& older, Run& run, const
     const Executable* then = last.header.executable_of(*earlier[i]);
     const Executable* now = run.header.executable_of(run.measurements[i]);
     if (then == nullptr || now == nullptr || then->sha256 != now->sha256 ||
-        then->libraries != now->libraries)
+        then->libraries != now->libraries || earlier[i]->inputs != run.measurements[i].inputs)
       continue;
     std::ranges::copy_if(earlier[i]->rechecks, std::back_inserter(run.measurements[i].rechecks),
                          [&](const Recheck& one) { return one.against == older; });
   }
 }
 
+/// By the scatter of earlier runs, or of their own samples.
+std::set<std::string> undecided_rows(History& history, const Run& base, const Run& head,
+                                     const std::vector<fs::path>& checkouts) {
+  const Policy policy{.thresholds = {usual_threshold()}};
+  const auto has_time = [](const Measurement& one) { return one.measures.contains(time_measure); };
+  if (std::ranges::none_of(head.measurements, has_time)) return {};
+  EarlierReadings earlier(head, policy);
+  each_comparable_run(history, base, head, checkouts, [&](const Run& run) { earlier.add(run); });
+  std::set<std::string> ids;
+  for (const Row& row : compare_runs(base, head, std::move(earlier), policy).rows) {
+    if (row.undecided) ids.insert(row.id);
+  }
+  return ids;
+}
+
 }  // namespace
 
 void keep_programs(const Config& config, const Suite& suite, Sink& sink) {
   std::vector<BuiltFile> files;
+  // The newest are the last to go, and programs matter most.
+  for (const Target& target : suite.targets) {
+    for (const auto& [path, hash] : target.input_files) files.push_back({path, hash});
+  }
   for (const Target& target : suite.targets)
     std::ranges::copy(target.own_files, std::back_inserter(files));
   try {
@@ -50,20 +70,21 @@ void keep_programs(const Config& config, const Suite& suite, Sink& sink) {
 std::optional<Run> follow_up(RecheckRequest request, bool rechecks, Run& run, const Suite& suite,
                              RunReader& reader, Sink& sink) try {
   History history(*request.config, reader, {}, sink, Store::Use::write);
-  const Entries before =
-      runs_before(history, reader.apply(run), {request.config->folder_of(request.config->subject)});
+  const std::vector checkouts{request.config->folder_of(request.config->subject)};
+  const Entries before = runs_before(history, reader.apply(run), checkouts);
   if (before.empty()) return std::nullopt;
   Run last = history.load(*before.front());
   // As for a gate, the benchmarks that worked still count.
   last.header.status = RunStatus::success;
   const RunHeader& header = run.header;
-  // Shards are judged together, on other machines too.
-  if (!rechecks || header.mode.dry_run || header.batch || os::interrupt_signal() != 0) return last;
+  if (!rechecks || header.mode.dry_run || os::interrupt_signal() != 0) return last;
   const std::chrono::duration<double> length = header.ended_at - header.started_at;
   request.seconds = std::max(least_recheck_seconds, recheck_factor * length.count());
   for (const StoreEntry* entry : before) {
     if (entry != before.front()) inherit_rechecks(last, entry->key.run_id, run, reader.apply(run));
-    recheck(request, history.load(*entry), run, reader.apply(run), suite, sink);
+    const Run shown = reader.apply(run);
+    request.undecided = undecided_rows(history, history.load(*entry), shown, checkouts);
+    recheck(request, history.load(*entry), run, shown, suite, sink);
   }
   return last;
 } catch (const Error& error) {

@@ -23,14 +23,15 @@ RunHeader pin_run(const Config& config, const std::optional<std::string>& select
     const FinishedRun first = run_suite(config, {.quick = true}, {}, sink);
     if (!first.failures.empty()) throw Error(first.failures.front());
   }
-  RunHeader run = find_run(config, selector.value_or("latest"), {}, sink).header;
+  const Run whole = find_run(config, selector.value_or("latest"), {}, sink);
+  const RunHeader& run = whole.header;
   if (!run.variant().empty() || run.pair || run.origin != Origin::measured) {
     throw input_error(
         "{} is not a `benched run` of the project's own build, so it cannot be pinned; `benched ab "
         "REVISION` builds any commit",
         run.title());
   }
-  KeptBuilds(config).pin(run);
+  KeptBuilds(config).pin(whole);
   return run;
 }
 

@@ -14,8 +14,8 @@ TEST_CASE("a comparison is ordered worst first with what came and went") {
   Project project;
   const std::string base =
       project.record({"faster time 200", "same", "slower time 100", "worst time 100", "gone"});
-  const std::string head =
-      project.record({"new", "faster time 100", "same", "slower time 125", "worst time 160"});
+  const std::string head = project.record(
+      {"new", "faster time 100", "same", "slower time 125", "worst time 160"}, "--no-recheck");
   const Json comparison = project.json("compare previous latest");
   CHECK(comparison["base"] == base);
   CHECK(comparison["head"] == head);

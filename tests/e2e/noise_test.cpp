@@ -7,7 +7,7 @@ TEST_CASE("earlier runs tell a change from noise") {
   for (const int time : {100, 106, 95, 103, 97, 105, 94, 100}) {
     project.record({fmt::format("noisy time {}", time), "steady time 100"});
   }
-  project.record({"noisy time 108", "steady time 107"});
+  project.record({"noisy time 108", "steady time 107"}, "--no-recheck");
   const Json plain = project.json("compare --fail-if 5%", 1);
   CHECK(verdicts(plain) == "noisy regressed!, steady regressed!");
   CHECK(plain["rows"][0]["evidence"] == "history");
@@ -25,7 +25,7 @@ TEST_CASE(
     "without earlier runs the samples are weaker evidence and without those the plain rule holds") {
   Project project;
   project.record({"a time 100"});
-  project.record({"a time 110"});
+  project.record({"a time 110"}, "--no-recheck");
   const Result single = project.benched("compare --fail-if 5% --significant --format json", 1);
   CHECK_THAT(single.err, has("too little data"));
   CHECK(single.json()["rows"][0]["interval"].is_null());

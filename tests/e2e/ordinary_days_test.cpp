@@ -108,7 +108,7 @@ TEST_CASE("ordinary day: the commits after a large improvement") {
     project.record({fmt::format("a time {}", time)});
   }
   project.commit_time(401);
-  project.record({"a time 401"});
+  project.record({"a time 401"}, "--no-recheck");
   const Json row = project.json("compare --fail-if 5%")["rows"][0];
   CHECK(row["evidence"] == "history");
   CHECK(row["verdict"] == "unchanged");

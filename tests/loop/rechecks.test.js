@@ -40,38 +40,49 @@ test("a machine that has become slower fails no edit, and hides no improvement",
   assert.match(project.quick(), /Faster\n {2}- bench::parse\S* -(20\.|19\.9)/);
 });
 
-test("the same executables are measured again, until the time comes back", () => {
+test("the same code with the same inputs has not regressed, whatever the machine does", () => {
   const project = measuredOnce();
-  project.setMachine(1.5, 1.4, 1);
+  project.setMachine(1.5);
   assert.match(project.quick(), /Nothing got faster or slower/);
-  assert.equal(project.visits, 3);
+  assert.equal(project.visits, 1);
   const { row } = project.gate(0);
   assert.deepEqual([row.verdict, row.evidence], ["unchanged", "noise"]);
 });
 
-test("nothing more is run when nothing moved, or with --no-recheck", () => {
+test("a slowdown that noise hides altogether is found, unless --no-recheck is given", () => {
   const project = measuredOnce();
-  project.edit(101);
-  project.setMachine(1);
+  project.edit(120);
+  project.setMachine(1 / 1.2);
   project.quick();
-  assert.equal(project.visits, 1);
-  project.edit(150);
+  near(project.gate(1).row.ratio, 1.2);
+  project.edit(180);
   project.setMachine(1);
   assert.match(project.quick("--no-recheck"), /only one sample a side/);
   assert.equal(project.visits, 1);
 });
 
-test("slower data fails the plain threshold, also beside a rebuild", () => {
+test("slower data is found in rounds against the old data, also beside a rebuild", () => {
   for (const rebuilds of [false, true]) {
     const project = measuredOnce();
     project.write("data", "1.3");
+    project.setMachine(0.7);
     if (rebuilds) project.edit(100, "", "int unused;");
-    assert.match(project.quick("--no-build"), /Slower\n.*each time/);
+    project.quick("--no-build");
     const { row } = project.gate(1);
     near(row.ratio, 1.3);
-    assert.equal(row.evidence, "repeats");
-    project.judged(0, "compare", "--fail-if=40%");
+    assert.equal(row.evidence, "alone");
   }
+});
+
+test("a shard is rechecked too", () => {
+  const project = new Edited();
+  for (const [batch, time] of ["one", "two"].map((name, i) => [name, 100 + 20 * i])) {
+    project.edit(time);
+    project.commit(batch);
+    project.setMachine(100 / time);
+    for (const shard of ["1/2", "2/2"]) project.quick(`--shard=${shard}`, `--batch=${batch}`);
+  }
+  near(project.gate(1).row.ratio, 1.2);
 });
 
 test("a second run of the same edit keeps the evidence against the gate's base", () => {
@@ -80,7 +91,7 @@ test("a second run of the same edit keeps the evidence against the gate's base",
   project.quick();
   project.setMachine(0.8, 1);
   assert.match(project.quick(), /Nothing got faster or slower/);
-  assert.equal(project.visits, 2);
+  assert.equal(project.visits, 1);
   near(project.gate(1).row.ratio, 1.2);
 });
 
@@ -108,7 +119,7 @@ test("the cache keeps to its limit, and a damaged copy is never run", () => {
     project.quick();
     assert.equal(project.judged(0, "compare").row.evidence, "alone");
   }
-  assert.equal(sizes().length, 3);
+  assert.equal(sizes().length, 4);
   for (const name of fs.readdirSync(kept)) fs.appendFileSync(`${kept}/${name}`, "x");
   project.edit(170);
   project.quick();

@@ -11,6 +11,9 @@ namespace benched {
 /// The least that is looked into.
 inline double least_move() { return std::log1p(usual_threshold().amount / 100); }
 
+/// For the same code with the same inputs, whatever the machine did.
+Estimate no_change();
+
 /// That of the two medians. Nothing unless both are positive.
 std::optional<double> move_of(const Measurement& base, const Measurement& head,
                               const std::string& measure);

@@ -8,7 +8,7 @@
 #include "benched/os/libraries.h"
 #include "benched/os/process.h"
 
-/// Keeps the executables and libraries of recent runs in the cache, so that they can be run again.
+/// Keeps the programs of recent runs and the files that they read, so that they can be run again.
 namespace benched {
 
 /// A program or a library of the project.
@@ -32,9 +32,11 @@ class KeptBuilds {
   [[nodiscard]] std::optional<fs::path> find(const std::string& sha256) const;
 
   /// Keeps that run's files whatever the limit, until the next pin. Throws where one is gone.
-  void pin(const RunHeader& run) const;
+  void pin(const Run& whole) const;
   void unpin() const;
   [[nodiscard]] std::optional<RunHeader> pinned() const;
+  /// The pinned content of each module, helper program or data file that has changed since.
+  [[nodiscard]] std::map<fs::path, fs::path> changed_since_pin() const;
 
  private:
   void trim() const;
@@ -45,7 +47,7 @@ class KeptBuilds {
 };
 
 /// A run's files, put back among stand-ins for the folders that they were in. So its programs find
-/// today's data beside them, and their own libraries.
+/// their neighbours, and their own libraries.
 class RestoredBuild {
  public:
   /// Throws where a file is gone.

@@ -39,6 +39,8 @@ struct NamedBenchmarks {
   std::vector<std::optional<Measurement>> benchmarks;
   /// Whether it is a test case, whose benchmarks have names of their own.
   bool is_group = false;
+  /// What its first process read, until that has been described.
+  std::string input_log;
 
   [[nodiscard]] std::vector<Measurement> selected() const;
   /// For measuring them afresh. Counts stay.
@@ -65,6 +67,11 @@ struct Target {
   /// Once it is sure to be measured: a compiled program of the project, and then the project's
   /// libraries that it loads.
   std::vector<BuiltFile> own_files;
+  /// Once it has run: the project's other files that it read, with their hashes.
+  std::map<fs::path, std::string> input_files;
+  /// Where its processes list what they read, and which files they read in place of others.
+  fs::path input_log;
+  std::map<fs::path, fs::path> substitutes;
 
   /// The selected ones. These three are known after listing.
   std::vector<NamedBenchmarks> names;

@@ -54,4 +54,8 @@ bool match_by_name(const RunHeader& base, const RunHeader& head);
 /// For each of head's measurements, base's of the same benchmark or else null.
 std::vector<const Measurement*> counterparts(const Run& base, const Run& head);
 
+/// Whether it is known that the same code ran with the same inputs and settings, on a like machine.
+bool is_same_work(const RunHeader& base, const Measurement& before, const RunHeader& head,
+                  const Measurement& after);
+
 }  // namespace benched

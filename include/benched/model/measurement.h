@@ -104,6 +104,12 @@ struct FormerName {
   std::string group;
 };
 
+/// Among a benchmark's inputs, these stand for its arguments and variables, for the files that are
+/// not the project's, and for whatever cannot be known, such as a server's answers.
+inline constexpr const char* settings_input = "(settings)";
+inline constexpr const char* other_files_input = "(other files)";
+inline constexpr const char* unknown_input = "(unknown)";
+
 /// What `run` measured afterwards of a benchmark that seemed to have moved. It holds only times
 /// and rates.
 struct Recheck {
@@ -116,8 +122,8 @@ struct Recheck {
   std::int64_t intervals = 0;
   /// Further samples, taken as the run's own were.
   Measures repeats;
-  /// Set where the code cannot be the cause: the standard deviation of the logarithms of all that
-  /// was repeated.
+  /// Set where nothing is known to have changed, and without samples where nothing has. Only 0.2.0
+  /// gave it a value.
   std::optional<double> noise;
 };
 
@@ -153,6 +159,9 @@ struct Measurement {
   /// Why it lacks counts that were asked for, and what to do.
   std::string uncounted;
   std::vector<Recheck> rechecks;
+  /// By path, a digest of each of the project's files that it read, loaded or started. Empty where
+  /// that was not watched.
+  std::map<std::string, std::string> inputs;
   /// Whether it stands for a file's size or the build's time, and is no benchmark. Never stored.
   bool is_of_build = false;
   /// From today's aliases, so that a selection may use either name. Never stored.

@@ -25,6 +25,7 @@ class LoadedSides {
  private:
   BenchmarkHooks head_hooks_;
   BenchmarkHooks base_hooks_;
+  std::optional<os::TemporaryFolder> input_logs_;
 };
 
 }  // namespace benched

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <set>
+
 #include "benched/measure/suite.h"
 #include "benched/model/run.h"
 #include "benched/query/run_reader.h"
 
-/// Looks into the benchmarks of a run that seem to have moved since an earlier one: in rounds where
-/// the executables differ, and by measuring them again where they do not.
+/// Looks into the benchmarks of a run that may have changed since an earlier one: in rounds where
+/// the old code and inputs are kept, and else by measuring them again.
 namespace benched {
 
 struct RecheckRequest {
@@ -13,9 +15,11 @@ struct RecheckRequest {
   /// Where the run's programs were built.
   fs::path tree;
   double seconds = 0;
+  /// The ids of those that a gate would leave undecided, though they may hardly have moved.
+  std::set<std::string> undecided;
 };
 
-/// Adds a recheck to those of head's measurements that have moved and have none against `base`.
+/// Adds a recheck to those of head's measurements that need one and have none against `base`.
 /// `shown` is head as `base` was read.
 void recheck(const RecheckRequest& request, const Run& base, Run& head, const Run& shown,
              const Suite& suite, Sink& sink);

@@ -1,0 +1,105 @@
+// The library that benched preloads to learn what a benchmark reads, and to give the old side of a
+// round the files that it had then. It stands in front of the C library's ways to read or start a
+// file. What gets past those, such as a module's own libraries, still shows among the loaded files.
+//
+// The hooks have names of their own, so that they need not repeat the C library's declarations.
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <cstring>
+
+#include "benched/measure/input_variables.h"
+#include "files.h"
+
+namespace benched::inputs {
+namespace {
+
+void note_loaded_files() {
+  dl_iterate_phdr(
+      [](dl_phdr_info* file, std::size_t /*size*/, void* /*unused*/) {
+        if (*file->dlpi_name == '/') note(file->dlpi_name);
+        return 0;
+      },
+      nullptr);
+}
+
+[[gnu::constructor]] void note_start() {
+  std::array<char, PATH_MAX + 1> program{};
+  if (readlink("/proc/self/exe", program.data(), PATH_MAX) > 0) note(program.data());
+  note_loaded_files();
+}
+
+[[gnu::destructor]] void note_end() { note_loaded_files(); }
+
+/// What is only written is no input. What is also written must not be a copy in the cache.
+const char* to_open(int folder, const char* path, int flags) {
+  if ((flags & O_ACCMODE) == O_RDONLY) return use_file(folder, path);
+  const bool is_new = (flags & (O_TRUNC | O_EXCL)) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
+  if ((flags & O_ACCMODE) == O_RDWR && !is_new) note(unknown);
+  return path;
+}
+
+const char* to_open(const char* path, const char* mode) {
+  const bool is_both = std::strchr(mode, '+') != nullptr;
+  return to_open(AT_FDCWD, path,
+                 *mode == 'w'   ? O_WRONLY
+                 : is_both      ? O_RDWR
+                 : *mode == 'a' ? O_WRONLY
+                                : O_RDONLY);
+}
+
+/// A bare name is searched for, and shows once it is loaded.
+const char* to_search(const char* name) {
+  if (name == nullptr) return name;
+  return std::strchr(name, '/') != nullptr ? use_file(AT_FDCWD, name) : substitute_named(name);
+}
+
+}  // namespace
+}  // namespace benched::inputs
+
+using namespace benched::inputs;
+
+// The real function is called last, since `dlopen` looks at where it returns to.
+#define HOOK(Result, name, parameters, arguments)                                          \
+  [[gnu::visibility("default")]] Result hook_##name parameters __asm__(#name);             \
+  Result hook_##name parameters {                                                          \
+    static decltype(hook_##name)* real = nullptr;                                          \
+    if (real == nullptr) real = reinterpret_cast<decltype(real)>(dlsym(RTLD_NEXT, #name)); \
+    return real arguments;                                                                 \
+  }
+
+#define OPEN_HOOKS(size)                                                                      \
+  HOOK(int, open##size, (const char* path, int flags, int mode),                              \
+       (to_open(AT_FDCWD, path, flags), flags, mode))                                         \
+  HOOK(int, __open##size##_2, (const char* path, int flags),                                  \
+       (to_open(AT_FDCWD, path, flags), flags))                                               \
+  HOOK(int, openat##size, (int folder, const char* path, int flags, int mode),                \
+       (folder, to_open(folder, path, flags), flags, mode))                                   \
+  HOOK(int, __openat##size##_2, (int folder, const char* path, int flags),                    \
+       (folder, to_open(folder, path, flags), flags))                                         \
+  HOOK(void*, fopen##size, (const char* path, const char* mode), (to_open(path, mode), mode)) \
+  HOOK(int, stat##size, (const char* path, void* facts), (substitute_for(AT_FDCWD, path), facts))
+
+OPEN_HOOKS()
+OPEN_HOOKS(64)
+HOOK(void*, opendir, (const char* path), (use_file(AT_FDCWD, path)))
+HOOK(void*, dlopen, (const char* name, int flags), (to_search(name), flags))
+HOOK(int, dlclose, (void* module), ((note_loaded_files(), module)))
+HOOK(int, execve, (const char* path, void* words, void* variables),
+     (use_file(AT_FDCWD, path), words, variables))
+HOOK(int, execv, (const char* path, void* words), (use_file(AT_FDCWD, path), words))
+HOOK(int, execvp, (const char* name, void* words), (to_search(name), words))
+HOOK(int, posix_spawn,
+     (void* process, const char* path, void* actions, void* setting, void* words, void* variables),
+     (process, use_file(AT_FDCWD, path), actions, setting, words, variables))
+HOOK(int, posix_spawnp,
+     (void* process, const char* name, void* actions, void* setting, void* words, void* variables),
+     (process, to_search(name), actions, setting, words, variables))
+HOOK(int, connect, (int socket, void* address, unsigned size),
+     ((note(unknown), socket), address, size))
+HOOK(char*, getenv, (const char* name), ((note("$", name), name)))

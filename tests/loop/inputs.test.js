@@ -1,0 +1,109 @@
+// What a benchmark reads, loads or starts is a part of each side.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { Project } from "../support/project.js";
+
+const source = `#include <benchmark/benchmark.h>
+#include <dlfcn.h>
+#include <sys/socket.h>
+#include <unistd.h>
+#include <filesystem>
+#include <fstream>
+void add(const char* name, double (*cost)()) {
+  benchmark::RegisterBenchmark(name, [=](benchmark::State& state) {
+    for (auto _ : state) state.SetIterationTime(cost() * (1e-6 + getpid() % 97 * 1e-12));
+  })->UseManualTime()->Iterations(1);
+}
+double from_module(const char* name) {
+  return reinterpret_cast<double (*)()>(dlsym(dlopen(name, RTLD_NOW), "cost"))();
+}
+int main(int argc, char** argv) {
+  add("module", [] { return from_module("./build/module.so"); });
+  add("searched", [] { return from_module("searched.so"); });
+  add("indirect", [] { return from_module("./build/outer.so"); });
+  add("helper", []() -> double { return WEXITSTATUS(system("build/helper")); });
+  add("size", []() -> double { std::ifstream file("data"); return std::filesystem::file_size("data"); });
+  add("outside", [] { double cost; std::ifstream(getenv("OUTSIDE")) >> cost; return cost; });
+  add("variable", [] { return atof(getenv("COST")); });
+  add("server", [] { connect(-1, nullptr, 0); return 1.0; });
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}`;
+
+class Reader extends Project {
+  constructor() {
+    super();
+    fs.mkdirSync(this.env.XDG_CACHE_HOME);
+    this.env.OUTSIDE = `${this.env.XDG_CACHE_HOME}/outside`;
+    this.write("bench.cpp", source);
+    this.setCosts(100);
+    this.shell(`c++ -std=c++17 -O1 bench.cpp -lbenchmark -ldl -Wl,-rpath,$PWD/build -o build/bench
+      cc -shared -xc /dev/null -Wl,--no-as-needed -xnone $PWD/build/inner.so -o build/outer.so`);
+    this.quick();
+  }
+
+  setCosts(cost) {
+    this.env.COST = cost;
+    fs.writeFileSync(this.env.OUTSIDE, String(cost));
+    this.write("data", "x".repeat(cost));
+    this.shell(`mkdir -p build; for name in module searched inner; do
+        echo "double cost() { return $COST; } char $name;" | cc -xc - -shared -o build/$name.so; done
+      echo "int main() { return $COST; }" | cc -xc - -o build/helper`);
+  }
+
+  quick() {
+    return this.ask("run", "--quick", "--no-build");
+  }
+
+  /** The change in percent and the evidence of each row of a command that fails its gate. */
+  changes(...words) {
+    const { stdout } = this.run(["benched", ...words, "--fail-if=5%", "--format=json"], 1);
+    return Object.fromEntries(
+      JSON.parse(stdout).rows.map(({ id, ratio, evidence }) => [
+        /::(\w+)/.exec(id)[1],
+        `${Math.round(100 * ratio) - 100} ${evidence}`,
+      ]),
+    );
+  }
+}
+
+test("a kept input is paired, and any other that changed is repeated", () => {
+  const project = new Reader();
+  project.setCosts(130);
+  const { measurements } = project.quick();
+  const { server, ...changes } = project.changes("compare");
+  assert.deepEqual(changes, {
+    module: "30 alone",
+    searched: "30 alone",
+    helper: "30 alone",
+    size: "30 alone",
+    indirect: "30 repeats",
+    outside: "30 repeats",
+    variable: "30 repeats",
+  });
+  assert.notEqual(server, "0 noise");
+  assert.ok("build/module.so" in measurements[0].inputs);
+  assert.ok("(unknown)" in measurements.at(-1).inputs);
+});
+
+test("a row that the scatter of earlier runs would leave undecided is measured again", () => {
+  const project = new Reader();
+  for (const cost of [106, 95, 105, 94, 100, 100.3]) {
+    project.env.COST = cost;
+    project.quick();
+  }
+  const { rows } = project.ask("compare", "--fail-if=5%", "--benchmark=*variable*");
+  assert.deepEqual([rows[0].verdict, rows[0].evidence], ["unchanged", "repeats"]);
+});
+
+test("a pin keeps its modules, helper programs and data", () => {
+  const project = new Reader();
+  project.benched("pin");
+  fs.rmSync(`${project.env.XDG_CACHE_HOME}/benched/kept`, { recursive: true });
+  project.setCosts(130);
+  assert.match(project.complaint(2, "ab", "--no-count"), /inner.so has changed/);
+  const changes = project.changes("ab", "--no-count", "--exclude=indirect");
+  for (const name of ["module", "searched", "helper", "size"])
+    assert.equal(changes[name], "30 alone", name);
+});
