@@ -34,7 +34,7 @@ struct KeptErrno {
 /// This library stands in front of `getenv`, `open` and `stat`, so it cannot call them.
 const char* variable(const char* name) {
   const std::size_t length = std::strlen(name);
-  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+  for (char* const* entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
     if (std::strncmp(*entry, name, length) == 0 && (*entry)[length] == '=')
       return *entry + length + 1;
   }
@@ -79,7 +79,9 @@ void write_line(const char* start, const char* rest) {
     return iovec{const_cast<char*>(text), std::strlen(text)};
   };
   const std::array parts{part(start), part(rest), part("\n")};
-  if (file >= 0 && writev(file, parts.data(), parts.size()) >= 0) close(file);
+  if (file < 0) return;
+  syscall(SYS_writev, file, parts.data(), parts.size());
+  close(file);
 }
 
 /// A timed loop may open a file millions of times, and must pay for the log only once.

@@ -45,12 +45,9 @@ const char* to_open(int folder, const char* path, int flags) {
 }
 
 const char* to_open(const char* path, const char* mode) {
-  const bool is_both = std::strchr(mode, '+') != nullptr;
-  return to_open(AT_FDCWD, path,
-                 *mode == 'w'   ? O_WRONLY
-                 : is_both      ? O_RDWR
-                 : *mode == 'a' ? O_WRONLY
-                                : O_RDONLY);
+  if (*mode == 'w') return path;
+  if (std::strchr(mode, '+') != nullptr) return to_open(AT_FDCWD, path, O_RDWR);
+  return *mode == 'r' ? use_file(AT_FDCWD, path) : path;
 }
 
 /// A bare name is searched for, and shows once it is loaded.
@@ -85,6 +82,7 @@ using namespace benched::inputs;
   HOOK(void*, fopen##size, (const char* path, const char* mode), (to_open(path, mode), mode)) \
   HOOK(int, stat##size, (const char* path, void* facts), (substitute_for(AT_FDCWD, path), facts))
 
+extern "C" {
 OPEN_HOOKS()
 OPEN_HOOKS(64)
 HOOK(void*, opendir, (const char* path), (use_file(AT_FDCWD, path)))
@@ -103,3 +101,4 @@ HOOK(int, posix_spawnp,
 HOOK(int, connect, (int socket, void* address, unsigned size),
      ((note(unknown), socket), address, size))
 HOOK(char*, getenv, (const char* name), ((note("$", name), name)))
+}

@@ -77,7 +77,7 @@ class Describer {
     words.push_back(os::relative_if_within(process.working_directory, tree_));
     words.push_back(name_of(target.facts.isolation));
     for (const auto& [name, value] : process.variables) {
-      if (contains(lines, "$" + name) || os::variable(name.c_str()).value_or("") != value)
+      if (contains(lines, "$" + name) || os::variable(name).value_or("") != value)
         words.push_back(fmt::format("{}={}", name, value));
     }
     return short_digest(secrets_.mask(join(words, "\n")));

@@ -137,6 +137,18 @@ class Scheduler {
     return some;
   }
 
+  /// It takes fewer rounds to pass than to fail, since the risks differ.
+  [[nodiscard]] bool is_owed(const Entry& entry, const Estimate& estimate,
+                             const ComparedMetric& compared, double risk) const {
+    const Statistic statistic = request_->policy.is_gate() && estimate.evidence != Evidence::exact
+                                    ? compared.metric.statistic
+                                    : Statistic::median;
+    if (!entry.is_placed)
+      return entry.rounds() < fewest_rounds(statistic, risk, stats::Places::alike);
+    return entry.rounds() < std::max(request_->placements.value_or(0),
+                                     fewest_rounds(statistic, risk, stats::Places::distinct));
+  }
+
   void judge(Entry& entry) {
     const Policy& policy = request_->policy;
     entry.need = Need::none;
@@ -147,17 +159,12 @@ class Scheduler {
       const stats::Risks risks = risks_of_row(policy, head, benchmarks_);
       for (const ComparedMetric& compared : watched_metrics(base, head, policy)) {
         const Estimate estimate = estimate_of_pair(compared, risks);
-        const Statistic statistic = policy.is_gate() && estimate.evidence != Evidence::exact
-                                        ? compared.metric.statistic
-                                        : Statistic::median;
         const Need need = need_of(estimate, compared, policy);
-        // It takes fewer rounds to pass than to fail.
-        const std::size_t fewest =
-            fewest_rounds(statistic, need == Need::none ? risks.bound : risks.alarm,
-                          entry.is_placed ? stats::Places::distinct : stats::Places::alike);
-        const std::size_t asked = entry.is_placed ? request_->placements.value_or(0) : 0;
+        // A small but clear change is made sure of too, since a tighter gate may judge it later.
+        const bool is_quiet = need == Need::none && std::abs(estimate.change) <= estimate.margin();
+        const double risk = is_quiet ? risks.bound : risks.alarm;
         entry.need =
-            std::max(entry.need, entry.rounds() < std::max(asked, fewest) ? Need::owed : need);
+            std::max(entry.need, is_owed(entry, estimate, compared, risk) ? Need::owed : need);
         const bool is_changed = seems_changed(estimate, compared) ||
                                 (need != Need::none && entry.rounds() >= most_unclear_rounds &&
                                  may_have_moved(estimate, compared));

@@ -38,6 +38,35 @@ bool is_of_other_sources(const RunHeader& earlier, const Run& head) {
                               [&](const Measurement& one) { return earlier.left_out(one); });
 }
 
+/// The newest of those runs that measured other sources, on head's own line of commits.
+BaseChoice choose_gate_base(History& history,
+                            const std::function<bool(const StoreEntry&)>& is_earlier,
+                            const Run& head, const std::vector<fs::path>& checkouts, Sink& sink) {
+  const StoreEntry* same = nullptr;
+  const StoreEntry* dropped = nullptr;
+  const auto is_fit = [&](const StoreEntry& entry) {
+    if (!is_earlier(entry)) return false;
+    const RunHeader& earlier = history.header(entry);
+    if (same == nullptr && have_same_sources(earlier, head.header)) same = &entry;
+    if (!is_of_other_sources(earlier, head)) return false;
+    if (!is_of_dropped_commit(earlier, head.header, checkouts)) return true;
+    if (dropped == nullptr) dropped = &entry;
+    return false;
+  };
+  BaseChoice choice = choose_base(history, current_runs(history, is_fit), head);
+  if (choice.entry == nullptr) {
+    if (dropped != nullptr)
+      sink.warn("'previous' is of a commit that head does not descend from; no other has a run");
+  } else if (dropped != nullptr && dropped < choice.entry) {
+    choice.reason = fmt::format("the newer {} is of a commit that head does not descend from",
+                                short_hash(dropped->key.run_id));
+  } else if (same != nullptr && same < choice.entry) {
+    choice.reason =
+        fmt::format("the newer {} measured the same sources as head", short_hash(same->key.run_id));
+  }
+  return choice;
+}
+
 void note_choice(Sink& sink, const std::string& text, const StoreEntry* entry,
                  const std::string& reason) {
   if (reason.empty()) return;
@@ -112,31 +141,11 @@ SelectedRun Selector::find_previous(const Run* head) {
     const bool goes_by_time = !own.shards.empty() || !is_counted(*history_, entry);
     return goes_by_time ? entry.key.order_time < own.order_time() : &entry != latest;
   };
-  const StoreEntry* same = nullptr;
-  const StoreEntry* dropped = nullptr;
-  const auto has_other_sources = [&](const StoreEntry& entry) {
-    if (!is_earlier(entry)) return false;
-    if (same == nullptr && have_same_sources(history_->header(entry), own)) same = &entry;
-    const RunHeader& header = history_->header(entry);
-    if (!is_of_other_sources(header, *head)) return false;
-    if (!is_of_dropped_commit(header, own, checkouts_)) return true;
-    if (dropped == nullptr) dropped = &entry;
-    return false;
-  };
   BaseChoice choice;
   if (purpose_ == Purpose::gate && experiment_run_of(own).empty())
-    choice = choose_base(*history_, current_runs(*history_, has_other_sources), *head);
-  if (choice.entry == nullptr) {
+    choice = choose_gate_base(*history_, is_earlier, *head, checkouts_, *sink_);
+  if (choice.entry == nullptr)
     choice = choose_base(*history_, current_runs(*history_, is_earlier), *head);
-    if (dropped != nullptr)
-      sink_->warn("'previous' is of a commit that head does not descend from; no other has a run");
-  } else if (dropped != nullptr && dropped < choice.entry) {
-    choice.reason = fmt::format("the newer {} is of a commit that head does not descend from",
-                                short_hash(dropped->key.run_id));
-  } else if (same != nullptr && same < choice.entry) {
-    choice.reason =
-        fmt::format("the newer {} measured the same sources as head", short_hash(same->key.run_id));
-  }
   note_choice(*sink_, "previous", choice.entry, choice.reason);
   return {choice.entry};
 }

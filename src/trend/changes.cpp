@@ -106,6 +106,16 @@ void count_judged(const std::vector<MetricHistory>& histories, const std::vector
   }
 }
 
+void add_detectable_steps(const MetricHistory& history, double alpha, Findings& findings) {
+  for (const CommitSeries& line : history.lines()) {
+    if (!line.can_change() || !line.is_positive) continue;
+    const double step = line.source->is_exact
+                            ? 0
+                            : stats::detectable_step(line.values.size(), line.levels.noise, alpha);
+    findings.detectable.push_back(std::max(history.smallest(), std::expm1(step)));
+  }
+}
+
 /// One metric of a family's benchmarks, and the sets of their series that may step together.
 struct FamilyHistory {
   std::vector<MetricHistory*> members;
@@ -211,14 +221,7 @@ Findings find_changes(const Report& report, const Policy& policy) {
       if (history->is_gated() && !is_removed) findings.bound.widen(history->bound(changes));
       if (!is_removed) history->list_hidden_steps(changes, findings);
       std::ranges::move(changes, std::back_inserter(findings.changes));
-      for (const CommitSeries& line : history->lines()) {
-        if (!line.can_change() || !line.is_positive) continue;
-        findings.detectable.push_back(
-            line.source->is_exact ? history->smallest()
-                                  : std::max(history->smallest(),
-                                             std::expm1(stats::detectable_step(
-                                                 line.values.size(), line.levels.noise, alpha))));
-      }
+      add_detectable_steps(*history, alpha, findings);
     }
   }
   // Sizes that print alike stay in the order of their commits.

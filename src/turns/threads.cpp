@@ -85,7 +85,7 @@ void move_to(int cpu, pid_t thread) {
 /// A launcher such as taskset has the last word, and so has a program that places its own threads.
 void hold(std::span<const pid_t> threads, Cpus cpus) {
   allowed = cpus_of(threads.front());
-  const auto is_allowed = [](int cpu) { return CPU_ISSET(cpu, &allowed); };
+  const auto is_allowed = [](int cpu) { return CPU_ISSET(cpu, &allowed) != 0; };
   const auto is_free = [](pid_t thread) {
     const cpu_set_t own = cpus_of(thread);
     return CPU_EQUAL(&own, &allowed);

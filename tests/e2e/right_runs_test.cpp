@@ -7,9 +7,9 @@ namespace {
 class SteppingRepository : public Repository {
  public:
   /// Commits a new time for `a`, and returns the id of its run.
-  std::string step(int nanoseconds) {
+  std::string step(int nanoseconds, const std::string& flags = "") {
     commit_time(nanoseconds);
-    return record({fmt::format("a time {}", nanoseconds)});
+    return record({fmt::format("a time {}", nanoseconds)}, flags);
   }
 };
 
@@ -135,7 +135,7 @@ TEST_CASE("significant learns the noise from base's ancestry alone", "[slow]") {
   for (const int time : {1000, 1004, 997, 1002, 999, 1003}) project.step(time);
   project.shell("git checkout -qb topic");
   for (const int time : {1300, 1100, 1300}) {
-    project.step(time);
+    project.step(time, "--no-recheck");
     const Json row =
         project.json("compare merge-base:main latest --fail-if 5% --significant", 1)["rows"][0];
     CHECK(row["evidence"] == "history");

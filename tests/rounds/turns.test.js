@@ -13,7 +13,7 @@ const near = (one, other) => assert.ok(Math.abs(one / other - 1) < 1e-5, `${one}
 for (const fixture of ["paced", "paced_1.9.5"]) {
   test(`${fixture}: the sides alternate on one CPU, with the same iterations`, () => {
     const project = new Paced(1.01, fixture);
-    assert.equal(project.ab(0, "logged/", "--fail-if=5%").rows[0].pairs, 4);
+    assert.equal(project.ab(0, "logged/", "--fail-if=5%").rows[0].pairs, 8);
     const { passes } = project;
     assert.ok(passes.length > 4 * new Set(passes.map((pass) => pass.process)).size);
     for (let i = 0; i < passes.length; i += 2) {
