@@ -1,10 +1,13 @@
 // `bisect` in real CMake repositories of 32 commits, of which one is 5% slower and one does not
 // build. The baseline measures each commit once and follows the bigger gap.
+//
+//   ./dev measure bisection TRIALS [busy]
 #include <fmt/format.h>
 
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <random>
+#include <thread>
 
 #include "benched/base/error.h"
 #include "benched/base/time.h"
@@ -47,7 +50,8 @@ class Trial {
     os::create_folders(project());
     os::write_file(project() / "CMakeLists.txt", cmake_lists);
     os::write_file(project() / "bench.cpp", bench_source);
-    shell("git init -q");
+    os::write_file(project() / "work.cpp", "");
+    shell(R"(git init -q && "$0" init)");
     for (int i = 0; i < commits; ++i) {
       os::write_file(project() / "work.cpp",
                      fmt::format(work_source, 24 * i + 1, culprit > 0 && i >= culprit ? 2100 : 2000,
@@ -108,6 +112,17 @@ class Trial {
   os::Launcher launcher_;
 };
 
+/// Takes a CPU for 20 to 300 ms, then rests as long.
+void compete(const std::stop_token& stop) {
+  std::mt19937 engine(std::random_device{}());
+  std::uniform_real_distribution seconds(0.02, 0.3);
+  while (!stop.stop_requested()) {
+    for (const Deadline burst(seconds(engine)); !burst.has_passed();) {
+    }
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds(engine)));
+  }
+}
+
 void run_trial(std::uint64_t seed, bool has_regression) {
   std::mt19937_64 engine(seed);
   const auto culprit = static_cast<int>(1 + engine() % (commits - 1));
@@ -138,6 +153,8 @@ int main(int argc, char** argv) try {
   using namespace benched;
   if (argv[0] == os::supervisor_name) return os::supervise();
   const int trials = argc > 1 ? std::stoi(argv[1]) : 10;
+  std::vector<std::jthread> competitors(argc > 2 ? std::thread::hardware_concurrency() : 0);
+  for (std::jthread& competitor : competitors) competitor = std::jthread(compete);
   for (const bool has_regression : {true, false}) {
     for (int seed = 0; seed < trials; ++seed) run_trial(seed, has_regression);
   }

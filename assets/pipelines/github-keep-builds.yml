@@ -1,7 +1,5 @@
 - if: ${{ !cancelled() && steps.builds.outcome == 'success' }}
   uses: actions/cache/save@v6
   with:
-    path: |
-      ~/.cache/ccache
-      ~/.cache/benched
+    path: ~/.cache/benched
     key: ${{ steps.builds.outputs.cache-primary-key }}

@@ -3,6 +3,7 @@
     sudo apt-get update -qq
     sudo apt-get install -y -qq @PACKAGES@
     echo /usr/lib/ccache >>"$GITHUB_PATH"
+    echo "CCACHE_DIR=$HOME/.cache/benched/ccache" >>"$GITHUB_ENV"
 @INSTALL_STEPS@
 - if: steps.benched.outputs.cache-hit != 'true'
   uses: actions/cache/save@v6
@@ -12,8 +13,6 @@
 - id: builds
   uses: actions/cache/restore@v6
   with:
-    path: |
-      ~/.cache/ccache
-      ~/.cache/benched
+    path: ~/.cache/benched
     key: builds-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
     restore-keys: builds-${{ runner.arch }}-

@@ -14,7 +14,7 @@
       paths: [.benched/program]
       when: always
     - key: benched-builds-$CI_JOB_NAME_SLUG
-      paths: [.benched/ccache, .benched/cache]
+      paths: [.benched/cache]
       when: always
   before_script:
     - apt-get update -qq
@@ -23,7 +23,7 @@
       BENCHED_HOME=$PWD/.benched/program
       @INSTALL@
     - export PATH="$BENCHED_HOME/bin:/usr/lib/ccache:$PATH"
-    - export CCACHE_DIR="$PWD/.benched/ccache" BENCHED_CACHE_DIR="$PWD/.benched/cache"
+    - export CCACHE_DIR="$PWD/.benched/cache/ccache" BENCHED_CACHE_DIR="$PWD/.benched/cache"
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
 

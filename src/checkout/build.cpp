@@ -134,4 +134,6 @@ void build_project(const Config& config, const ProjectPlace& place, os::Launcher
   run_step(steps.build);
 }
 
+void clear_compiler_cache(const Config& config) { fs::remove_all(config.cache_dir / "ccache"); }
+
 }  // namespace benched

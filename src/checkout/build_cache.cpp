@@ -132,10 +132,11 @@ bool BuildCache::is_without_secrets(const SourceCopy& copy, const std::string& t
   const std::vector<fs::path> products = copy.products();
   const auto found = std::ranges::find_if(
       products, [&](const fs::path& file) { return secrets.are_in_file(file); });
-  if (found != products.end())
-    sink_->note(fmt::format("the build of {} will not be cached, since its {} holds a secret",
-                            title, found->filename().string()));
-  return found == products.end();
+  if (found == products.end()) return true;
+  sink_->note(fmt::format("the build of {} will not be cached, since its {} holds a secret", title,
+                          found->filename().string()));
+  clear_compiler_cache(*config_);
+  return false;
 }
 
 double BuildCache::time_clean_build(const Config& config,

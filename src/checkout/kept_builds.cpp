@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "benched/checkout/build.h"
 #include "benched/model/json_values.h"
 #include "benched/os/file_changes.h"
 
@@ -9,7 +10,7 @@ namespace benched {
 namespace {
 
 constexpr const char* pinned_header = "run.json";
-/// A hash and a path on each line.
+/// A digest and a path on each line.
 constexpr const char* pinned_inputs = "inputs";
 
 /// Returns whether the folder has it now. A reader never sees a part of it.
@@ -61,9 +62,12 @@ void KeptBuilds::keep(const std::vector<BuiltFile>& files) const {
   for (const auto& [path, sha256] : files) {
     std::error_code is_absent;
     fs::last_write_time(recent_ / sha256, fs::file_time_type::clock::now(), is_absent);
-    if (is_absent && static_cast<double>(fs::file_size(path)) <= config_->kept_bytes &&
-        !secrets.are_in_file(path))
+    if (!is_absent) continue;
+    if (secrets.are_in_file(path)) {
+      clear_compiler_cache(*config_);
+    } else if (static_cast<double>(fs::file_size(path)) <= config_->kept_bytes) {
       copy_if_unchanged(path, sha256, recent_);
+    }
   }
   trim();
 }
@@ -101,18 +105,16 @@ void KeptBuilds::pin(const Run& whole) const {
   os::create_folders(pinned_);
   // Each pin removes the files of any other.
   const os::Descriptor lock = os::lock_file(pinned_.parent_path() / "pin.lock", [] {});
+  const os::Secrets secrets = config_->secrets();
+  Strings wanted{pinned_header};
   for (const BuiltFile& file : all_files(run, *config_)) {
-    if (config_->secrets().are_in_file(find(file.sha256).value_or(file.path)))
+    const fs::path source = find(file.sha256).value_or(file.path);
+    if (secrets.are_in_file(source))
       throw input_error(
           "{} holds a secret, so the cache does not keep it; have the program read it when it "
           "runs, or use `benched ab REVISION`",
           os::display_path(file.path));
-  }
-  Strings wanted{pinned_header};
-  for (const BuiltFile& file : all_files(run, *config_)) {
-    const fs::path source = find(file.sha256).value_or(file.path);
-    if (!os::exists(source) || os::hash_file(source) != file.sha256 ||
-        !copy_if_unchanged(source, file.sha256, pinned_))
+    if (!os::exists(source) || !copy_if_unchanged(source, file.sha256, pinned_))
       throw gone(file, run);
     wanted.push_back(file.sha256);
   }
@@ -128,8 +130,7 @@ void KeptBuilds::pin(const Run& whole) const {
   std::string list;
   for (const auto& [path, hash] : inputs) {
     const std::optional<fs::path> content = find(hash);
-    if (!content || !copy_if_unchanged(*content, hash, pinned_)) continue;
-    wanted.push_back(hash);
+    if (content && copy_if_unchanged(*content, hash, pinned_)) wanted.push_back(hash);
     list += fmt::format("{} {}\n", hash, path);
   }
   os::replace_file(pinned_ / pinned_inputs, list);
@@ -149,19 +150,19 @@ std::optional<RunHeader> KeptBuilds::pinned() const {
                   [&] { return parse_header(*text); });
 }
 
-std::map<fs::path, fs::path> KeptBuilds::changed_since_pin() const {
-  std::map<fs::path, fs::path> contents;
+ChangedInputs KeptBuilds::changed_since_pin() const {
+  ChangedInputs changed;
   for (const std::string& line : split_lines(os::read_or_empty(pinned_ / pinned_inputs))) {
-    const std::string hash = line.substr(0, line.find(' '));
+    const std::string digest = line.substr(0, line.find(' '));
     const fs::path file = config_->checkout() / line.substr(line.find(' ') + 1);
-    if (!os::exists(file) || os::hash_file(file) == hash) continue;
-    const std::optional<fs::path> content = find(hash);
-    if (!content)
-      throw input_error("the pin has lost its {}; `benched pin` makes another",
-                        os::display_path(file));
-    contents[file] = *content;
+    if (!os::exists(file)) continue;
+    const std::string stamp = os::stamp_of(file);
+    const bool is_hashed = digest.size() > stamp.size() && !os::is_folder(file);
+    if (digest == (is_hashed ? os::hash_file(file) : stamp)) continue;
+    changed.files.insert(file);
+    if (const std::optional<fs::path> content = find(digest)) changed.contents[file] = *content;
   }
-  return contents;
+  return changed;
 }
 
 RestoredBuild::RestoredBuild(RunHeader run, const Config& config, os::Launcher& launcher)

@@ -50,11 +50,7 @@ std::set<std::string> system_archives() {
 std::string digest_of(std::set<std::string> paths) {
   std::string stamps = paths.erase(native) > 0 ? os::describe_host().cpu_model : "";
   paths.merge(system_archives());
-  for (const std::string& path : paths) {
-    std::error_code absent;
-    stamps +=
-        fmt::format("\n{} {} {}", path, os::write_time(path).count(), fs::file_size(path, absent));
-  }
+  for (const std::string& path : paths) stamps += fmt::format("\n{} {}", path, os::stamp_of(path));
   return sha256(stamps);
 }
 

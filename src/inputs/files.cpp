@@ -84,6 +84,9 @@ void write_line(const char* start, const char* rest) {
   close(file);
 }
 
+/// A relative path names another file after each.
+std::atomic<std::size_t> folder_changes;
+
 /// A timed loop may open a file millions of times, and must pay for the log only once.
 bool is_new(const char* text, std::size_t hash) {
   constexpr std::size_t most_lines = 1024;
@@ -101,6 +104,8 @@ bool is_new(const char* text, std::size_t hash) {
 }
 
 }  // namespace
+
+void note_folder_change() { ++folder_changes; }
 
 void note(const char* start, const char* rest) {
   const KeptErrno kept;
@@ -127,7 +132,9 @@ const char* substitute_named(const char* name) {
 const char* use_file(int folder, const char* path) {
   const KeptErrno kept;
   const char* used = substitute_for(folder, path);
-  if (used != path || path == nullptr || !is_new(path, folder)) return used;
+  if (used != path || path == nullptr ||
+      !is_new(path, *path == '/' ? 0 : folder + folder_changes * 1024))
+    return used;
   std::array<char, PATH_MAX + 2> start{};
   if (*path != '/') {
     std::array<char, 32> link{"/proc/self/cwd"};

@@ -86,6 +86,8 @@ extern "C" {
 OPEN_HOOKS()
 OPEN_HOOKS(64)
 HOOK(void*, opendir, (const char* path), (use_file(AT_FDCWD, path)))
+HOOK(int, chdir, (const char* path), ((note_folder_change(), path)))
+HOOK(int, fchdir, (int folder), ((note_folder_change(), folder)))
 HOOK(void*, dlopen, (const char* name, int flags), (to_search(name), flags))
 HOOK(int, dlclose, (void* module), ((note_loaded_files(), module)))
 HOOK(int, execve, (const char* path, void* words, void* variables),

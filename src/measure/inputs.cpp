@@ -18,12 +18,15 @@ bool is_below_any(const fs::path& file, std::initializer_list<const char*> folde
 
 std::string short_digest(const std::string& text) { return sha256(text).substr(0, 16); }
 
-/// For what is not kept. A folder stands for the names in it.
-std::string stamp_of(const fs::path& file) {
-  if (os::is_folder(file)) return short_digest(join(os::visible_names(file), "\n"));
-  std::error_code is_no_file;
-  return short_digest(
-      fmt::format("{} {}", fs::file_size(file, is_no_file), os::write_time(file).count()));
+/// Their real paths.
+std::set<fs::path> files_in_log(const std::string& log) {
+  std::set<fs::path> files;
+  for (const std::string& line : split_lines(log)) {
+    if (!line.starts_with('/') || is_below_any(line, {"/proc", "/sys"})) continue;
+    std::error_code absent;
+    if (fs::is_regular_file(line, absent) || os::is_folder(line)) files.insert(os::real_path(line));
+  }
+  return files;
 }
 
 class Describer {
@@ -63,7 +66,7 @@ class Describer {
     const bool is_kept =
         is_own(file) && static_cast<double>(fs::file_size(file, is_no_file)) <= config_->kept_bytes;
     std::string& digest = digests_[file];
-    if (digest.empty()) digest = is_kept ? os::hash_file(file) : stamp_of(file);
+    if (digest.empty()) digest = is_kept ? os::hash_file(file) : os::stamp_of(file);
     if (is_kept) target.input_files[file] = digest;
     return digest;
   }
@@ -114,14 +117,19 @@ void watch_inputs(const Target& target, os::Process& process) {
     list += fmt::format("{}\n{}\n", file.string(), other.string());
 }
 
-std::set<fs::path> files_in_log(const std::string& log) {
-  std::set<fs::path> files;
-  for (const std::string& line : split_lines(log)) {
-    if (!line.starts_with('/') || is_below_any(line, {"/proc", "/sys"})) continue;
-    std::error_code absent;
-    if (fs::is_regular_file(line, absent) || os::is_folder(line)) files.insert(os::real_path(line));
-  }
-  return files;
+void OldInputs::give_to_old(Target& target) {
+  target.substitutes = contents_;
+  target.input_log = logs_.path() / std::to_string(++log_count_);
+  os::write_file(target.input_log, "");
+}
+
+void OldInputs::give_to_new(Target& target) {
+  give_to_old(target);
+  for (auto& [file, content] : target.substitutes) content = file;
+}
+
+std::set<fs::path> OldInputs::read_as_today(const Target& target) {
+  return files_in_log(os::read_or_empty(target.input_log));
 }
 
 void describe_inputs(std::vector<Target>& targets, const Config& config, const fs::path& tree,

@@ -7,6 +7,8 @@
 #include <ctime>
 #include <thread>
 
+#include "benched/base/hash.h"
+
 namespace benched::os {
 namespace {
 
@@ -44,6 +46,14 @@ std::optional<FileTime> change_time(const fs::path& file) {
 FileTime write_time(const fs::path& file) {
   struct stat status{};
   return stat(file.c_str(), &status) == 0 ? from(status.st_mtim) : FileTime();
+}
+
+std::string stamp_of(const fs::path& file) {
+  std::error_code is_no_file;
+  return sha256(is_folder(file) ? join(visible_names(file), "\n")
+                                : fmt::format("{} {}", fs::file_size(file, is_no_file),
+                                              write_time(file).count()))
+      .substr(0, 16);
 }
 
 FileTime arrival_time(const fs::path& file) {

@@ -1,7 +1,6 @@
 #include "benched/pairing/loaded_sides.h"
 
 #include "benched/measure/conditions.h"
-#include "benched/measure/inputs.h"
 #include "benched/pairing/side_suite.h"
 #include "side_checks.h"
 
@@ -19,30 +18,6 @@ void recall_toolchains(Suite& suite, const RunHeader& run) {
                       one.sanitizers, one.linked_flags);
     };
     toolchain(facts) = toolchain(*then);
-  }
-}
-
-/// Head reads today's files through the same library, so that both sides pay for it.
-void restore_inputs(Suite& base, Suite& head, const Config& config, const fs::path& logs) {
-  const std::map<fs::path, fs::path> contents = KeptBuilds(config).changed_since_pin();
-  for (Suite* suite : {&base, &head}) {
-    for (Target& target : suite->targets) {
-      if (contents.empty() || !can_watch_inputs(target)) continue;
-      os::write_file(target.input_log = logs / (suite == &base ? "base" : "head"), "");
-      for (const auto& [file, content] : contents)
-        target.substitutes[file] = suite == &base ? content : file;
-    }
-  }
-}
-
-/// There are ways to a file that the library does not stand in front of.
-void require_restored_inputs(const Target& target) {
-  for (const fs::path& file : files_in_log(os::read_or_empty(target.input_log))) {
-    if (!target.substitutes.contains(file)) continue;
-    throw input_error(
-        "{} has changed, and the pinned program cannot be made to use the old one; `benched ab "
-        "REVISION` builds all of it",
-        os::display_path(file));
   }
 }
 
@@ -71,7 +46,7 @@ LoadedSides::LoadedSides(const Config& config, const SuiteRequest& request, cons
   head.prepare(toolchains, launcher);
   if (sides.base.restored) {
     recall_toolchains(base, sides.base.restored->run());
-    restore_inputs(base, head, config, input_logs_.emplace().path());
+    restore_inputs(KeptBuilds(config).changed_since_pin());
   }
   inspect_binaries(sides, config.checkout(), base.targets, head.targets, launcher, sink);
   warn_of_poor_conditions(head.targets, sink);
@@ -83,10 +58,30 @@ LoadedSides::LoadedSides(const Config& config, const SuiteRequest& request, cons
   }
 }
 
+void LoadedSides::restore_inputs(ChangedInputs changed) {
+  changed_inputs_ = std::move(changed.files);
+  if (changed_inputs_.empty()) return;
+  OldInputs& inputs = old_inputs_.emplace(std::move(changed.contents));
+  for (Target& target : base.targets) {
+    if (can_watch_inputs(target)) inputs.give_to_old(target);
+  }
+  for (Target& target : head.targets) {
+    if (can_watch_inputs(target)) inputs.give_to_new(target);
+  }
+}
+
 void LoadedSides::finish() {
   base_hooks_.end(base);
   head_hooks_.end(head);
-  std::ranges::for_each(base.targets, require_restored_inputs);
+  for (const Target& target : base.targets) {
+    for (const fs::path& file : OldInputs::read_as_today(target)) {
+      if (!changed_inputs_.contains(file)) continue;
+      throw input_error(
+          "{} has changed, and the pinned program cannot be given the old one; `benched ab "
+          "REVISION` builds all of it, and `benched pin` starts from today's",
+          os::display_path(file));
+    }
+  }
 }
 
 }  // namespace benched

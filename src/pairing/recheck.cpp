@@ -22,6 +22,10 @@ namespace {
 constexpr std::size_t most_repeats = 20;
 constexpr std::size_t usual_repeats = 5;
 
+/// A benchmark that moved may take this long for the fewest rounds that can decide, since a gate
+/// would have no answer without them. A busy machine or a large suite needs that.
+constexpr double most_seconds_to_decide = 30;
+
 /// Drops notes and warnings, which were given for the run already or are about `ab`'s options.
 class OnlyProgress final : public Sink {
  public:
@@ -102,11 +106,14 @@ class Rechecker {
   void run() {
     for (const MovedName& name : moves_)
       differences_[&name] = earlier_.compare(name.benchmarks.front(), *name.target());
+    give_old_inputs();
     try {
-      if (!earlier_.programs.empty() || !earlier_.inputs.empty()) pair_with_earlier_build();
+      // Those that moved come first. But noise in either run can hide a change in any other.
+      for (const bool has_moved : {true, false}) pair_with_earlier_build(has_moved);
     } catch (const Error& error) {
       log_debug("the rounds end early: {}", error.what());
     }
+    find_unpaired_inputs();
     repeat();
     for (MovedName& name : moves_) {
       for (Moved& one : name.benchmarks) {
@@ -134,24 +141,21 @@ class Rechecker {
                                 : runs_other_code && !have_same_sources(*base_, *head_));
   }
 
-  /// Both sides get the library, so that both pay for it.
-  void give_old_inputs(const fs::path& logs) {
+  void give_old_inputs() {
+    OldInputs& inputs = old_inputs_.emplace(earlier_.inputs);
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       const auto has_changed_input = [&](const MovedName& name) {
         return name.target() == &targets_[i] && !differences_.at(&name).files.empty();
       };
       if (std::ranges::none_of(moves_, has_changed_input)) continue;
-      earlier_targets_[i].substitutes = earlier_.inputs;
-      for (const auto& [file, content] : earlier_.inputs) targets_[i].substitutes[file] = file;
-      os::write_file(earlier_targets_[i].input_log = logs / fmt::format("{}-base", i), "");
-      os::write_file(targets_[i].input_log = logs / fmt::format("{}-head", i), "");
+      inputs.give_to_old(earlier_targets_[i]);
+      inputs.give_to_new(targets_[i]);
     }
   }
 
-  /// There are ways to a file that the library does not stand in front of.
   void find_unpaired_inputs() {
     for (const Target& earlier : earlier_targets_) {
-      const std::set<fs::path> used = files_in_log(os::read_or_empty(earlier.input_log));
+      const std::set<fs::path> used = OldInputs::read_as_today(earlier);
       for (auto& [name, difference] : differences_) {
         difference.has_unpaired_change |=
             name->match->sides[0].target == &earlier &&
@@ -160,34 +164,31 @@ class Rechecker {
     }
   }
 
-  void pair_with_earlier_build() {
-    const os::TemporaryFolder logs;
-    give_old_inputs(logs.path());
-    const Side side{.tree = request_->tree};
-    os::Launcher launcher;
-    std::array copies{FreshCopies(side, request_->config->cache_dir, launcher, sink_),
-                      FreshCopies(side, request_->config->cache_dir, launcher, sink_)};
-    copies[0].substitute(earlier_.programs);
-    RoundRunner runner(matches_, {.deadline = deadline_}, copies, nullptr, sink_);
-    // Those that moved come first. But noise in either run can hide a change in any of the others.
-    for (const bool has_moved : {true, false}) {
-      Matches chosen;
-      for (const MovedName& name : moves_) {
-        const auto is_replaced = [&](const BuiltFile& file) {
-          return !earlier_.programs.contains(file.path) ||
-                 contains(copies[1].files_of(*name.target()), file.path);
-        };
-        if (differences_.at(&name).can_pair && (name.largest_move() > least_move()) == has_moved &&
-            std::ranges::all_of(name.target()->own_files, is_replaced))
-          chosen.push_back(name.match);
-      }
-      // Half of the time is kept for what may follow.
-      const double budget = runner.seconds() + deadline_.seconds_left() / 2;
-      const RoundRequest request{policy_for_rounds(*request_->config), RunReader(*request_->config),
-                                 1, budget, 0};
-      keep_rounds(chosen, measure_in_rounds(runner, chosen, request, sink_));
+  void pair_with_earlier_build(bool has_moved) {
+    Matches chosen;
+    for (const MovedName& name : moves_) {
+      if (differences_.at(&name).can_pair && (name.largest_move() > least_move()) == has_moved)
+        chosen.push_back(name.match);
     }
-    find_unpaired_inputs();
+    if (chosen.empty()) return;
+    const Side side{.tree = request_->tree};
+    std::array copies{FreshCopies(side, request_->config->cache_dir, launcher_, sink_),
+                      FreshCopies(side, request_->config->cache_dir, launcher_, sink_)};
+    copies[0].substitute(earlier_.programs);
+    std::erase_if(chosen, [&](const MatchedBenchmark* match) {
+      const Target& target = *match->newest().target;
+      return std::ranges::any_of(target.own_files, [&](const BuiltFile& file) {
+        return earlier_.programs.contains(file.path) &&
+               !contains(copies[1].files_of(target), file.path);
+      });
+    });
+    const double seconds = deadline_.seconds_left();
+    const Deadline limit(has_moved ? std::max(seconds, most_seconds_to_decide) : seconds);
+    RoundRunner runner(matches_, {.deadline = limit}, copies, nullptr, sink_);
+    // Half of the time is kept for what may follow.
+    const RoundRequest request{policy_for_rounds(*request_->config), RunReader(*request_->config),
+                               1, seconds / 2, 0};
+    keep_rounds(chosen, measure_in_rounds(runner, chosen, request, sink_));
   }
 
   void keep_rounds(const Matches& measured, const RoundsTaken& taken) {
@@ -206,11 +207,11 @@ class Rechecker {
   }
 
   [[nodiscard]] bool needs_repeats(const MovedName& name) const {
-    const auto is_undecided = [&](const Moved& one) {
-      return request_->undecided.contains(one.before->id);
+    const auto is_doubtful = [&](const Moved& one) {
+      return request_->doubtful.contains(one.before->id);
     };
-    if (is_same(name) || (name.largest_move() <= least_move() &&
-                          std::ranges::none_of(name.benchmarks, is_undecided)))
+    if (is_same(name) ||
+        (name.largest_move() <= least_move() && std::ranges::none_of(name.benchmarks, is_doubtful)))
       return false;
     // Where the old side is off its own earlier time too, what rounds cannot show may be the cause.
     const auto is_unexplained = [](const Moved& one) {
@@ -231,10 +232,11 @@ class Rechecker {
     }
     if (open.empty()) return;
     Executor executor(sink_);
+    const Deadline deadline(std::max(deadline_.seconds_left(), request_->seconds / 2));
     for (std::size_t round = 1; !open.empty(); ++round) {
       std::erase_if(open, [&](auto& entry) {
-        // Each gets one, however little time the rounds have left.
-        return deadline_.seconds_left() <= (round > 1 ? 0 : -request_->seconds) ||
+        // The first may take longer, so that each gets one.
+        return deadline.seconds_left() <= (round > 1 ? 0 : -request_->seconds) ||
                !repeat_once(*entry.first, entry.second, round, executor);
       });
     }
@@ -269,6 +271,8 @@ class Rechecker {
   std::vector<MatchedBenchmark> matches_;
   std::vector<MovedName> moves_;
   EarlierBuild earlier_;
+  std::optional<OldInputs> old_inputs_;
+  os::Launcher launcher_;
   std::map<const MovedName*, EarlierBuild::Difference> differences_;
 };
 

@@ -8,6 +8,7 @@
 #include "benched/base/log.h"
 #include "benched/model/comparability.h"
 #include "benched/model/experiment_labels.h"
+#include "benched/os/git.h"
 #include "commit_choice.h"
 #include "dropped_commits.h"
 #include "matches.h"
@@ -38,10 +39,16 @@ bool is_of_other_sources(const RunHeader& earlier, const Run& head) {
                               [&](const Measurement& one) { return earlier.left_out(one); });
 }
 
+/// A commit that was only reworded is as good as head's own.
+bool is_dropped(const RunHeader& earlier, const RunHeader& head,
+                const std::vector<fs::path>& checkouts) {
+  return !have_same_sources(earlier, head) && is_of_dropped_commit(earlier, head, checkouts);
+}
+
 /// The newest of those runs that measured other sources, on head's own line of commits.
 BaseChoice choose_gate_base(History& history,
                             const std::function<bool(const StoreEntry&)>& is_earlier,
-                            const Run& head, const std::vector<fs::path>& checkouts, Sink& sink) {
+                            const Run& head, const std::vector<fs::path>& checkouts) {
   const StoreEntry* same = nullptr;
   const StoreEntry* dropped = nullptr;
   const auto is_fit = [&](const StoreEntry& entry) {
@@ -54,10 +61,8 @@ BaseChoice choose_gate_base(History& history,
     return false;
   };
   BaseChoice choice = choose_base(history, current_runs(history, is_fit), head);
-  if (choice.entry == nullptr) {
-    if (dropped != nullptr)
-      sink.warn("'previous' is of a commit that head does not descend from; no other has a run");
-  } else if (dropped != nullptr && dropped < choice.entry) {
+  if (choice.entry == nullptr) return choice;
+  if (dropped != nullptr && dropped < choice.entry) {
     choice.reason = fmt::format("the newer {} is of a commit that head does not descend from",
                                 short_hash(dropped->key.run_id));
   } else if (same != nullptr && same < choice.entry) {
@@ -88,6 +93,16 @@ SelectedRun Selector::pick_base(const std::string& text, const Run& head) {
 std::string Selector::no_match(const std::string& text, const Run* head) {
   const char* kind =
       history_->filter().statuses.empty() ? "successful run" : "run with that status";
+  const auto was_dropped = [&](const StoreEntry& entry) {
+    return text == "previous" && head != nullptr && may_be_base(*history_, entry) &&
+           is_dropped(history_->header(entry), head->header, checkouts_);
+  };
+  if (const StoreEntry* dropped = current_runs(*history_, was_dropped)()) {
+    return fmt::format(
+        "the earlier runs are of commits that head does not descend from, as after a force push; "
+        "`benched compare {}` compares with the newest",
+        short_hash(dropped->key.run_id));
+  }
   if (text == "latest" || text == "previous") {
     const bool has_backfill = std::ranges::any_of(history_->entries(), [](const StoreEntry& entry) {
       return entry.key.origin == Origin::backfilled;
@@ -141,11 +156,14 @@ SelectedRun Selector::find_previous(const Run* head) {
     const bool goes_by_time = !own.shards.empty() || !is_counted(*history_, entry);
     return goes_by_time ? entry.key.order_time < own.order_time() : &entry != latest;
   };
+  const bool is_gate = purpose_ == Purpose::gate && experiment_run_of(own).empty();
+  const auto is_on_line = [&](const StoreEntry& entry) {
+    return is_earlier(entry) && !(is_gate && is_dropped(history_->header(entry), own, checkouts_));
+  };
   BaseChoice choice;
-  if (purpose_ == Purpose::gate && experiment_run_of(own).empty())
-    choice = choose_gate_base(*history_, is_earlier, *head, checkouts_, *sink_);
+  if (is_gate) choice = choose_gate_base(*history_, is_earlier, *head, checkouts_);
   if (choice.entry == nullptr)
-    choice = choose_base(*history_, current_runs(*history_, is_earlier), *head);
+    choice = choose_base(*history_, current_runs(*history_, is_on_line), *head);
   note_choice(*sink_, "previous", choice.entry, choice.reason);
   return {choice.entry};
 }
@@ -286,13 +304,25 @@ Entries runs_before(History& history, const Run& head, const std::vector<fs::pat
   const auto may_be = [&](const StoreEntry& entry) { return may_be_base(history, entry); };
   const BaseChoice last = choose_base(history, current_runs(history, may_be), head);
   if (!last.is_comparable) return {};
-  const auto is_other = [&](const StoreEntry& entry) {
-    return may_be(entry) && is_of_other_sources(history.header(entry), head) &&
-           !is_of_dropped_commit(history.header(entry), head.header, checkouts);
-  };
-  if (is_other(*last.entry)) return {last.entry};
-  const BaseChoice other = choose_base(history, current_runs(history, is_other), head);
-  return other.is_comparable ? Entries{last.entry, other.entry} : Entries{last.entry};
+  const BaseChoice other = choose_gate_base(history, may_be, head, checkouts);
+  return other.is_comparable && other.entry != last.entry ? Entries{last.entry, other.entry}
+                                                          : Entries{last.entry};
+}
+
+const StoreEntry* run_at_branch_point(History& history, const Run& head, const fs::path& checkout) {
+  const std::string& branch = head.header.code().branch;
+  const auto repository = branch.empty() ? std::nullopt : os::Repository::discover(checkout);
+  const std::string main = repository ? repository->default_branch() : "";
+  if (main.empty() || main == branch) return nullptr;
+  SilentSink silent;
+  try {
+    return Selector(history, {checkout}, Purpose::gate, silent)
+        .pick_base(fmt::format("{}{}", merge_base_prefix, main), head)
+        .entry;
+  } catch (const Error& error) {
+    log_debug("no run is at the branch point: {}", error.what());
+    return nullptr;
+  }
 }
 
 }  // namespace benched

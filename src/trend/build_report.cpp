@@ -166,6 +166,7 @@ BuiltReport from_history(const Config& config, const ReportRequest& request, con
   order_runs(built.report, config, filter.branches.empty() ? Line::through_head : Line::longest,
              history.headers_of(RunKind::accepted, built.problems), sink);
   keep_latest(built.report, request);
+  if (!request.relative) built.report.bridges = find_bridges(history, built.report);
   if (inspect) inspect(history, built.report);
   return built;
 }

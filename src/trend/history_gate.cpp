@@ -150,10 +150,13 @@ ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strin
                                            ? "no series that is long enough has the gated metric"
                                            : "skipped"});
   for (const Change& change : findings.hidden) {
-    gate.unjudged.push_back({suite.measurements[change.benchmark].id,
-                             fmt::format("{} at {}, where the environment changed too",
-                                         format_change(change.after / change.before - 1),
-                                         history.report.runs[change.run].place())});
+    gate.unjudged.push_back(
+        {suite.measurements[change.benchmark].id,
+         fmt::format(
+             "{0} at {2}, where the environment changed too; `benched ab {1} {2}` judges it",
+             format_change(change.after / change.before - 1),
+             history.report.runs[change.from_run].place(),
+             history.report.runs[change.run].place())});
   }
   if (!gate.judged.empty() && !gate.unjudged.empty())
     gate.warn(GateOutcome::describe(gate.unjudged));

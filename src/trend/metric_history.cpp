@@ -40,7 +40,7 @@ MetricHistory::MetricHistory(const Report& report, std::size_t benchmark, Metric
 
 std::vector<Change> MetricHistory::changes(double provisional_alpha, std::uint32_t settled,
                                            bool is_removed) {
-  for (CommitSeries& line : lines_) add_counted_step(line);
+  for (CommitSeries& line : lines_) add_step_across(line);
   add_steps_at_switches(lines_);
   std::vector<Change> found;
   std::vector<Worsening> worsenings;
@@ -60,12 +60,12 @@ std::vector<Change> MetricHistory::changes(double provisional_alpha, std::uint32
   return found;
 }
 
-/// Counts compare across machines. So where they rose, the commit's part of the change
-/// is known, and becomes a step at the end of the earlier series.
-void MetricHistory::add_counted_step(CommitSeries& later) {
+/// Pairs and counts compare across machines. Where they show the commit's part of the change,
+/// that becomes a step at the end of the earlier series.
+void MetricHistory::add_step_across(CommitSeries& later) {
   if (!comes_with_commit(later) || later.source->unit_of(metric_.statistic) != "s") return;
   CommitSeries& earlier = lines_[predecessor(later, lines_) - lines_.data()];
-  const double ratio = ratio_of_counts(earlier.runs.back(), later.runs.front()).value_or(1);
+  const double ratio = ratio_across(earlier.runs.back(), later.runs.front()).value_or(1);
   const double before = earlier.levels.last;
   if (ratio <= 1 + smallest_) return;
   const std::size_t point = earlier.values.size();
@@ -129,7 +129,13 @@ bool MetricHistory::comes_with_commit(const CommitSeries& line) const {
   return former != nullptr && former->orders.back() < line.orders.front();
 }
 
-std::optional<double> MetricHistory::ratio_of_counts(std::size_t from_run, std::size_t run) const {
+std::optional<double> MetricHistory::ratio_across(std::size_t from_run, std::size_t run) const {
+  const std::string& id = report_->benchmarks[benchmark_].identity.id;
+  for (const Bridge& bridge : report_->bridges) {
+    if (bridge.from_revision == report_->runs[from_run].revision &&
+        bridge.revision == report_->runs[run].revision && bridge.ratios.contains(id))
+      return bridge.ratios.at(id);
+  }
   for (const Series& series : report_->benchmarks[benchmark_].series) {
     if (series.measure != instructions_measure || !series.is_exact) continue;
     const std::vector<std::uint32_t>& runs = series.points.runs();
@@ -148,12 +154,15 @@ void MetricHistory::list_hidden_steps(const std::vector<Change>& changes,
   if (!is_gated()) return;
   for (const CommitSeries& line : lines_) {
     if (!comes_with_commit(line)) continue;
+    const bool is_time = line.source->unit_of(metric_.statistic) == "s";
+    if (is_time && ratio_across(predecessor(line, lines_)->runs.back(), line.runs.front()))
+      continue;
     findings.bound.has_gaps = true;
     const auto change = std::ranges::find_if(changes, [&](const Change& one) {
       return one.kind == ChangeKind::environment && one.run == line.runs.front() &&
              one.verdict == TrendVerdict::regressed;
     });
-    if (change != changes.end() && !ratio_of_counts(change->from_run, change->run) &&
+    if (change != changes.end() &&
         !broken_by(std::abs(change->after - change->before), {change->before, change->unit})
              .empty())
       findings.hidden.push_back(*change);

@@ -42,9 +42,10 @@ class MetricHistory {
   [[nodiscard]] std::optional<Change> new_environment(const CommitSeries& line) const;
   /// Whether the code changed too, and no commit was measured in both environments.
   [[nodiscard]] bool comes_with_commit(const CommitSeries& line) const;
-  void add_counted_step(CommitSeries& later);
-  /// Of the benchmark's exact instructions between those runs, where one series has both.
-  [[nodiscard]] std::optional<double> ratio_of_counts(std::size_t from_run, std::size_t run) const;
+  void add_step_across(CommitSeries& later);
+  /// How much slower the code became between runs in two environments: by a pair of their commits,
+  /// or else by exact instructions, where one series has both.
+  [[nodiscard]] std::optional<double> ratio_across(std::size_t from_run, std::size_t run) const;
   [[nodiscard]] double tolerance(double level, double error) const;
 
   /// From the level after that many moves on. The series that replaced this one carry on from where

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "benched/analysis/comparison.h"
 #include "benched/analysis/rounds.h"
 #include "benched/base/hash.h"
 #include "benched/checkout/revisions.h"
@@ -96,6 +97,39 @@ std::vector<Error> PinnedPairs::each_ratio(const std::function<bool(Run)>& take)
   });
   unreadable.insert(unreadable.end(), unreadable_.begin(), unreadable_.end());
   return unreadable;
+}
+
+std::vector<Bridge> find_bridges(History& history, const Report& report) {
+  std::set<std::string> first_commits;
+  for (const ReportBenchmark& benchmark : report.benchmarks) {
+    for (const Series& series : benchmark.series) {
+      if (report.contexts.size() > 1 && series.points.size() > 0)
+        first_commits.insert(report.runs[series.points.runs().front()].revision);
+    }
+  }
+  if (first_commits.empty()) return {};
+  std::vector<Error> unreadable;
+  std::vector<Bridge> bridges;
+  const auto load = [&](const std::string& id) {
+    const auto& entries = history.entries();
+    const auto found =
+        std::ranges::find(entries, id, [](const StoreEntry& one) { return one.key.run_id; });
+    return found == entries.end() ? Run{} : history.load(*found);
+  };
+  for (const RunHeader& head : history.headers_of(RunKind::paired, unreadable)) {
+    if (!head.pair || head.pair->side != PairSide::head || head.code().dirty == true ||
+        !first_commits.contains(head.code().revision))
+      continue;
+    const Run base = load(head.pair->partner);
+    if (base.measurements.empty() || base.header.code().dirty == true) continue;
+    Bridge bridge{base.header.code().revision, head.code().revision};
+    for (const Row& row : compare_runs(base, load(head.run_id), {}, {.metrics = {Metric{}}}).rows) {
+      if (row.ratio && row.verdict != Verdict::inconclusive)
+        bridge.ratios[row.id] = is_change(row.verdict) ? *row.ratio : 1;
+    }
+    bridges.push_back(std::move(bridge));
+  }
+  return bridges;
 }
 
 }  // namespace benched

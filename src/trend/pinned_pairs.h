@@ -38,4 +38,7 @@ class PinnedPairs {
   std::vector<Error> unreadable_;
 };
 
+/// From the stored pairs whose head is the first commit of one of the report's contexts.
+std::vector<Bridge> find_bridges(History& history, const Report& report);
+
 }  // namespace benched

@@ -33,9 +33,10 @@ void inherit_rechecks(const Run& last, const std::string& older, Run& run, const
   }
 }
 
-/// By the scatter of earlier runs, or of their own samples.
-std::set<std::string> undecided_rows(History& history, const Run& base, const Run& head,
-                                     const std::vector<fs::path>& checkouts) {
+/// The rows that a gate would fail or leave undecided, by the scatter of earlier runs or of their
+/// own samples.
+std::set<std::string> doubtful_rows(History& history, const Run& base, const Run& head,
+                                    const std::vector<fs::path>& checkouts) {
   const Policy policy{.thresholds = {usual_threshold()}};
   const auto has_time = [](const Measurement& one) { return one.measures.contains(time_measure); };
   if (std::ranges::none_of(head.measurements, has_time)) return {};
@@ -43,7 +44,7 @@ std::set<std::string> undecided_rows(History& history, const Run& base, const Ru
   each_comparable_run(history, base, head, checkouts, [&](const Run& run) { earlier.add(run); });
   std::set<std::string> ids;
   for (const Row& row : compare_runs(base, head, std::move(earlier), policy).rows) {
-    if (row.undecided) ids.insert(row.id);
+    if (row.undecided || row.gate_failed) ids.insert(row.id);
   }
   return ids;
 }
@@ -71,7 +72,7 @@ std::optional<Run> follow_up(RecheckRequest request, bool rechecks, Run& run, co
                              RunReader& reader, Sink& sink) try {
   History history(*request.config, reader, {}, sink, Store::Use::write);
   const std::vector checkouts{request.config->folder_of(request.config->subject)};
-  const Entries before = runs_before(history, reader.apply(run), checkouts);
+  Entries before = runs_before(history, reader.apply(run), checkouts);
   if (before.empty()) return std::nullopt;
   Run last = history.load(*before.front());
   // As for a gate, the benchmarks that worked still count.
@@ -80,10 +81,15 @@ std::optional<Run> follow_up(RecheckRequest request, bool rechecks, Run& run, co
   if (!rechecks || header.mode.dry_run || os::interrupt_signal() != 0) return last;
   const std::chrono::duration<double> length = header.ended_at - header.started_at;
   request.seconds = std::max(least_recheck_seconds, recheck_factor * length.count());
+  const StoreEntry* branch_point = run_at_branch_point(history, reader.apply(run), checkouts[0]);
+  const bool is_extra = branch_point != nullptr && !contains(before, branch_point);
+  if (is_extra) before.push_back(branch_point);
   for (const StoreEntry* entry : before) {
     if (entry != before.front()) inherit_rechecks(last, entry->key.run_id, run, reader.apply(run));
     const Run shown = reader.apply(run);
-    request.undecided = undecided_rows(history, history.load(*entry), shown, checkouts);
+    request.doubtful = doubtful_rows(history, history.load(*entry), shown, checkouts);
+    // Few runs are ever compared with the branch point, so it gets time only where that matters.
+    if (is_extra && entry == branch_point && request.doubtful.empty()) break;
     recheck(request, history.load(*entry), run, shown, suite, sink);
   }
   return last;

@@ -40,6 +40,7 @@ function githubJob(library, name, branch, variables = {}, file = "benched.yml") 
     GITHUB_REF_TYPE: "branch",
     GITHUB_REF: `refs/heads/${branch}`,
     GITHUB_PATH: job.temp.path("path"),
+    GITHUB_ENV: job.temp.path("variables"),
     GITHUB_STEP_SUMMARY: job.temp.path("summary"),
     RUNNER_TEMP: job.temp.folder,
     ...variables,
@@ -89,6 +90,7 @@ test("GitHub: a pull request is gated and gets a comment, a fork's from the seco
   const passed = githubJob(library, "gate", "harmless", forge.github);
   assert.equal(passed.status, 0, passed.log);
   assert.match(passed.temp.read("apt.log"), /install .*valgrind.*ninja-build.*libbenchmark-dev/);
+  assert.match(passed.temp.read("variables"), /^CCACHE_DIR=.*\/benched\/ccache$/m);
   assert.deepEqual(forge.posted, []);
 
   library.push("slow", 130);

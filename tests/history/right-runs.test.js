@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Project } from "../support/project.js";
+import { Project, scripted } from "../support/project.js";
 
 function measure(project, times, message = "Edit", ...flags) {
   project.write("code.cpp", `// BM_postgres ${project.days}`);
@@ -27,6 +27,16 @@ test("a gate passes over a commit that a force push dropped", () => {
   measure(project, { a: 160 });
   for (const base of ["previous", "main"])
     assert.match(project.complaint(1, "compare", base, "latest", "--fail-if=10%"), /a fails/);
+});
+
+test("a gate has no baseline where a force push dropped all that was measured", () => {
+  const project = new Project();
+  project.commit("Start");
+  measure(project, { a: 200 });
+  project.shell("git reset -q --hard HEAD~1");
+  measure(project, { a: 160 });
+  const [, id] = /`benched compare (\w+)`/.exec(project.complaint(2, "compare", "--fail-if=10%"));
+  assert.equal(project.ask("compare", id).rows[0].verdict, "improved");
 });
 
 test("a percentage on time goes for the times that a command reports itself", () => {
@@ -124,6 +134,31 @@ test("a step that came with another machine is not judged, and no bound covers i
   const { stdout, stderr } = project.run(["benched", "changes", "--fail-if=5%"]);
   assert.match(stdout, /1 not judged; .*except where the environment\s+changed/s);
   assert.match(stderr, /not judged: bench::a \(\+200\.0% at/);
+});
+
+test("a pair of the two commits judges a step that came with another machine", () => {
+  for (const [cost, status] of [
+    [100, 0],
+    [130, 1],
+  ]) {
+    const project = new Project();
+    project.write(".gitignore", "run.json\nbuild\n");
+    project.write(
+      "benched.toml",
+      `[build]\ncommand = "mkdir -p build; cp ${scripted} build/bench; cp times build/bench.script"`,
+    );
+    const times = (value) => ({ "a/iterations:1/manual_time": value });
+    project.write("times", "a time 100");
+    for (let i = 0; i < 6; ++i) measure(project, times(100), "Edit", "--machine=old");
+    project.write("times", `a time ${cost}`);
+    for (let i = 0; i < 6; ++i) measure(project, times(300), "Edit", "--machine=new");
+    const changes = ["benched", "changes", "--fail-if=5%"];
+    const [, ...pair] = /`benched ab (\w+) (\w+)`/.exec(project.run(changes).stderr);
+    project.benched("ab", ...pair, "--no-count");
+    const { stdout } = project.run(changes, status);
+    assert.doesNotMatch(stdout, /not judged|except where/);
+    assert.equal(/\+30\.0%/.test(stdout), status === 1);
+  }
 });
 
 test("another user's checkout runs none of its filters", { skip: process.getuid() !== 0 }, () => {

@@ -107,3 +107,33 @@ test("a pin keeps its modules, helper programs and data", () => {
   for (const name of ["module", "searched", "helper", "size"])
     assert.equal(changes[name], "30 alone", name);
 });
+
+test("a pin refuses data that has changed and was too large to keep", () => {
+  const project = new Reader();
+  project.write("benched.toml", 'keep_builds = "1MB"');
+  project.write("data", "x".repeat(2e6));
+  project.quick();
+  project.benched("pin");
+  project.benched("ab", "--no-count", "--benchmark=*size*");
+  project.write("data", "x".repeat(3e6));
+  assert.match(project.complaint(2, "ab", "--no-count", "--benchmark=*size*"), /data has changed/);
+});
+
+test("one relative name is a file of its own in each folder", () => {
+  const project = new Project();
+  for (const folder of ["one", "two"]) project.write(`${folder}/data`, folder);
+  project.write(
+    "b.cpp",
+    `#include <benchmark/benchmark.h>
+    #include <unistd.h>
+    #include <fstream>
+    void a(benchmark::State& state) {
+      for (const char* folder : {"one", "../two"}) chdir(folder), std::ifstream("data");
+      for (auto _ : state) {}
+    }
+    BENCHMARK(a)->Iterations(1);`,
+  );
+  project.shell("mkdir build; c++ b.cpp -lbenchmark_main -lbenchmark -o build/b");
+  const [{ inputs }] = project.ask("run", "--quick").measurements;
+  assert.ok("one/data" in inputs && "two/data" in inputs);
+});

@@ -127,3 +127,18 @@ test("the cache keeps to its limit, and a damaged copy is never run", () => {
   project.write("benched.toml", "keep_builds = 5\n");
   assert.match(project.complaint(2, "run"), /keep_builds.*not a size/);
 });
+
+test("a branch is paired with its merge base, where a gate would not pass by single samples", () => {
+  const project = measuredOnce();
+  project.shell("git checkout -q -b topic");
+  for (const name of ["one", "two", "three"]) {
+    project.edit(100, "", `int ${name};`);
+    project.commit(name);
+    project.setMachine(name === "three" ? 1.5 : 1);
+    project.quick();
+  }
+  for (const base of ["main", "merge-base:main"]) {
+    const { row } = project.gate(0, base, "latest");
+    assert.deepEqual([row.verdict, row.rechecked], ["unchanged", true]);
+  }
+});

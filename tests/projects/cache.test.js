@@ -101,7 +101,9 @@ test("a secret that was compiled in stays neither in the cache nor in a pin", ()
   const project = new Built();
   project.env.API_TOKEN = "made_up_4711";
   project.setCost(101);
+  fs.mkdirSync(`${project.outside}/benched/ccache`, { recursive: true });
   assert.match(project.ab(0).stderr, /will not be cached/);
+  assert.ok(!fs.existsSync(`${project.outside}/benched/ccache`));
   assert.match(project.complaint(2, "pin"), /bench holds a secret/);
   project.run(["grep", "-rla", "made_up_4711", project.outside], 1);
 });

@@ -60,4 +60,8 @@ os::Outcome run_logged(os::Launcher& launcher, os::Process process, const fs::pa
 /// The last lines of a log, under a line that names it.
 std::string end_of_log(const fs::path& log);
 
+/// For a build that turns out to hold a secret. The pipelines keep ccache's files in benched's
+/// cache, which they upload, and those are compressed and cannot be searched.
+void clear_compiler_cache(const Config& config);
+
 }  // namespace benched

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "benched/config/config.h"
 #include "benched/model/run.h"
@@ -21,6 +22,13 @@ struct BuiltFile {
 /// or a system program.
 std::vector<BuiltFile> files_of(const Executable& executable, const Config& config);
 
+/// Modules, helper programs and data that no longer hold what a run read.
+struct ChangedInputs {
+  std::set<fs::path> files;
+  /// Copies of what they held. A folder, and a file that is too large or has a secret, has none.
+  std::map<fs::path, fs::path> contents;
+};
+
 /// Files by their hashes. Beyond the config's size limit, those used longest ago go first.
 class KeptBuilds {
  public:
@@ -35,8 +43,7 @@ class KeptBuilds {
   void pin(const Run& whole) const;
   void unpin() const;
   [[nodiscard]] std::optional<RunHeader> pinned() const;
-  /// The pinned content of each module, helper program or data file that has changed since.
-  [[nodiscard]] std::map<fs::path, fs::path> changed_since_pin() const;
+  [[nodiscard]] ChangedInputs changed_since_pin() const;
 
  private:
   void trim() const;

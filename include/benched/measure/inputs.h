@@ -14,8 +14,25 @@ bool can_watch_inputs(const Target& target);
 /// for a target with neither.
 void watch_inputs(const Target& target, os::Process& process);
 
-/// The real paths of the files in a log.
-std::set<fs::path> files_in_log(const std::string& log);
+/// Lets the old side of rounds read what files held then.
+class OldInputs {
+ public:
+  /// `contents` has, for each file that has changed, a copy of what it held.
+  explicit OldInputs(std::map<fs::path, fs::path> contents) : contents_(std::move(contents)) {}
+
+  void give_to_old(Target& target);
+  /// It reads today's files through the same library, so that both sides pay for that.
+  void give_to_new(Target& target);
+
+  /// What an old target has read without a substitute. That includes a changed file which it
+  /// reached in a way that the library does not stand in front of.
+  static std::set<fs::path> read_as_today(const Target& target);
+
+ private:
+  std::map<fs::path, fs::path> contents_;
+  os::TemporaryFolder logs_;
+  std::size_t log_count_ = 0;
+};
 
 /// Gives each benchmark that has a log its `inputs`, and each target the project's files among
 /// them. `tree` is where the project was built, and `start` when the run began.

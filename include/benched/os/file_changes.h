@@ -17,7 +17,10 @@ std::optional<FileTime> change_time(const fs::path& file);
 /// The modification time, which is what a build goes by. Zero for a file that is not there.
 FileTime write_time(const fs::path& file);
 
-/// The same, or when the file was created here if that is later, as for one that was unpacked.
+/// A short digest of a file's size and modification time, or of the names in a folder.
+std::string stamp_of(const fs::path& file);
+
+/// `write_time`, or when the file was created here if that is later, as for one that was unpacked.
 FileTime arrival_time(const fs::path& file);
 
 /// Files are stamped by a clock that ticks every few milliseconds. Waits for its next tick, and

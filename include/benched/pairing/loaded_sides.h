@@ -1,6 +1,7 @@
 #pragma once
 
 #include "benched/measure/benchmark_hooks.h"
+#include "benched/measure/inputs.h"
 #include "benched/measure/suite.h"
 #include "benched/pairing/matching.h"
 #include "benched/pairing/sides.h"
@@ -23,9 +24,12 @@ class LoadedSides {
   std::vector<MatchedBenchmark> matches;
 
  private:
+  void restore_inputs(ChangedInputs changed);
+
   BenchmarkHooks head_hooks_;
   BenchmarkHooks base_hooks_;
-  std::optional<os::TemporaryFolder> input_logs_;
+  std::set<fs::path> changed_inputs_;
+  std::optional<OldInputs> old_inputs_;
 };
 
 }  // namespace benched

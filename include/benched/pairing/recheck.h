@@ -15,8 +15,8 @@ struct RecheckRequest {
   /// Where the run's programs were built.
   fs::path tree;
   double seconds = 0;
-  /// The ids of those that a gate would leave undecided, though they may hardly have moved.
-  std::set<std::string> undecided;
+  /// The ids of those that a gate would not pass, though they may hardly have moved.
+  std::set<std::string> doubtful;
 };
 
 /// Adds a recheck to those of head's measurements that need one and have none against `base`.

@@ -74,4 +74,7 @@ std::string retracted_id(const History& history, const std::string& text);
 /// another. None where no run is comparable.
 Entries runs_before(History& history, const Run& head, const std::vector<fs::path>& checkouts);
 
+/// What `merge-base:` of the default branch will be, for a head on another branch. May be null.
+const StoreEntry* run_at_branch_point(History& history, const Run& head, const fs::path& checkout);
+
 }  // namespace benched

@@ -133,6 +133,14 @@ struct ReportAcceptance {
   std::string reason;
 };
 
+/// What a stored `ab` found between two commits that were measured in different environments.
+struct Bridge {
+  std::string from_revision;
+  std::string revision;
+  /// By id: head's time over base's, and 1 where it was found unchanged.
+  std::map<std::string, double> ratios;
+};
+
 struct Report {
   std::string title;
   View view = View::overview;
@@ -147,6 +155,8 @@ struct Report {
   std::vector<ReportBenchmark> benchmarks;
   /// Newest first.
   std::vector<ReportAcceptance> acceptances;
+  /// Newest first. Never written.
+  std::vector<Bridge> bridges;
   /// Whether the user chose its benchmarks. Never written.
   bool is_narrowed = false;
 
