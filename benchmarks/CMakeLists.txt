@@ -27,15 +27,17 @@ target_compile_definitions(scale PRIVATE BENCHED_PROGRAM="$<TARGET_FILE:benched>
 # What the measurements of the gates in docs/methods/accuracy.md run.
 add_benchmark_program(kernels benchmark::benchmark)
 
-# The measurement behind its figure for `explain`.
-foreach(name slowdowns slowdowns-slow)
-  add_executable(${name} slowdowns.cpp)
+# What the measurement of `explain` runs. Tests use them too.
+foreach(name slowdowns slowdowns-slow stalls stalls-slow)
+  string(REGEX MATCH "^[a-z]+" source ${name})
+  add_executable(${name} ${source}.cpp)
   target_link_libraries(${name} PRIVATE benchmark::benchmark_main)
   # Valgrind 3.19 cannot read clang's usual debug information.
   target_compile_options(${name} PRIVATE -O2 -gdwarf-4)
   add_dependencies(benchmarks ${name})
 endforeach()
 target_compile_definitions(slowdowns-slow PRIVATE SLOW)
+target_compile_definitions(stalls-slow PRIVATE SLOW)
 
 # The measurements behind its figures for `changes` and `bisect`.
 add_benchmark_program(detection benched_trend)

@@ -1,5 +1,5 @@
-// Ten benchmarks, each with a fault of another kind where SLOW is defined. A benchmark is named
-// after the function that holds its fault.
+// Ten benchmarks, each with a fault of another kind that adds instructions where SLOW is defined.
+// A benchmark is named after the function that holds its fault.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>

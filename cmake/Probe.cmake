@@ -1,7 +1,6 @@
-# Builds the libraries that benched preloads into programs, and embeds them in benched: the probe,
-# which counts under Callgrind, the one that makes two sides take turns, and the one that watches
-# what a benchmark reads.
-foreach(name probe turns inputs)
+# Builds the libraries that benched preloads into programs, and embeds them in benched. They make two
+# sides take turns, count under Callgrind, sample, and watch what a benchmark reads.
+foreach(name turns probe sampler inputs)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   add_library(benched_${name} MODULE ${sources})
   set_target_properties(benched_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
@@ -11,10 +10,12 @@ foreach(name probe turns inputs)
     -O2 -g0 -fno-exceptions -fno-rtti -fno-builtin -fno-sanitize=all)
   target_link_options(benched_${name} PRIVATE -s -fno-sanitize=all -Wl,--as-needed,-z,now)
   target_link_libraries(benched_${name} PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
+  target_include_directories(benched_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
 endforeach()
-target_include_directories(benched_turns PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(benched_inputs PRIVATE ${PROJECT_SOURCE_DIR}/include)
+# With an unwinder of its own, a signal's handler waits for no lock that the program's may hold.
+target_link_options(benched_sampler PRIVATE -static-libgcc)
 benched_embed(measure
   probe_library $<TARGET_FILE:benched_probe>
+  sampler_library $<TARGET_FILE:benched_sampler>
   inputs_library $<TARGET_FILE:benched_inputs>
   turns_library $<TARGET_FILE:benched_turns>)

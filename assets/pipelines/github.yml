@@ -58,7 +58,7 @@ jobs:
       - name: Find the functions that got slower
         if: ${{ !cancelled() && steps.gate.outcome == 'failure' }}
         continue-on-error: true
-        run: benched explain "origin/$GITHUB_BASE_REF" --budget 0.2s --output "$RUNNER_TEMP/explain.html"
+        run: benched explain "origin/$GITHUB_BASE_REF" --budget 0.6s --output "$RUNNER_TEMP/explain.html"
       - if: ${{ !cancelled() && steps.gate.outcome == 'failure' }}
         uses: actions/upload-artifact@v7
         with:
@@ -88,6 +88,10 @@ jobs:
         run: |
           benched store pull
           benched run --build --count
+      - name: Time what cannot be counted, against the commit before
+        # The last step gives the verdict.
+        continue-on-error: true
+        run: benched ab --uncounted
       - name: Store the run, a failed one too
         if: ${{ !cancelled() && steps.measure.outcome != 'skipped' }}
         run: benched store push

@@ -42,7 +42,7 @@ benchmarks:gate:
     # The merge request's code has no use for the token.
     - env -u GITLAB_TOKEN benched ab "$base" --no-save --output benchmarks.xml --output benchmarks.md || status=$?
     - if [ -n "${GITLAB_TOKEN:-}" ]; then benched comment benchmarks.md || true; fi
-    - if [ "${status:-0}" = 1 ]; then env -u GITLAB_TOKEN benched explain "$base" --budget 0.2s --output explain.html || true; fi
+    - if [ "${status:-0}" = 1 ]; then env -u GITLAB_TOKEN benched explain "$base" --budget 0.6s --output explain.html || true; fi
     - exit "${status:-0}"
   # The merge request's test summary shows each benchmark.
   artifacts:
@@ -57,6 +57,8 @@ benchmarks:history:
     - benched store pull
     # A failed run is stored too.
     - benched run --build --count || status=$?
+    # What cannot be counted is timed against the commit before. The next job gives the verdict.
+    - benched ab --uncounted || true
     - benched store push
     - exit "${status:-0}"
 

@@ -18,10 +18,6 @@
 namespace benched {
 namespace {
 
-void add_once(auto& items, const auto& item) {
-  if (!contains(items, item)) items.push_back(item);
-}
-
 /// Nothing where one is not known, so that the machines must be the same.
 std::optional<Differences> platform_differences(const Executable* before, const Executable* after) {
   if (before == nullptr || after == nullptr || before->count_platform.empty() ||
@@ -109,13 +105,18 @@ class RunComparer {
     }
     check_threaded(before, after, rows);
     const auto explicable = std::ranges::find_if(rows, &Row::is_explicable);
-    if (after.cause && explicable != rows.end() && are_paired(base_->header, head_->header)) {
-      explicable->functions = after.cause->functions;
-      if (!explicable->is_counted && !explicable->instruction_ratio)
-        explicable->instruction_ratio = after.cause->instruction_ratio;
-    }
+    if (explicable != rows.end() && are_paired(base_->header, head_->header))
+      add_cause(*explicable, after);
     missing_counts_.check(before, after, *policy_);
     return rows;
+  }
+
+  static void add_cause(Row& row, const Measurement& head) {
+    const TimeCause by_time = head.time_cause.value_or(TimeCause());
+    row.kind_of_change = by_time.kind;
+    row.functions = side_by_side(by_time.functions, head.cause.value_or(Cause()).functions);
+    if (head.cause && !row.is_counted && !row.instruction_ratio)
+      row.instruction_ratio = head.cause->instruction_ratio;
   }
 
   /// The same threaded work reads N times slower or faster across some releases of the library.

@@ -86,7 +86,9 @@ Strings missing_metrics(const Measurement& before, const Measurement& after, con
   if (!before.ok() || !after.ok()) return lost;
   for (const Metric& metric : policy.metrics_for(after)) {
     const auto was = policy.gates(after, metric) ? read_metric(before, metric) : std::nullopt;
-    if (!was || !std::isfinite(was->value)) continue;
+    // The gate names missing counts itself, with their reason.
+    const bool is_uncounted = !after.uncounted.empty() && contains(count_measures, metric.measure);
+    if (!was || !std::isfinite(was->value) || is_uncounted) continue;
     const auto is = read_metric(after, metric);
     if (!is || !std::isfinite(is->value)) {
       lost.push_back(fmt::format("{} of {}", metric.name, after.id));

@@ -5,8 +5,18 @@
 #include <cmath>
 #include <set>
 
+#include "benched/stats/noise.h"
+#include "benched/stats/summary.h"
+
 namespace benched {
 namespace {
+
+/// The chance that any function is blamed where nothing has changed.
+constexpr double false_blame = 0.01;
+/// Shares of the time. A smaller change is not blamed, however sure. And a smaller function may
+/// have no sample on the other side by mere chance.
+constexpr double least_blamed = 0.003;
+constexpr double least_lone = 0.02;
 
 /// A profile by function, with each library function's cost on the project's that called it.
 struct FlatProfile {
@@ -28,9 +38,10 @@ struct FlatProfile {
       FunctionCost& sum = costs[names[owner]];
       sum.own += cost.own;
       sum.allocations += cost.allocations;
+      if (names.back() == waiting_name) sum.waiting += cost.own;
       if (owner + 1 == names.size()) {
         sum.calls += cost.calls;
-      } else {
+      } else if (names[owner + 1] != waiting_name) {
         in_libraries[names[owner]][names[owner + 1]] += cost.own;
       }
     }
@@ -39,25 +50,36 @@ struct FlatProfile {
   [[nodiscard]] bool has(const std::string& name) const { return costs.contains(name); }
 };
 
-/// For each function that only `profile` has, the caller on both sides under which it costs most.
-std::map<std::string, std::string> lone_functions(const Profile& profile, const FlatProfile& own,
-                                                  const FlatProfile& other) {
+using NameMap = std::map<std::string, std::string>;
+
+/// For each function that `is_chosen`, the nearest other caller, under which it costs most.
+NameMap callers_of(const Profile& profile, const FlatProfile& own, const auto& is_chosen) {
   std::map<std::string, std::map<std::string, double>> callers;
   for (const auto& [names, cost] : profile.stacks) {
     std::string caller;
     for (const std::string& name : names) {
       if (!own.has(name)) continue;
-      if (other.has(name)) {
-        caller = name;
-      } else {
+      if (is_chosen(name)) {
         callers[name][caller] += cost.own;
+      } else {
+        caller = name;
       }
     }
   }
-  std::map<std::string, std::string> lone;
+  NameMap costliest;
   for (const auto& [name, costs] : callers)
-    lone[name] =
+    costliest[name] =
         std::ranges::max_element(costs, {}, [](const auto& one) { return one.second; })->first;
+  return costliest;
+}
+
+/// Those that only `profile` has, and their callers.
+NameMap lone_functions(const Profile& profile, const FlatProfile& own, const FlatProfile& other,
+                       double least_share) {
+  NameMap lone =
+      callers_of(profile, own, [&](const std::string& name) { return !other.has(name); });
+  const double least = least_share * profile.total();
+  std::erase_if(lone, [&](const auto& one) { return own.costs.at(one.first).inclusive < least; });
   return lone;
 }
 
@@ -67,21 +89,22 @@ std::string unqualified(const std::string& name) {
 }
 
 /// By base's name. They have the same caller, and nearly the same name or cost.
-std::map<std::string, std::string> find_renames(const Profile& base, const Profile& head) {
+NameMap find_renames(const Profile& base, const Profile& head, double least_share) {
   const FlatProfile before(base);
   const FlatProfile after(head);
   std::multimap<double, std::pair<std::string, std::string>> candidates;
-  const auto added = lone_functions(head, after, before);
-  for (const auto& [old_name, old_caller] : lone_functions(base, before, after)) {
+  const auto added = lone_functions(head, after, before, least_share);
+  const double trifle = 1e-4 * head.total();
+  for (const auto& [old_name, old_caller] : lone_functions(base, before, after, least_share)) {
     for (const auto& [name, caller] : added) {
-      const double distance =
-          std::abs(std::log((after.costs.at(name).own + 1) / (before.costs.at(old_name).own + 1)));
+      const double distance = std::abs(
+          std::log((after.costs.at(name).own + trifle) / (before.costs.at(old_name).own + trifle)));
       const bool is_namesake = unqualified(name) == unqualified(old_name);
       if (caller == old_caller && (is_namesake || distance < std::log(caller.empty() ? 1.05 : 2)))
         candidates.emplace(is_namesake ? -1 / (1 + distance) : distance, std::pair(old_name, name));
     }
   }
-  std::map<std::string, std::string> renames;
+  NameMap renames;
   std::set<std::string> taken;
   for (const auto& [distance, names] : candidates) {
     if (!renames.contains(names.first) && taken.insert(names.second).second) renames.insert(names);
@@ -89,8 +112,10 @@ std::map<std::string, std::string> find_renames(const Profile& base, const Profi
   return renames;
 }
 
-void rename(Profile& profile, const std::map<std::string, std::string>& renames) {
-  for (const auto& [from, to] : renames) profile.functions[to] = profile.functions.at(from);
+void rename(Profile& profile, const NameMap& renames) {
+  for (const auto& [from, to] : renames) {
+    if (profile.functions.contains(from)) profile.functions[to] = profile.functions.at(from);
+  }
   for (const auto& [names, cost] : std::exchange(profile.stacks, {})) {
     Strings renamed = names;
     for (std::string& name : renamed) name = renames.contains(name) ? renames.at(name) : name;
@@ -104,37 +129,113 @@ void remark(FunctionChange& function, const std::string& text) {
   function.remark = join_known({function.remark, text}, "; ");
 }
 
-/// A function that one side has inlined gets the cost that its caller has more of there.
-void account_for_inlining(FunctionChanges& changes, const std::map<std::string, std::string>& lone,
-                          bool is_in_head) {
-  const auto with = is_in_head ? &FunctionChange::head : &FunctionChange::base;
-  const auto without = is_in_head ? &FunctionChange::base : &FunctionChange::head;
-  std::map<std::string, double> outlined;
-  for (const auto& [name, caller] : lone) outlined[caller] += (changes[name].*with).own;
+/// Which function of one side is which of the other, as the whole profiles tell.
+struct Correspondence {
+  NameMap renames;
+  /// For each side, its functions that the other has inlined, and their callers.
+  std::array<NameMap, 2> inlined;
+  /// Those that it really has alone.
+  std::array<NameMap, 2> lone;
+};
+
+constexpr std::array side_costs{&FunctionChange::base, &FunctionChange::head};
+
+FunctionChanges costs_of(const FlatProfile& base, const FlatProfile& head) {
+  FunctionChanges changes;
+  for (const auto& [name, cost] : base.costs) changes[name].base = cost;
+  for (const auto& [name, cost] : head.costs) changes[name].head = cost;
+  return changes;
+}
+
+/// By caller: how much of the cost of its `callees` on that side it has itself on the other.
+std::map<std::string, double> inlined_shares(FunctionChanges& changes, const NameMap& callees,
+                                             std::size_t side) {
   std::map<std::string, double> shares;
-  for (const auto& [caller, cost] : outlined) {
-    if (!caller.empty() && cost > 0)
-      shares[caller] =
-          std::min(((changes[caller].*without).own - (changes[caller].*with).own) / cost, 1.0);
-  }
-  for (const auto& [name, caller] : lone) {
-    FunctionChange& function = changes[name];
-    constexpr double least_share = 0.05;
-    if (shares[caller] < least_share) {
-      remark(function, is_in_head ? "only in head" : "only in base");
+  for (const auto& [name, caller] : callees)
+    shares[caller] += (changes[name].*side_costs.at(side)).own;
+  for (auto& [caller, share] : shares) {
+    if (caller.empty() || share == 0) {
+      share = 0;
       continue;
     }
-    const double moved = shares[caller] * (function.*with).own;
-    (function.*without).own = (function.*without).inclusive = moved;
-    (changes[caller].*without).own -= moved;
-    remark(function, fmt::format("{} inlined in {}", is_in_head ? "was" : "is now",
-                                 short_function_name(caller)));
+    const double gain = (side == 0 ? 1 : -1) * changes[caller].change();
+    share = std::min(gain / share, 1.0);
+  }
+  return shares;
+}
+
+/// It gives base the names of head.
+Correspondence find_correspondence(ProfilePair& profiles, double least_share) {
+  Correspondence found{find_renames(profiles[0], profiles[1], least_share)};
+  rename(profiles[0], found.renames);
+  if (profiles[0].stacks.empty()) return found;
+  const std::array flat{FlatProfile(profiles[0]), FlatProfile(profiles[1])};
+  FunctionChanges changes = costs_of(flat[0], flat[1]);
+  for (const std::size_t side : {0, 1}) {
+    const NameMap lone =
+        lone_functions(profiles.at(side), flat.at(side), flat.at(1 - side), least_share);
+    const std::map<std::string, double> shares = inlined_shares(changes, lone, side);
+    constexpr double least_inlined = 0.05;
+    for (const auto& [name, caller] : lone)
+      (shares.at(caller) < least_inlined ? found.lone : found.inlined).at(side)[name] = caller;
+    // Debug information tells it for certain.
+    NameMap known = callers_of(profiles.at(side), flat.at(side), [&](const std::string& name) {
+      return flat.at(1 - side).has(name) && !profiles.at(side).functions.at(name).is_inlined &&
+             profiles.at(1 - side).functions.at(name).is_inlined;
+    });
+    std::erase_if(known, [](const auto& one) { return one.second.empty(); });
+    found.inlined.at(side).merge(known);
+  }
+  return found;
+}
+
+/// Where one side has inlined a function, its code and its caller's are mixed up there. So the
+/// caller is taken to cost the same on both sides, as far as the function can account for that.
+FunctionChanges changes_between(const FlatProfile& base, const FlatProfile& head,
+                                const Correspondence& correspondence) {
+  FunctionChanges changes = costs_of(base, head);
+  for (const std::size_t side : {1, 0}) {
+    const NameMap& inlined = correspondence.inlined.at(side);
+    const std::map<std::string, double> shares = inlined_shares(changes, inlined, side);
+    for (const auto& [name, caller] : inlined) {
+      FunctionCost& other = changes[name].*side_costs.at(1 - side);
+      const double moved =
+          std::max(shares.at(caller) * (changes[name].*side_costs.at(side)).own, -other.own);
+      other.own += moved;
+      other.inclusive += moved;
+      (changes[caller].*side_costs.at(1 - side)).own -= moved;
+    }
+  }
+  return changes;
+}
+
+void remark_on_correspondence(FunctionChanges& changes, const Correspondence& correspondence) {
+  for (const auto& [from, to] : correspondence.renames) {
+    const std::string old_name = without_file(from);
+    // Debug information may name an inlined function without its parameters.
+    if (old_name == without_file(to) || old_name == unqualified(to) ||
+        without_file(to) == unqualified(from))
+      continue;
+    const bool is_overload = short_function_name(from) == short_function_name(to);
+    remark(changes[to],
+           "seems renamed from " + (is_overload ? old_name : short_function_name(from)));
+  }
+  for (const std::size_t side : {0, 1}) {
+    for (const auto& [name, caller] : correspondence.lone.at(side))
+      remark(changes[name], side == 1 ? "only in head" : "only in base");
+    for (const auto& [name, caller] : correspondence.inlined.at(side)) {
+      remark(changes[name], fmt::format("{} inlined in {}", side == 1 ? "was" : "is now",
+                                        short_function_name(caller)));
+    }
   }
 }
 
 /// Names the library function that holds most of the change.
 void remark_on_libraries(FunctionChange& function, std::map<std::string, double> head,
                          const std::map<std::string, double>& base) {
+  if (function.change() != 0 &&
+      (function.head.waiting - function.base.waiting) / function.change() > 0.5)
+    remark(function, "waiting");
   for (const auto& [name, cost] : base) head[name] -= cost;
   for (const auto& [name, change] : head) {
     if (function.change() == 0 || change / function.change() <= 0.5) continue;
@@ -150,33 +251,21 @@ std::string costliest_place(const Function& function) {
   return fmt::format("{}:{}", function.file, line->first);
 }
 
-}  // namespace
-
-ProfileDifference compare_profiles(Profile base, Profile head) {
-  const std::map<std::string, std::string> renames = find_renames(base, head);
-  rename(base, renames);
+ProfileDifference describe(ProfilePair profiles, const Correspondence& correspondence) {
+  auto& [base, head] = profiles;
   FlatProfile before(base);
   FlatProfile after(head);
-  FunctionChanges changes;
-  for (const auto& [name, cost] : before.costs) changes[name].base = cost;
-  for (const auto& [name, cost] : after.costs) changes[name].head = cost;
-  for (const auto& [from, to] : renames)
-    remark(changes[to],
-           "seems renamed from " + (short_function_name(from) == short_function_name(to)
-                                        ? from
-                                        : short_function_name(from)));
-  if (!base.stacks.empty()) {
-    account_for_inlining(changes, lone_functions(head, after, before), true);
-    account_for_inlining(changes, lone_functions(base, before, after), false);
-  }
+  FunctionChanges changes = changes_between(before, after, correspondence);
+  remark_on_correspondence(changes, correspondence);
   std::vector<FunctionChange> functions;
-  for (auto& [name, function] : changes) {
-    function.name = name;
-    function.place = costliest_place((after.has(name) ? head : base).functions.at(name));
-    if (before.has(name) && after.has(name) &&
-        base.functions.at(name).is_cloned != head.functions.at(name).is_cloned)
+  for (auto& [key, function] : changes) {
+    function.name = without_file(key);
+    function.local_to = key.substr(std::min(function.name.size() + 1, key.size()));
+    function.place = costliest_place((after.has(key) ? head : base).functions.at(key));
+    if (before.has(key) && after.has(key) &&
+        base.functions.at(key).is_cloned != head.functions.at(key).is_cloned)
       remark(function, "the compiler cloned it on one side");
-    remark_on_libraries(function, after.in_libraries[name], before.in_libraries[name]);
+    remark_on_libraries(function, after.in_libraries[key], before.in_libraries[key]);
     functions.push_back(std::move(function));
   }
   std::ranges::stable_sort(functions, std::greater(), [](const FunctionChange& one) {
@@ -186,28 +275,65 @@ ProfileDifference compare_profiles(Profile base, Profile head) {
   return {std::move(functions), std::move(base), std::move(head)};
 }
 
-std::string short_function_name(const std::string& name) {
-  if (name.starts_with('(')) return name;
-  std::string brief;
-  int depth = 0;
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    if (depth == 0 && name.compare(i, 8, "operator") == 0) {
-      const std::size_t end = name.find('(', i + 9);
-      return brief + name.substr(i, end - i);
-    }
-    if (name[i] == '<' || name[i] == '(') ++depth;
-    if (depth == 0) brief += name[i];
-    if ((name[i] == '>' || name[i] == ')') && depth > 0) --depth;
-    // What follows the parameters is a qualifier, and what precedes the name is its type.
-    if (depth > 0 || name[i] != ' ') continue;
-    if (name.compare(i, 6, " const") == 0 || name.compare(i, 2, " &") == 0) {
-      brief.pop_back();
-      i = std::min(name.find_first_of(": ", i + 1), name.size()) - 1;
-    } else {
-      brief.clear();
-    }
+/// Student's interval over the stretches. The functions that are large enough to be blamed share
+/// the chance of a false blame.
+void add_margins(ProfileDifference& difference, std::span<const ProfilePair> stretches,
+                 const Correspondence& correspondence) {
+  std::vector<FunctionChanges> each;
+  for (ProfilePair stretch : stretches) {
+    rename(stretch[0], correspondence.renames);
+    each.push_back(
+        changes_between(FlatProfile(stretch[0]), FlatProfile(stretch[1]), correspondence));
   }
-  return brief.empty() ? name : brief;
+  const double least = least_blamed * std::max(difference.base.total(), difference.head.total());
+  const auto suspects = std::ranges::count_if(difference.functions, [&](const FunctionChange& one) {
+    return std::max(one.base.own, one.head.own) >= least;
+  });
+  const auto count = static_cast<double>(each.size());
+  const double margin_in_errors = stats::Noise{1, count - 1}.margin(
+      false_blame / 2 / std::max(static_cast<double>(suspects), 1.0));
+  for (FunctionChange& function : difference.functions) {
+    std::vector<double> changes;
+    changes.reserve(each.size());
+    for (FunctionChanges& stretch : each) changes.push_back(stretch[key_of(function)].change());
+    function.margin = margin_in_errors * stats::standard_deviation(changes) / std::sqrt(count);
+    function.is_blamed = std::abs(function.change()) > std::max(*function.margin, least);
+  }
+}
+
+}  // namespace
+
+std::string key_of(const FunctionChange& function) {
+  return function.local_to.empty() ? function.name : function.name + file_mark + function.local_to;
+}
+
+ProfilePair mean_of(std::span<const ProfilePair> stretches) {
+  ProfilePair mean;
+  for (const ProfilePair& stretch : stretches) {
+    for (const std::size_t side : {0, 1})
+      mean.at(side).add(stretch.at(side), 1 / static_cast<double>(stretches.size()));
+  }
+  return mean;
+}
+
+ProfileDifference compare_counts(ProfilePair profiles) {
+  const Correspondence correspondence = find_correspondence(profiles, 0);
+  return describe(std::move(profiles), correspondence);
+}
+
+ProfileDifference compare_times(std::span<const ProfilePair> stretches) {
+  ProfilePair mean = mean_of(stretches);
+  const Correspondence correspondence = find_correspondence(mean, least_lone);
+  ProfileDifference difference = describe(std::move(mean), correspondence);
+  if (difference.base.stacks.empty() || stretches.size() < fewest_stretches) return difference;
+  add_margins(difference, stretches, correspondence);
+  const double direction = difference.change() < 0 ? -1 : 1;
+  std::ranges::stable_sort(difference.functions, std::greater(), [&](const FunctionChange& one) {
+    // A thread often waits as much longer as another works, and the cause is in the work.
+    const double weight = one.change() - (one.head.waiting - one.base.waiting) / 2;
+    return std::pair(one.is_blamed, one.is_blamed ? direction * weight : 0);
+  });
+  return difference;
 }
 
 }  // namespace benched

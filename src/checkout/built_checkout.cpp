@@ -9,10 +9,6 @@ namespace {
 
 constexpr const char* library_path = "LD_LIBRARY_PATH";
 
-void add_once(Strings& folders, const fs::path& folder) {
-  if (!contains(folders, folder.native())) folders.push_back(folder);
-}
-
 /// What must come before one folder of a search path: its copy, and the folders of this build's
 /// products that it has namesakes of.
 void add_own_folders(Strings& folders, const fs::path& entry, const std::string& variable,

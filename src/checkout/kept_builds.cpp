@@ -174,7 +174,10 @@ RestoredBuild::RestoredBuild(RunHeader run, const Config& config, os::Launcher& 
   for (const BuiltFile& file : files) {
     const auto content = KeptBuilds(config).find(file.sha256);
     if (!content) throw gone(file, run_);
-    mirror_->put(file.path, *content);
+    // With its debug information, and a date that tells which sources have changed since.
+    const fs::path place = place_of(os::real_path(file.path));
+    fs::copy_file(*content, place, fs::copy_options::overwrite_existing);
+    fs::last_write_time(place, std::chrono::file_clock::from_sys(run_.started_at));
   }
   for (const Executable& executable : run_.environment.executables) {
     const std::vector<BuiltFile> own = files_of(executable, config);

@@ -33,6 +33,8 @@ class AbCommand final : public Command {
            variants_.option(),
            cache_.option(),
            {"--fetch", "", "Fetch missing history if the clone is shallow", &fetch_},
+           {"--uncounted", "",
+            "Time what the newest run could not count, against the commit before", &is_uncounted_},
            {"--no-save", "", "Print the results without storing them", &no_save_}}},
          gate_.group({}),
          counts_.group(),
@@ -53,6 +55,10 @@ class AbCommand final : public Command {
     cache_.apply(config);
     variants_.apply(config, request.sides);
     if (!no_save_) require_store(config, console);
+
+    if (is_uncounted_ && !request.sides.is_pinned)
+      throw input_error("--uncounted names both sides already");
+    if (is_uncounted_ && !aim_at_uncounted(config, request, console)) return {};
 
     os::catch_interrupts();
     FinishedAb ab = run_ab(config, request, !no_save_, console);
@@ -107,6 +113,7 @@ class AbCommand final : public Command {
   Text min_time_;
   Text placements_;
   bool fetch_ = false;
+  bool is_uncounted_ = false;
   bool no_save_ = false;
 };
 

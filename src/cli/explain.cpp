@@ -36,8 +36,9 @@ class ExplainCommand final : public Command {
           {{"BASE", " ", "The old side", &base_},
            {"HEAD", " ", "The new side (the working tree)", &head_},
            {"-o,--output", "FILE", "Write that format here; X.html has a flame graph", &output_},
-           {"--profiles", "DIR", "Save the profiles here, for KCachegrind", &profiles_},
-           {"--budget", "TIME", "For timing each benchmark whose counts are equal (2s)", &budget_},
+           {"--profiles", "DIR", "Save the counts here, for KCachegrind", &profiles_},
+           {"--budget", "TIME", "For timing and sampling each benchmark (2s)", &budget_},
+           {"--no-count", "", "Give only times, even if Valgrind is installed", &is_uncounted_},
            suite_.timeout_option(),
            {"--since-pin", "", "Compare your own build with the pinned one", &is_pinned_},
            variants_.option(),
@@ -58,6 +59,8 @@ class ExplainCommand final : public Command {
                           .value_or(ExplanationFormat::terminal));
     if (format == ExplanationFormat::html) require_html_support();
     if (base_ == "") throw input_error("a side is empty; is a variable unset?");
+    if (profiles_ && is_uncounted_) throw input_error("--profiles saves counts; drop --no-count");
+    if (profiles_ && !find_valgrind()) throw input_error("--profiles: {}", valgrind_advice);
     Config config = common_.config();
     commands_.apply(config);
     cache_.apply(config);
@@ -71,12 +74,13 @@ class ExplainCommand final : public Command {
     if (output_) guard.check(*output_);
 
     os::catch_interrupts();
-    FinishedExplanation finished =
-        explain(config,
-                {.sides = sides,
-                 .suite = suite_.request(),
-                 .budget_seconds = parsed("--budget", budget_, parse_duration)},
-                console);
+    FinishedExplanation finished = explain(
+        config,
+        {.sides = sides,
+         .suite = suite_.request(),
+         .budget_seconds = parsed("--budget", budget_, parse_duration),
+         .counts = is_uncounted_ ? std::optional(false) : std::nullopt},
+        format == ExplanationFormat::html ? Disassembling::yes : Disassembling::no, console);
     const Explanation& explanation = finished.explanation;
     if (explanation.benchmarks.empty()) return std::move(finished.failures);
     console.print(explanation_as(explanation, output_ ? ExplanationFormat::terminal : format,
@@ -101,6 +105,7 @@ class ExplainCommand final : public Command {
   Text output_;
   Text profiles_;
   Text budget_;
+  bool is_uncounted_ = false;
   bool fetch_ = false;
   bool is_pinned_ = false;
 };
@@ -118,10 +123,10 @@ std::string explain_command_for(const Strings& sides, const std::vector<Row>& ro
   constexpr std::size_t most_ids = 5;
   Strings ids;
   for (const Row& row : rows) {
-    if (row.is_explicable() && !contains(ids, row.id) && ids.size() < most_ids)
+    if (!row.functions.empty() && !contains(ids, row.id) && ids.size() < most_ids)
       ids.push_back(row.id);
   }
-  if (ids.empty() || !find_valgrind()) return {};
+  if (ids.empty()) return {};
   Strings words{"benched", "explain"};
   std::ranges::copy(sides, std::back_inserter(words));
   for (const std::string& id : ids) words.insert(words.end(), {"--benchmark", id});

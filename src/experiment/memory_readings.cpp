@@ -47,26 +47,26 @@ void add_kinds(std::span<const Sample> samples, const std::vector<MemoryKind<Sam
 }  // namespace
 
 void add_memory_readings(const os::MemoryRecord& record, MeasuredStep& step) {
-  using Sample = const os::MemorySample&;
+  using Moment = const os::MemorySample&;
   add_kinds<os::MemorySample>(
       record.samples,
-      {{"total", nullptr, [](Sample one) -> Bytes { return one.total; }},
+      {{"total", nullptr, [](Moment one) -> Bytes { return one.total; }},
        {"anonymous", "peak_anonymous_memory",
-        [](Sample one) -> Bytes { return one.total - one.file_backed; }},
-       {"file", "peak_file_memory", [](Sample one) -> Bytes { return one.file_backed; }},
-       {"cgroup_current", "cgroup_memory", [](Sample one) { return one.cgroup_current; }},
-       {"cgroup_peak", "cgroup_peak_memory", [](Sample one) { return one.cgroup_peak; }}},
+        [](Moment one) -> Bytes { return one.total - one.file_backed; }},
+       {"file", "peak_file_memory", [](Moment one) -> Bytes { return one.file_backed; }},
+       {"cgroup_current", "cgroup_memory", [](Moment one) { return one.cgroup_current; }},
+       {"cgroup_peak", "cgroup_peak_memory", [](Moment one) { return one.cgroup_peak; }}},
       step);
   step.peaks[peak_memory_measure] = record.peak;
 }
 
 void add_memory_readings(const MonitorLog& log, MeasuredStep& step) {
-  using Sample = const ContainerSample&;
+  using Moment = const ContainerSample&;
   add_kinds<ContainerSample>(log.samples,
-                             {{"charge", nullptr, [](Sample one) -> Bytes { return one.charge; }},
+                             {{"charge", nullptr, [](Moment one) -> Bytes { return one.charge; }},
                               {"anonymous_and_shared", "peak_anonymous_memory",
-                               [](Sample one) -> Bytes { return one.anonymous_and_shared; }},
-                              {"swap", "peak_swap", [](Sample one) { return one.swap; }}},
+                               [](Moment one) -> Bytes { return one.anonymous_and_shared; }},
+                              {"swap", "peak_swap", [](Moment one) { return one.swap; }}},
                              step);
   if (log.peak) step.peaks[peak_memory_measure] = *log.peak;
 }

@@ -13,33 +13,32 @@
 namespace benched {
 namespace {
 
-bool is_system_header(const std::string& file) {
-  return file.starts_with("/usr/include/") || has_substring(file, "/include/c++/") ||
-         file.ends_with("/benchmark/benchmark.h");
-}
-
 /// Reads the lines that say where the cost is.
 class CallgrindReader {
  public:
+  explicit CallgrindReader(FindLocalFile find) : find_(std::move(find)) {}
+
   void read(const std::string& line) {
-    if (std::isdigit(line[0] & 0xFF) != 0) read_cost(line);
+    if (line.starts_with("0x")) return read_cost(line);
     const std::size_t equals = line.find('=');
     if (equals == std::string::npos) return;
     const std::string key = line.substr(0, equals);
     const std::string value = line.substr(equals + 1);
     if (key == "ob") object_ = expanded("ob", value);
-    if (key == "cob") expanded("ob", value);
+    if (key == "cob") callee_object_ = expanded("ob", value);
     if (key == "fl") own_file_ = expanded("fl", value);
     if (key == "fl" || key == "fi" || key == "fe") file_ = expanded("fl", value);
     if (key == "cfi" || key == "cfl") expanded("fl", value);
     if (key == "cfn") callee_ = expanded("fn", value);
-    if (key == "calls") calls_ = parse_number(value.substr(0, value.find(' '))).value_or(0);
+    if (key == "calls") read_call(value);
     if (key == "fn") enter(expanded("fn", value));
   }
 
-  Profile take() {
+  void take(CallgrindDump& dump) {
     for (const auto& [context, cost] : std::exchange(costs_, {})) add_stack(context, cost);
-    return std::exchange(profile_, {});
+    dump.profile = std::exchange(profile_, {});
+    dump.executed = std::exchange(executed_, {});
+    function_ = nullptr;
   }
 
  private:
@@ -51,26 +50,44 @@ class CallgrindReader {
     return name;
   }
 
-  /// A context is a function and its callers, as in `f'g'main`.
-  void enter(const std::string& context) {
-    context_ = context;
-    file_ = own_file_;
-    const std::string symbol = context.substr(0, context.find('\''));
-    objects_[symbol] = object_;
-    function_ = &profile_.functions[add_function(profile_, symbol, object_)];
+  /// A function and its callers, as in `f'g'main`, and the file that tells it from its namesakes.
+  using Context = std::pair<std::string, std::string>;
+
+  static std::string symbol_of(const std::string& calls) {
+    return calls.substr(0, calls.find('\''));
   }
 
+  void enter(const std::string& calls) {
+    context_ = {calls, ""};
+    file_ = own_file_;
+    objects_[symbol_of(calls)] = object_;
+    function_ = nullptr;
+  }
+
+  /// As in `calls=3 0x1189 12`. The next cost is that of those calls.
+  void read_call(const std::string& value) {
+    char* rest = nullptr;
+    const double count = std::strtod(value.c_str(), &rest);
+    const std::string object = std::exchange(callee_object_, std::nullopt).value_or(object_);
+    is_call_ = true;
+    if (find_) costs_[{callee_, find_({object, std::strtoull(rest, nullptr, 16)})}].calls += count;
+  }
+
+  /// As in `0x1189 12 400`: an address, a line and the instructions.
   void read_cost(const std::string& line) {
-    std::int64_t number = 0;
-    double cost = 0;
-    std::istringstream(line) >> number >> cost;
-    const std::optional<double> calls = std::exchange(calls_, std::nullopt);
-    if (calls) {
-      costs_[callee_].calls += *calls;
-    } else {
-      costs_[context_].own += cost;
+    char* rest = nullptr;
+    const CodeAddress address{object_, std::strtoull(line.c_str(), &rest, 16)};
+    const std::int64_t number = std::strtoll(rest, &rest, 10);
+    const auto cost = static_cast<double>(std::strtoull(rest, nullptr, 10));
+    const bool is_call = std::exchange(is_call_, false);
+    if (!is_call) executed_[address] += cost;
+    if (!find_) return;
+    if (function_ == nullptr) {
+      const std::string symbol = symbol_of(context_.first);
+      local_files_[symbol] = local_files_[context_.first] = context_.second = find_(address);
+      function_ = &profile_.functions[add_function(profile_, symbol, object_, context_.second)];
     }
-    if (function_ == nullptr) return;
+    if (!is_call) costs_[context_].own += cost;
     // A function may begin with code that was inlined from a system header.
     if (file_ != "???" && (function_->file.empty() ||
                            (is_system_header(function_->file) && !is_system_header(file_)))) {
@@ -79,66 +96,93 @@ class CallgrindReader {
     }
     const bool is_own_line = file_ == function_->file;
     if (is_own_line) function_->lines[number] += cost;
-    if (!calls) function_->own_lines[is_own_line ? number : 0] += cost;
+    if (!is_call) function_->own_lines[is_own_line ? number : 0] += cost;
   }
 
-  void add_stack(const std::string& context, StackCost cost) {
-    Strings symbols = split(context, '\'');
-    std::ranges::reverse(symbols);
-    const auto is_in_probe = [&](const std::string& one) {
-      return objects_[one].ends_with(probe_name);
+  struct Frame {
+    std::string symbol;
+    std::string name;
+  };
+
+  /// Outermost first.
+  std::vector<Frame> frames_of(const Context& context) {
+    std::vector<Frame> frames;
+    for (std::string calls = context.first; !calls.empty();) {
+      const std::string symbol = symbol_of(calls);
+      // Callgrind cuts long chains of callers short, so this one may not be known.
+      const std::string& local_to =
+          frames.empty() ? context.second
+                         : local_files_[local_files_.contains(calls) ? calls : symbol];
+      frames.push_back({symbol, add_function(profile_, symbol, objects_[symbol], local_to)});
+      calls.erase(0, symbol.size() + 1);
+    }
+    std::ranges::reverse(frames);
+    return frames;
+  }
+
+  void add_stack(const Context& context, StackCost cost) {
+    std::vector<Frame> frames = frames_of(context);
+    if (frames.empty()) return;
+    const auto is_in_probe = [&](const Frame& one) {
+      return objects_[one.symbol].ends_with(probe_name);
     };
-    const auto is_own = [&](const std::string& one) {
-      return !profile_.functions[add_function(profile_, one, objects_[one])].is_library;
-    };
+    const auto is_own = [&](const Frame& one) { return !profile_.functions[one.name].is_library; };
     // What leads up to the project's code is the same everywhere.
-    if (const auto first = std::ranges::find_if(symbols, is_own); first != symbols.end())
-      symbols.erase(symbols.begin(), first);
+    if (const auto first = std::ranges::find_if(frames, is_own); first != frames.end())
+      frames.erase(frames.begin(), first);
     // What goes on within the probe is all the cost of its entry, such as malloc.
+    const auto allocates = [](const Frame& one) {
+      return has_substring(one.symbol, "alloc") || has_substring(one.symbol, "memalign") ||
+             one.symbol.starts_with("_Zn");
+    };
     if (const auto entry =
-            std::find_if(std::ranges::find_if(symbols | std::views::reverse, is_own).base(),
-                         symbols.end(), is_in_probe);
-        entry != symbols.end()) {
-      if (entry + 1 != symbols.end()) cost.calls = 0;
-      if (has_substring(*entry, "alloc") || has_substring(*entry, "memalign"))
-        cost.allocations = cost.calls;
-      symbols.erase(entry + 1, symbols.end());
+            std::find_if(std::ranges::find_if(frames | std::views::reverse, is_own).base(),
+                         frames.end(), is_in_probe);
+        entry != frames.end()) {
+      if (entry + 1 != frames.end()) cost.calls = 0;
+      if (allocates(*entry)) cost.allocations = cost.calls;
+      frames.erase(entry + 1, frames.end());
     }
     Strings names;
-    for (const std::string& symbol : symbols) {
-      std::string name = add_function(profile_, symbol, objects_[symbol]);
-      const bool is_again = !names.empty() && names.back() == name;
-      if (is_again && &symbol == &symbols.back() && has_substring(symbol, ".")) cost.calls = 0;
-      if (!is_again) names.push_back(std::move(name));
+    for (const Frame& frame : frames) {
+      const bool is_again = !names.empty() && names.back() == frame.name;
+      if (is_again && &frame == &frames.back() && has_substring(frame.symbol, ".")) cost.calls = 0;
+      if (!is_again) names.push_back(frame.name);
     }
     StackCost& sum = profile_.stacks[names];
     sum = {sum.own + cost.own, sum.calls + cost.calls, sum.allocations + cost.allocations};
   }
 
+  FindLocalFile find_;
   std::map<std::string, std::string> names_;
   /// By symbol.
   std::map<std::string, std::string> objects_;
-  std::map<std::string, StackCost> costs_;
+  /// By symbol, and by the symbol with its callers.
+  std::map<std::string, std::string> local_files_;
+  std::map<Context, StackCost> costs_;
+  std::map<CodeAddress, double> executed_;
   Profile profile_;
   Function* function_ = nullptr;
   std::string object_;
   std::string own_file_;
   std::string file_;
-  std::string context_;
+  Context context_;
   std::string callee_;
-  /// Set where the next cost is that of a call.
-  std::optional<double> calls_;
+  std::optional<std::string> callee_object_;
+  bool is_call_ = false;
 };
 
 /// The format has no way to escape.
-std::string on_one_line(const std::string& text) { return replace_all(text, "\n", " "); }
+std::string on_one_line(const std::string& text) {
+  return replace_all(replace_all(text, "\n", " "), {&file_mark, 1}, " in ");
+}
 
 }  // namespace
 
-std::vector<CallgrindDump> read_callgrind(std::string_view text, bool with_profiles) {
+std::vector<CallgrindDump> read_callgrind(std::string_view text, const FindLocalFile& find) {
   std::vector<CallgrindDump> dumps;
   CallgrindDump dump;
-  CallgrindReader reader;
+  CallgrindReader reader(find);
   Strings events;
   for (const std::string& line : split_lines(text)) {
     const auto after = [&](std::string_view start) {
@@ -152,9 +196,9 @@ std::vector<CallgrindDump> read_callgrind(std::string_view text, bool with_profi
       // Its other sum, `summary`, goes wrong with forks and threads.
       std::istringstream numbers(*totals);
       for (const std::string& event : events) numbers >> dump.events[event];
-      dump.profile = reader.take();
+      reader.take(dump);
       dumps.push_back(std::exchange(dump, {}));
-    } else if (with_profiles && !line.empty()) {
+    } else if (!line.empty()) {
       reader.read(line);
     }
   }

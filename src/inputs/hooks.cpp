@@ -13,6 +13,7 @@
 #include <climits>
 #include <cstring>
 
+#include "../preload/next.h"
 #include "benched/measure/input_variables.h"
 #include "files.h"
 
@@ -62,12 +63,11 @@ const char* to_search(const char* name) {
 using namespace benched::inputs;
 
 // The real function is called last, since `dlopen` looks at where it returns to.
-#define HOOK(Result, name, parameters, arguments)                                          \
-  [[gnu::visibility("default")]] Result hook_##name parameters __asm__(#name);             \
-  Result hook_##name parameters {                                                          \
-    static decltype(hook_##name)* real = nullptr;                                          \
-    if (real == nullptr) real = reinterpret_cast<decltype(real)>(dlsym(RTLD_NEXT, #name)); \
-    return real arguments;                                                                 \
+#define HOOK(Result, name, parameters, arguments)                              \
+  [[gnu::visibility("default")]] Result hook_##name parameters __asm__(#name); \
+  Result hook_##name parameters {                                              \
+    static decltype(hook_##name)* real = nullptr;                              \
+    return benched::preload::next(real, #name) arguments;                      \
   }
 
 #define OPEN_HOOKS(size)                                                                      \

@@ -1,36 +1,50 @@
 #include "benched/measure/callgrind.h"
 
-#include <cmath>
-#include <set>
+#include <fcntl.h>
+
 #include <sstream>
 
 #include "benched/base/units.h"
-#include "benched/formats/benchmark_name.h"
 #include "benched/formats/callgrind.h"
 #include "benched/formats/symbols.h"
+#include "benched/model/metric.h"
 #include "benched/os/binary.h"
+#include "benched/os/code_file.h"
 
 namespace benched {
 namespace {
 
-/// A dump that the probe asked for, as in `benched;pass 891 0 0 0;1 3 4096;x86-64 AVX2,
+/// It goes up whenever the same build would get another count, which starts a new series.
+constexpr int counting_method = 2;
+
+/// The C library would choose these by the CPU. Left to itself, it also fills and copies large
+/// blocks with one instruction, which Valgrind counts for each byte.
+constexpr const char* library_settings =
+    "glibc.cpu.hwcaps=-ERMS,-FSRM,-RTM:glibc.cpu.x86_rep_stosb_threshold=0x7fffffffffff:"
+    "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:glibc.cpu.x86_non_temporal_threshold="
+    "0x600000:"
+    "glibc.cpu.x86_shared_cache_size=0x800000:glibc.cpu.x86_data_cache_size=0x8000";
+
+/// A dump that the probe asked for, as in `benched;pass 7 1 0 0 0;1 3 4096;x86-64 AVX2,
 /// glibc 2.36`.
 struct Mark {
   bool is_of_probe = false;
-  /// The size of the results file during a pass. 0 for a whole process.
-  std::size_t position = 0;
+  /// Both are 0 for a whole process.
+  std::size_t slot = 0;
+  std::size_t pass = 0;
   bool has_threads = false;
   bool has_children = false;
   bool has_other_costs = false;
   std::string platform;
   Tally::Counts counts;
+  std::map<CodeAddress, double> executed;
   Profile profile;
 };
 
 Mark mark_of(CallgrindDump dump) {
   auto& events = dump.events;
   Mark mark{.counts = {{instructions_measure, events["Ir"]}},
-
+            .executed = std::move(dump.executed),
             .profile = std::move(dump.profile)};
   if (events.contains("Bcm")) {
     // Misses of code are left out, since they follow from where the linker puts it.
@@ -41,10 +55,10 @@ Mark mark_of(CallgrindDump dump) {
   const Strings parts = split(dump.label, ';');
   if (parts.size() != 4 || parts[0] != "benched") return mark;
   mark.is_of_probe = true;
-  mark.platform = parts[3];
+  mark.platform = fmt::format("{}, method {}", parts[3], counting_method);
   std::string kind;
-  std::istringstream(parts[1]) >> kind >> mark.position >> mark.has_threads >> mark.has_children >>
-      mark.has_other_costs;
+  std::istringstream(parts[1]) >> kind >> mark.slot >> mark.pass >> mark.has_threads >>
+      mark.has_children >> mark.has_other_costs;
   if (std::istringstream allocations(parts[2]); allocations.get() == '1')
     allocations >> mark.counts[allocations_measure] >> mark.counts[allocated_bytes_measure];
   return mark;
@@ -64,76 +78,54 @@ Tally tally_of_processes(const std::vector<Mark>& marks) {
     if (mark.is_of_probe) tally.platform = mark.platform;
     tally.has_threads = tally.has_threads || mark.has_threads;
     tally.profile.add(mark.profile, 1);
+    for (const auto& [address, count] : mark.executed) tally.executed[address] += count;
   }
-  tally.averages = tally.counts;
+  if (!marks.empty()) tally.all_instructions = tally.counts.at(instructions_measure);
   tally.first_pass = without_misses(tally.counts);
+  tally.profile.prune();
   return tally;
 }
 
-/// How the library's iterations go under the probe, which follows from a benchmark's modifiers.
-struct Passes {
-  /// Of the longer pass, or of the only one.
-  double iterations = 1;
-  /// Of the shorter pass. 0 where there is none.
-  double fewer = 0;
-};
-
-Passes passes_of(const Measurement& result, int tenfolds) {
-  const Strings modifiers = parse_benchmark_name(result.name, result.threads).modifiers;
-  const auto value_of = [&](std::string_view start) -> std::optional<std::string> {
-    for (const std::string& one : modifiers) {
-      if (one.starts_with(start)) return one.substr(start.size());
-    }
-    return std::nullopt;
-  };
-  const auto threads = static_cast<double>(result.threads);
-  const auto reported = [&](double planned) {
-    return result.iterations.empty() ? planned * threads
-                                     : static_cast<double>(result.iterations[0]);
-  };
-  if (const auto fixed = value_of("iterations:"))
-    return {reported(parse_number(*fixed).value_or(1))};
-  // The probe has no say in a manual time, so such a benchmark may have gone on to further passes.
-  if (value_of("manual_time")) return {value_of("min_time:") ? threads : reported(1)};
-  const double growth =
-      std::max(std::pow(10, tenfolds), value_of("real_time") || value_of("min_time:") ? 10.0 : 2.0);
-  return {reported(growth), reported(growth) / growth};
-}
-
-Tally tally_of_loop(const Measurement& result, const std::vector<const Mark*>& marks,
-                    int tenfolds) {
-  if (marks.empty()) return {};
+/// The marks are of one benchmark's counted passes, in order.
+Tally tally_of_loop(const std::vector<const Mark*>& marks, const turns::SideOfSlot& side) {
+  if (marks.empty() || iterations_in(side, marks.back()->pass) == 0) return {};
+  const Mark none;
   const Mark& first = *marks.front();
-  Passes passes = passes_of(result, tenfolds);
-  if (marks.size() == 1) passes.fewer = 0;
-  const Mark& last = passes.fewer > 0 ? *marks[1] : first;
+  const Mark& last = *marks.back();
+  const auto iterations = [&](const Mark& mark) {
+    return &mark == &none ? 0 : iterations_in(side, mark.pass);
+  };
+  const auto average = [&](const std::string& name, const Mark& shorter, const Mark& longer) {
+    const double before = shorter.counts.contains(name) ? shorter.counts.at(name) : 0;
+    return std::max(longer.counts.at(name) - before, 0.0) /
+           std::max(iterations(longer) - iterations(shorter), 1.0);
+  };
+  const turns::Pass& longest = side.passes.at(last.pass);
   Tally tally{.first_pass = without_misses(first.counts),
-              .has_threads = first.has_threads || last.has_threads || result.threads > 1,
+              .fewest_iterations = std::llround(iterations(first)) / longest.threads,
+              .most_iterations = longest.totals.iterations / longest.threads,
+              .all_instructions = last.counts.at(instructions_measure),
+              .executed = last.executed,
+              .seconds = longest.loop_seconds,
+              .has_threads = first.has_threads || last.has_threads || longest.threads > 1,
               .has_children = first.has_children || last.has_children,
               .has_other_costs = first.has_other_costs,
-              .platform = first.platform};
+              .platform = first.platform,
+              .profile = last.profile};
   if (tally.has_children) return tally;
-  for (const auto& [name, count] : last.counts) {
-    const double before = passes.fewer > 0 ? first.counts.at(name) : 0;
-    tally.counts[name] = std::max(count - before, 0.0) / (passes.iterations - passes.fewer);
-    tally.averages[name] = count / passes.iterations;
+  const Mark& start = marks.size() > 1 ? first : none;
+  for (const auto& [name, count] : last.counts) tally.counts[name] = average(name, start, last);
+  if (marks.size() > 1) {
+    const Mark& middle = *marks[marks.size() - 2];
+    tally.early_instructions =
+        average(instructions_measure, marks.size() > 2 ? first : none, middle);
+    tally.late_instructions = average(instructions_measure, middle, last);
   }
-  tally.profile = last.profile;
-  if (passes.fewer > 0) tally.profile.add(first.profile, -1);
-  tally.profile.divide(passes.iterations - passes.fewer);
+  tally.profile.add(start.profile, -1);
+  tally.profile.divide(std::max(iterations(last) - iterations(start), 1.0));
+  // How threads meet before and after the loop differs from pass to pass.
+  tally.profile.prune(tally.has_threads ? tally.counts.at(instructions_measure) / 1000 : 0);
   return tally;
-}
-
-/// For each benchmark in Google Benchmark's JSON, where its first row is.
-std::vector<std::size_t> starts_of_benchmarks(const std::string& results) {
-  constexpr std::string_view first_key = "\n      \"family_index\": ";
-  std::vector<std::size_t> starts;
-  std::set<std::string> seen;
-  for (std::size_t at = 0; (at = results.find(first_key, at + 1)) != std::string::npos;) {
-    const std::size_t end = results.find("\"run_name\"", at);
-    if (seen.insert(results.substr(at, end - at)).second) starts.push_back(at);
-  }
-  return starts;
 }
 
 }  // namespace
@@ -165,21 +157,21 @@ bool can_count(os::Launcher& launcher) {
                          .succeeded();
 }
 
-Callgrind::Callgrind(Goal goal, int variation, int tenfolds)
-    : goal_(goal), variation_(variation), tenfolds_(tenfolds) {
+Callgrind::Callgrind(Goal goal, int variation, ProcessScope scope)
+    : goal_(goal), variation_(variation), is_whole_(scope == ProcessScope::whole) {
   os::write_file(folder_.path() / probe_name, probe_library());
+  probe_ = os::Descriptor(open((folder_.path() / probe_name).c_str(), O_RDONLY | O_CLOEXEC));
 }
 
 void Callgrind::attach(os::Process& process) const {
-  const bool is_whole = !process.variables.contains(probe_results_variable);
   const std::string folder = replace_all(folder_.path().native(), "%", "%%");
   Strings words{find_valgrind().value_or("valgrind"), "--tool=callgrind", "--command-line-only=yes",
                 "--vgdb=no", "--log-file=" + folder + "/log.%p",
                 "--callgrind-out-file=" + folder + "/counts.%p", "--combine-dumps=yes",
-                "--compress-pos=no", "--demangle=no", "--separate-recs=1",
+                "--dump-instr=yes", "--compress-pos=no", "--demangle=no", "--separate-recs=1",
                 // A thread that spins must let the others run.
-                "--fair-sched=try", is_whole ? "--instr-atstart=yes" : "--instr-atstart=no"};
-  if (is_whole || !os::Binary::open(process.arguments.front()))
+                "--fair-sched=try", is_whole_ ? "--instr-atstart=yes" : "--instr-atstart=no"};
+  if (is_whole_ || !os::Binary::open(process.arguments.front()))
     words.emplace_back("--trace-children=yes");
   if (goal_ == Goal::profile) words.emplace_back("--separate-callers=48");
   if (goal_ == Goal::misses) {
@@ -188,44 +180,40 @@ void Callgrind::attach(os::Process& process) const {
   }
   std::ranges::move(words, std::back_inserter(process.wrapper));
   os::Variables& variables = process.variables;
-  variables["LD_PRELOAD"] = join_known({folder_.path() / probe_name, variables["LD_PRELOAD"]}, ":");
+  // The loader would split its own path at a space.
+  variables["LD_PRELOAD"] = join_known({os::path_of(probe_), variables["LD_PRELOAD"]}, ":");
   variables["BENCHED_PROBE_VARIATION"] = std::to_string(variation_);
-  variables["BENCHED_PROBE_PASSES"] = goal_ == Goal::first_pass ? "1" : "2";
+  variables["BENCHED_PROBE_LOOPS"] = is_whole_ ? "0" : "1";
   variables["BENCHED_PROBE_CALLERS"] = goal_ == Goal::profile ? "1" : "0";
-  variables["BENCHED_PROBE_TENFOLDS"] = std::to_string(tenfolds_);
   variables["BENCHED_PROBE_COUNTS"] = folder_.path() / "counts";
+  variables["GLIBC_TUNABLES"] = join_known({variables["GLIBC_TUNABLES"], library_settings}, ":");
   // Valgrind would otherwise download debug information.
   variables.erase("DEBUGINFOD_URLS");
-  if (!is_whole) variables["LD_BIND_NOW"] = "1";
+  if (!is_whole_) variables["LD_BIND_NOW"] = "1";
 }
 
-void Callgrind::measure(JobResult& result) const {
+std::vector<Tally> Callgrind::tallies(const Turns* turns) const {
+  os::CodeFiles files;
+  const FindLocalFile find = [&](const CodeAddress& place) {
+    const os::Symbol* symbol =
+        is_library_object(place.first) ? nullptr : files[place.first].symbol_at(place.second);
+    return symbol != nullptr ? symbol->local_to : "";
+  };
   std::vector<Mark> marks;
   for (const fs::path& file : os::expand_glob(folder_.path() / "counts.*")) {
-    for (CallgrindDump& dump : read_callgrind(os::read_file(file), goal_ == Goal::profile))
+    for (CallgrindDump& dump :
+         read_callgrind(os::read_file(file), goal_ == Goal::profile ? find : nullptr))
       marks.push_back(mark_of(std::move(dump)));
-    os::remove_file(file);
   }
-  const std::vector<Measurement>& results = result.output.measurements;
-  result.tallies.resize(results.size());
-  if (results.empty()) return;
-  if (result.scope == ProcessScope::whole) {
-    result.tallies.front() = tally_of_processes(marks);
-  } else {
-    const std::vector<std::size_t> starts = starts_of_benchmarks(
-        os::read_or_empty(result.process.variables.at(probe_results_variable)));
-    std::map<std::size_t, std::vector<const Mark*>> by_benchmark;
-    for (const Mark& mark : marks) {
-      if (mark.position > 0)
-        by_benchmark[std::ranges::lower_bound(starts, mark.position) - starts.begin()].push_back(
-            &mark);
-    }
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      if (results[i].ok())
-        result.tallies[i] = tally_of_loop(results[i], by_benchmark[i], tenfolds_);
-    }
+  if (turns == nullptr) return {tally_of_processes(marks)};
+  std::map<std::size_t, std::vector<const Mark*>> by_slot;
+  for (const Mark& mark : marks) {
+    if (mark.is_of_probe) by_slot[mark.slot].push_back(&mark);
   }
-  for (Tally& tally : result.tallies) tally.profile.prune();
+  std::vector<Tally> tallies(turns->slot_count());
+  for (std::size_t i = 0; i < tallies.size(); ++i)
+    tallies[i] = tally_of_loop(by_slot[i], turns->slot(i).sides[0]);
+  return tallies;
 }
 
 std::string Callgrind::explain_failure(const JobResult& result) const {
@@ -240,15 +228,15 @@ std::string Callgrind::explain_failure(const JobResult& result) const {
   if (has_substring(log, "debuginfo reader") || has_substring(log, "unhandled dwarf"))
     return "this Valgrind cannot read its debug information; install Valgrind 3.20 or later, which "
            "conda-forge has, or build with -gdwarf-4";
-  if (has_substring(log, "flag: --benchmark_min_warmup_time"))
-    return "counting needs Google Benchmark 1.6.2 or later";
   if (result.outcome.ending == os::Ending::timed_out)
     return too_long_to_count(result.process.timeout_seconds.value_or(0));
-  if (!result.outcome.succeeded())
+  const bool has_found_none = has_substring(log, "Failed to match any benchmarks");
+  if (!result.outcome.succeeded() && !has_found_none)
     return "it failed under Valgrind: " + describe_failure(result.outcome, result.process);
-  if (!result.unreadable.empty())
+  if (!result.unreadable.empty() && !has_found_none)
     return "its output under Valgrind is unreadable: " + result.unreadable;
-  return "its timed loop was not seen; that takes Google Benchmark 1.6.2 or later";
+  return "the program does not register it under Valgrind, which hides AVX-512 and other newer "
+         "features of the CPU; gate its time instead";
 }
 
 std::string too_long_to_count(double seconds) {

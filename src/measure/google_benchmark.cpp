@@ -7,7 +7,6 @@
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
 #include "benched/formats/benchmark_name.h"
-#include "benched/measure/callgrind.h"
 #include "benched/os/binary.h"
 #include "complexity_fits.h"
 #include "name_listing.h"
@@ -50,10 +49,7 @@ void read_results(JobResult& result, const JobRequest& request, const std::strin
                       request.min_time);
   }
   try {
-    std::string text = os::exists(request.output) ? os::read_file(request.output) : "";
-    // The probe may have turned the clock back.
-    if (request.is_counted) text = replace_all(text, "_time\": -", "_time\": ");
-    result.output = read_benchmark_output(text, group, sink);
+    result.output = read_benchmark_output(os::read_or_empty(request.output), group, sink);
   } catch (const Error& error) {
     result.unreadable = error.what();
   }
@@ -95,14 +91,6 @@ class GoogleBenchmark final : public Harness {
                      {"--benchmark_filter=" + filter, "--benchmark_min_time=" + request.min_time,
                       "--benchmark_format=json", "--benchmark_out_format=json",
                       "--benchmark_out=" + request.output.string()});
-    if (request.is_counted) {
-      // The probe's clock readings are made for these times.
-      arguments.insert(
-          arguments.end(),
-          {"--benchmark_min_time=0.00000001", "--benchmark_min_warmup_time=0.000000001",
-           "--benchmark_repetitions=1", "--benchmark_enable_random_interleaving=false"});
-      job.process.variables[probe_results_variable] = request.output;
-    }
     return job;
   }
 

@@ -1,81 +1,99 @@
 #include "benched/measure/sampler.h"
 
-#include "benched/formats/symbols.h"
-#include "benched/measure/clock.h"
-#include "benched/measure/collector.h"
-#include "benched/measure/executor.h"
-#include "benched/measure/harness.h"
-#include "benched/model/metric.h"
+#include <ranges>
+#include <span>
+
+#include "benched/measure/sample_log.h"
 
 namespace benched {
 namespace {
 
-constexpr const char* waiting_name = "(waiting, off the CPU)";
+using sampling::Kind;
+using sampling::Record;
 
-class Sampler final : public Instrument {
+/// The files that one program had loaded.
+class Modules {
  public:
-  Sampler(fs::path perf, fs::path file) : perf_(std::move(perf)), file_(std::move(file)) {}
-
-  void attach(os::Process& process) const override {
-    process.wrapper.insert(process.wrapper.end(),
-                           {perf_, "record", "--quiet", "--event=cpu-clock", "--freq=5000",
-                            "--no-buildid-cache", "--output=" + file_.string(), "--"});
+  void add(std::span<const std::uint64_t> words, const std::vector<fs::path>& originals) {
+    if (words.size() < 4) return;
+    const auto bytes = std::as_bytes(words.subspan(3));
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    const fs::path path = text.substr(0, text.find('\0'));
+    const auto original = std::ranges::find_if(originals, [&](const fs::path& one) {
+      return one.filename() == path.filename() || os::real_path(one).filename() == path.filename();
+    });
+    // The kernel's own has no file, and that of the sampler has no other name than this.
+    const bool has_real_path = path.is_absolute() && !os::is_within(path, "/proc");
+    const fs::path file = original != originals.end() ? *original : path;
+    by_end_[words[2]] = {has_real_path ? os::real_path(file) : path, words[0], words[1]};
   }
 
-  void measure(JobResult& result) const override { Clock().measure(result); }
-
-  /// In samples.
-  Profile read(os::Launcher& launcher) const {
-    const os::Outcome outcome =
-        launcher.run({.arguments = {perf_, "script", "--fields=ip,sym,dso", "--no-demangle",
-                                    "--input=" + file_.string()},
-                      .output = os::Output::capture});
-    if (!outcome.succeeded()) throw system_error("perf script {}", outcome.explain());
-    Profile profile;
-    // As in `55d0c3a41b10 _Z5parsev (/build/bench)`.
-    for (const std::string& line : split_lines(outcome.output)) {
-      const std::size_t object = line.find(" (");
-      const Strings words = split_words(line.substr(0, object));
-      if (object == std::string::npos || words.size() != 2) continue;
-      ++profile
-            .stacks[{
-                add_function(profile, words[1], line.substr(object + 2, line.size() - object - 3))}]
-            .own;
-    }
-    return profile;
+  /// Code that a program has made itself is in no file.
+  [[nodiscard]] CodeAddress locate(std::uint64_t address) const {
+    const auto found = by_end_.upper_bound(address);
+    if (found == by_end_.end() || address < found->second.start) return {};
+    return {found->second.file, address - found->second.shift};
   }
 
  private:
-  fs::path perf_;
-  fs::path file_;
+  struct Module {
+    std::string file;
+    std::uint64_t shift = 0;
+    std::uint64_t start = 0;
+  };
+  std::map<std::uint64_t, Module> by_end_;
 };
+
+std::vector<Record*> records_in(sampling::Log& log) {
+  std::vector<Record*> records;
+  const std::uint64_t end = std::min(log.used.load(), sampling::Log::capacity);
+  for (std::uint64_t at = 0; at + sizeof(Record) <= end;) {
+    Record* record = log.record_at(at);
+    at += sizeof(Record) + record->word_count * sizeof(std::uint64_t);
+    if (at > end || record->kind == Kind::unfinished) break;
+    records.push_back(record);
+  }
+  return records;
+}
 
 }  // namespace
 
-Profile sample_time(const ListedBenchmark& benchmark, Sink& sink) {
-  const auto perf = os::find_program("perf");
-  if (!perf)
-    throw input_error("perf is not on the PATH; install it, as with `apt install linux-perf`");
-  Executor executor(sink);
-  const Sampler sampler(*perf, executor.output_file().replace_filename("perf.data"));
-  const Target& target = *benchmark.target;
-  const JobResult job =
-      executor.run(target.harness->job(
-                       target, {{benchmark.named->raw_name}, "0.3", executor.output_file()}, sink),
-                   sampler);
-  const std::vector<Measurement> results = results_for(job, *benchmark.named);
-  if (!job.is_clean() || results.empty())
-    throw system_error("perf record {}", describe_failure(job.outcome, job.process));
-  const auto seconds = [&](const char* measure) {
-    return read_metric(results.front(), {.measure = measure}).value_or(Reading{}).value;
-  };
-  const Profile samples = sampler.read(executor.launcher());
-  Profile profile;
-  profile.add(samples, seconds(cpu_time_measure) / std::max(samples.total(), 1.0));
-  profile.functions[waiting_name];
-  profile.stacks[{waiting_name}].own = seconds(time_measure) - seconds(cpu_time_measure);
-  profile.prune();
-  return profile;
+/// The bytes of src/sampler, which the build embeds.
+std::string_view sampler_library();
+
+Sampler::Sampler(ProcessScope scope)
+    : file_(""), memory_(file_, sizeof(sampling::Log) + sampling::Log::capacity) {
+  new (memory_.start()) sampling::Log{.is_whole = scope == ProcessScope::whole};
+}
+
+void Sampler::attach(os::Process& process) const {
+  static const os::MemoryFile library(sampler_library());
+  os::Variables& variables = process.variables;
+  variables["LD_PRELOAD"] = join_known({library.path(), variables["LD_PRELOAD"]}, ":");
+  variables[sampling::log_variable] = file_.path();
+}
+
+std::vector<Sample> Sampler::samples(const std::vector<fs::path>& originals) const {
+  sampling::Log& log = *static_cast<sampling::Log*>(memory_.start());
+  const std::vector<Record*> records = records_in(log);
+  std::map<std::uint32_t, Modules> programs;
+  for (Record* record : records) {
+    if (record->kind == Kind::module)
+      programs[record->program].add({record->words(), record->word_count}, originals);
+  }
+  // Of a command's several programs, most only wait for another, whose own time is there.
+  const bool keeps_waiting = !log.is_whole || log.programs == 1;
+  std::vector<Sample> samples;
+  for (Record* record : records) {
+    if (record->kind == Kind::module || record->word_count == 0) continue;
+    Sample& sample = samples.emplace_back(
+        Sample{record->benchmark, record->pass, record->kind == Kind::helper_sample,
+               record->running_seconds, keeps_waiting ? record->waiting_seconds : 0});
+    for (const std::uint64_t address :
+         std::span(record->words(), record->word_count) | std::views::reverse)
+      sample.stack.push_back(programs[record->program].locate(address));
+  }
+  return samples;
 }
 
 }  // namespace benched

@@ -1,7 +1,6 @@
 #include "benched/measure/tallies.h"
 
 #include <atomic>
-#include <cmath>
 #include <deque>
 #include <future>
 
@@ -10,6 +9,7 @@
 #include "benched/formats/benchmark_name.h"
 #include "benched/measure/executor.h"
 #include "benched/measure/harness.h"
+#include "benched/measure/inputs.h"
 #include "benched/model/metric.h"
 #include "benched/os/host.h"
 #include "benched/os/interrupt.h"
@@ -23,6 +23,45 @@ constexpr std::size_t most_in_a_process = 32;
 constexpr std::size_t most_processes = 8;
 /// How much slower code runs with all that is simulated.
 constexpr double slowdown = 120;
+
+/// Of a native run's longest pass. Work that comes more rarely than that is not noticed.
+constexpr double native_seconds = 0.02;
+
+TurnPlan plan_of(const TallyOrder& order) {
+  const Strings modifiers =
+      parse_benchmark_name(order.benchmark.named->raw_name, std::nullopt).modifiers;
+  // With fixed iterations, only another repetition can warm it up.
+  if (std::ranges::any_of(modifiers,
+                          [](const auto& one) { return one.starts_with("iterations:"); }))
+    return {.first_turn = contains(modifiers, "repeats:1") ? 0U : 1U, .turns = 1};
+  if (!order.goal) return {{1}, 1, turns::most_passes - 1, native_seconds, true};
+  TurnPlan plan{{1, 1}, 1, 1 + order.longer_passes.size()};
+  std::ranges::copy(order.longer_passes, std::back_inserter(plan.iterations));
+  return plan;
+}
+
+/// One for each slot, or else one for the whole process.
+std::vector<NativeRun> native_runs(const Sampler& sampler, const Turns* turns) {
+  std::vector<NativeRun> runs(turns != nullptr ? turns->slot_count() : 1, {.iterations = 1});
+  for (Sample& sample : sampler.samples()) {
+    if (sample.benchmark < runs.size()) runs[sample.benchmark].samples.push_back(std::move(sample));
+  }
+  for (std::size_t i = 0; turns != nullptr && i < runs.size(); ++i) {
+    const turns::Slot& slot = turns->slot(i);
+    runs[i].iterations = 0;
+    for (std::uint32_t number = 0; iterations_in(slot.sides[0], number) > 0; ++number) {
+      if (!slot.is_turn(number)) continue;
+      const turns::Pass& pass = slot.sides[0].passes.at(number);
+      const std::int64_t each = std::max<std::int64_t>(pass.totals.iterations / pass.threads, 1);
+      runs[i].iterations += iterations_in(slot.sides[0], number);
+      runs[i].cpu_seconds[each] =
+          (pass.loop_seconds - pass.absent_seconds) / static_cast<double>(each);
+      if (each == runs[i].cpu_seconds.rbegin()->first)
+        runs[i].wall_seconds = pass.loop_seconds / static_cast<double>(each);
+    }
+  }
+  return runs;
+}
 
 double limit_of(const TallyOrder& order) {
   return std::max(order.seconds, order.benchmark.target->process.timeout_seconds.value_or(0));
@@ -69,7 +108,10 @@ class TallyTaker {
 
   std::vector<Batch> batches() {
     std::vector<Batch> all;
-    std::map<std::tuple<const Target*, Callgrind::Goal, int, int>, std::size_t> open;
+    // All benchmarks of a process have one plan, since some may turn out not to be there.
+    using Likeness = std::tuple<const Target*, std::optional<Callgrind::Goal>, int,
+                                std::vector<std::int64_t>, std::size_t>;
+    std::map<Likeness, std::size_t> open;
     std::map<const Target*, std::string> obstacles;
     for (std::size_t i = 0; i < orders_->size(); ++i) {
       const TallyOrder& order = (*orders_)[i];
@@ -77,9 +119,9 @@ class TallyTaker {
       if (!obstacles.contains(&target)) obstacles[&target] = obstacle_to_counting(target);
       results_[i].obstacle = obstacles[&target].empty() ? why_too_long(order) : obstacles[&target];
       if (!results_[i].obstacle.empty()) continue;
-      std::size_t& place =
-          open.try_emplace({&target, order.goal, order.variation, order.tenfolds}, all.size())
-              .first->second;
+      const TurnPlan plan = plan_of(order);
+      const Likeness kind{&target, order.goal, order.variation, plan.iterations, plan.first_turn};
+      std::size_t& place = open.try_emplace(kind, all.size()).first->second;
       if (place < all.size() && (target.is_command || all[place].size() == most_in_a_process))
         place = all.size();
       if (place == all.size()) all.emplace_back();
@@ -110,31 +152,80 @@ class TallyTaker {
     }
   }
 
-  void run_batch(Batch batch, Executor& executor) {
+  /// Null for a command, which is measured whole.
+  std::unique_ptr<Turns> turns_for(const Batch& batch) const {
+    if (target_of(batch).is_command) return nullptr;
+    std::vector<TurnPlan> plans;
+    for (const std::size_t i : batch)
+      plans.insert(plans.end(), (*orders_)[i].benchmark.named->benchmarks.size(),
+                   plan_of((*orders_)[i]));
+    for (int place = 0; TurnPlan & plan : plans) plan.places[0] = place++;
+    return std::make_unique<Turns>(plans, TurnRules{.is_together = false});
+  }
+
+  Job job_for(const Batch& batch, Turns* turns, const fs::path& output) {
     const TallyOrder& first = (*orders_)[batch.front()];
     const Target& target = target_of(batch);
-    while (!batch.empty() && os::interrupt_signal() == 0 && !deadline_.has_passed()) {
-      JobRequest request{.min_time = "0", .output = executor.output_file(), .is_counted = true};
-      for (const std::size_t i : batch)
-        request.raw_names.push_back((*orders_)[i].benchmark.named->raw_name);
-      Job job = target.harness->job(target, request, silent_);
-      job.process.timeout_seconds = limit_of(first);
-      job.log.clear();
-      const Callgrind callgrind(first.goal, first.variation, first.tenfolds);
-      std::size_t shown = 0;
-      JobResult result = executor.run(std::move(job), callgrind, [&](std::size_t finished) {
+    JobRequest request{.min_time = steered_min_time, .output = output};
+    for (const std::size_t i : batch)
+      request.raw_names.push_back((*orders_)[i].benchmark.named->raw_name);
+    Job job = target.harness->job(target, request, silent_);
+    job.process.timeout_seconds = limit_of(first);
+    job.log.clear();
+    // An idle pool would spin, and that is no work.
+    for (const auto& [name, value] :
+         {std::pair("OMP_WAIT_POLICY", "passive"), {"GOMP_SPINCOUNT", "0"}, {"KMP_BLOCKTIME", "0"}})
+      job.process.variables[name] = value;
+    if (!target.substitutes.empty()) watch_inputs(target, job.process);
+    if (turns == nullptr) return job;
+    Strings& arguments = job.process.arguments;
+    arguments.push_back(
+        fmt::format("--benchmark_repetitions={}", plan_of(first).iterations.empty() ? 2 : 1));
+    if (target.flags.interleaved) arguments.emplace_back(no_interleaving_flag);
+    turns->attach(job, 0, output);
+    return job;
+  }
+
+  /// Returns what the process had for each benchmark, or else why it ended.
+  std::pair<JobResult, Tallied> run_process(const Batch& batch, Executor& executor) {
+    const TallyOrder& first = (*orders_)[batch.front()];
+    const std::unique_ptr<Turns> turns = turns_for(batch);
+    Job job = job_for(batch, turns.get(), executor.output_file());
+    const ProcessScope scope = job.scope;
+    job.warmups = 0;
+    std::size_t shown = 0;
+    const auto run = [&](const Instrument& instrument) {
+      JobResult result = executor.run(std::move(job), instrument, [&](std::size_t finished) {
         done_ += finished - std::exchange(shown, finished);
         return !deadline_.has_passed();
       });
       done_ += batch.size() - shown;
+      return result;
+    };
+    if (first.goal) {
+      const Callgrind callgrind(*first.goal, first.variation, scope);
+      const JobResult result = run(callgrind);
+      return {result, {callgrind.tallies(turns.get()), {}, callgrind.explain_failure(result)}};
+    }
+    const Sampler sampler(scope);
+    const JobResult result = run(sampler);
+    return {result,
+            {{},
+             native_runs(sampler, turns.get()),
+             "while it was sampled, it " + describe_failure(result.outcome, result.process)}};
+  }
+
+  void run_batch(Batch batch, Executor& executor) {
+    while (!batch.empty() && os::interrupt_signal() == 0 && !deadline_.has_passed()) {
+      std::pair<JobResult, Tallied> process = run_process(batch, executor);
+      const JobResult& result = process.first;
       const bool has_started = !result.output.executable.library_build_type.empty();
-      std::erase_if(batch, [&](std::size_t i) { return keep(i, result, callgrind); });
+      std::erase_if(batch, [&](std::size_t i) { return keep(i, result, process.second); });
       if (deadline_.has_passed()) break;
       // A process that dies has the first benchmark without a result to blame, if it got so far.
       const std::size_t lost =
           has_started && !result.is_clean() ? std::min<std::size_t>(batch.size(), 1) : batch.size();
-      for (std::size_t i = 0; i < lost; ++i)
-        results_[batch[i]].obstacle = callgrind.explain_failure(result);
+      for (std::size_t i = 0; i < lost; ++i) results_[batch[i]].obstacle = process.second.obstacle;
       batch.erase(batch.begin(), batch.begin() + static_cast<std::ptrdiff_t>(lost));
       done_ -= batch.size();
     }
@@ -143,20 +234,25 @@ class TallyTaker {
   }
 
   /// Returns whether the process got past that order's benchmarks.
-  bool keep(std::size_t order, JobResult& result, const Callgrind& callgrind) {
+  bool keep(std::size_t order, const JobResult& result, Tallied& all) {
     const std::string name = valid_utf8((*orders_)[order].benchmark.named->raw_name);
+    const std::vector<Measurement>& reported = result.output.measurements;
     Tallied& own = results_[order];
-    for (std::size_t i = 0; i < result.tallies.size(); ++i) {
-      const Measurement& one = result.output.measurements[i];
-      if (valid_utf8(one.name) != name) continue;
-      own.tallies.push_back(std::move(result.tallies[i]));
-      if (!own.tallies.back().counts.empty()) continue;
-      own.obstacle =
-          one.ok() ? callgrind.explain_failure({}) : "under Valgrind it said: " + one.message;
-      if (own.tallies.back().has_children)
+    for (std::size_t i = 0; i < reported.size(); ++i) {
+      if (valid_utf8(reported[i].name) != name) continue;
+      if (i < all.native.size()) own.native.push_back(std::move(all.native[i]));
+      if (i >= all.tallies.size()) continue;
+      const Tally& tally =
+          own.tallies.emplace_back(reported[i].ok() ? std::move(all.tallies[i]) : Tally());
+      if (!reported[i].ok()) {
+        own.obstacle = "under Valgrind it said: " + reported[i].message;
+      } else if (tally.has_children) {
         own.obstacle = "its loop starts other processes; measure those as a command";
+      } else if (tally.counts.empty()) {
+        own.obstacle = "benched could not follow its timed loop";
+      }
     }
-    return !own.tallies.empty();
+    return !own.tallies.empty() || !own.native.empty();
   }
 
   const std::vector<TallyOrder>* orders_;
@@ -168,20 +264,6 @@ class TallyTaker {
 };
 
 }  // namespace
-
-int tenfolds_for(std::span<const Tallied> first_passes) {
-  constexpr double most_instructions = 3e6;
-  int tenfolds = 3;
-  for (const Tallied& version : first_passes) {
-    for (const Tally& tally : version.tallies) {
-      if (tally.has_threads || tally.has_other_costs || tally.first_pass.empty()) return 0;
-      const double fits =
-          most_instructions / std::max(tally.first_pass.at(instructions_measure), 1.0);
-      tenfolds = std::clamp(static_cast<int>(std::log10(fits)), 0, tenfolds);
-    }
-  }
-  return tenfolds;
-}
 
 std::vector<Tallied> take_tallies(const std::vector<TallyOrder>& orders, const Deadline& deadline,
                                   Sink& sink) {

@@ -58,6 +58,9 @@ Turns::Turns(std::span<const TurnPlan> plans, const TurnRules& rules)
     for (std::size_t pass = 0; pass < plan.iterations.size(); ++pass)
       slot.iterations.at(pass) = plan.iterations[pass];
     slot.searched_seconds = plan.searched_seconds;
+    slot.searches_tenfold = plan.searches_tenfold;
+    slot.first_turn = static_cast<std::uint32_t>(plan.first_turn);
+    slot.turns = static_cast<std::uint32_t>(plan.turns);
     slot.times_last_pass = plan.times_last_pass;
     slot.starts_at_once = plan.starts_at_once;
     slot.seating = plan.seating;
@@ -84,6 +87,10 @@ void Turns::attach(Job& job, std::size_t side, const fs::path& results) {
     table_->advance(own, turns::ended);
     read(result);
   };
+}
+
+double iterations_in(const turns::SideOfSlot& side, std::size_t pass) {
+  return pass < logged(side) ? static_cast<double>(side.passes.at(pass).totals.iterations) : 0;
 }
 
 bool has_followed(const turns::SideOfSlot& side, const TurnPlan& plan, const Measurement& result) {

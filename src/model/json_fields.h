@@ -47,6 +47,7 @@ void fields(auto& key, Either<FunctionCost> auto& cost) {
   key.required("inclusive", cost.inclusive);
   key.required("calls", cost.calls);
   key.required("allocations", cost.allocations);
+  key.if_set("waiting", cost.waiting);
 }
 
 void fields(auto& key, Either<FunctionChange> auto& function) {
@@ -55,10 +56,18 @@ void fields(auto& key, Either<FunctionChange> auto& function) {
   key.required("base", function.base);
   key.required("head", function.head);
   key.if_set("remark", function.remark);
+  key.if_set("margin", function.margin);
+  key.if_set("blamed", function.is_blamed);
+  key.if_set("local_to", function.local_to);
 }
 
 void fields(auto& key, Either<Cause> auto& cause) {
   key.required("instruction_ratio", cause.instruction_ratio);
+  key.required("functions", cause.functions);
+}
+
+void fields(auto& key, Either<TimeCause> auto& cause) {
+  key.required("kind", cause.kind);
   key.required("functions", cause.functions);
 }
 
@@ -92,6 +101,7 @@ void fields(auto& key, Either<Measurement> auto& measurement) {
   key.if_set("placed", measurement.placed);
   key.if_set("unplaced", measurement.unplaced);
   key.if_set("cause", measurement.cause);
+  key.if_set("time_cause", measurement.time_cause);
   key.if_set("inputs", measurement.inputs);
   key.if_set("rechecks", measurement.rechecks);
 }

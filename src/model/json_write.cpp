@@ -15,8 +15,8 @@ template <class Type>
 bool is_unset(const Type& value) {
   if constexpr (Optional<Type>) {
     return !value.has_value();
-  } else if constexpr (std::is_same_v<Type, bool>) {
-    return !value;
+  } else if constexpr (std::is_arithmetic_v<Type>) {
+    return value == Type();
   } else {
     return value.empty();
   }

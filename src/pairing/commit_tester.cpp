@@ -96,7 +96,7 @@ std::optional<Row> CommitTester::measure(double share, double budget_factor) {
   // A lucky placement would hide the regression from a step.
   request.placements = request.placements.value_or(1);
   // Only a confirmation is shown in the end.
-  request.finds_functions = share == little;
+  request.profiled = share == little ? Profiled::changes : Profiled::none;
   request.budget_seconds = budget_factor * request.budget_seconds.value_or(0);
   request.gate.metrics = {regression_.metric};
   request.gate.fail_if = {

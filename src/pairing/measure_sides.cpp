@@ -1,5 +1,6 @@
 #include "benched/pairing/measure_sides.h"
 
+#include "benched/analysis/causes.h"
 #include "benched/base/hash.h"
 #include "benched/base/units.h"
 #include "benched/checkout/revisions.h"
@@ -9,7 +10,6 @@
 #include "benched/os/interrupt.h"
 #include "benched/pairing/round_runner.h"
 #include "benched/pairing/side_counts.h"
-#include "benched/pairing/side_profiles.h"
 #include "benched/project/identity.h"
 
 namespace benched {
@@ -23,6 +23,8 @@ constexpr double least_budget_starts = 80;
 
 double budget_for(const AbRequest& request, const LoadedSides& loaded) {
   const auto count = static_cast<double>(loaded.matches.size());
+  if (request.profiled == Profiled::all)
+    return (1 - sampled_share) * request.budget_seconds.value_or(usual_sampling_seconds) * count;
   if (request.budget_seconds) return *request.budget_seconds * count;
   double startup = 0;
   for (const Target& target : loaded.head.targets) startup += target.startup.wall_seconds;
@@ -115,21 +117,32 @@ Error too_little_time(const AbRequest& request, const std::string& what_is_neede
                      format_duration(request.max_seconds.value_or(0)), what_is_needed);
 }
 
-/// Notes in `header` what a run says of its rounds. Returns how many benchmarks had them.
-std::size_t take_rounds(const Config& config, const AbRequest& request, const Sides& sides,
-                        LoadedSides& loaded, const Policy& policy, const Deadline& deadline,
-                        RunHeader& header, os::Launcher& launcher, Sink& sink) {
+/// The processes of all rounds.
+struct Rounds {
+  Rounds(const Config& config, const Sides& sides, LoadedSides& loaded, const RoundOptions& options,
+         os::Launcher& launcher, Sink& sink)
+      : copies{FreshCopies(sides.base, config.cache_dir, launcher, sink),
+               FreshCopies(sides.head, config.cache_dir, launcher, sink)},
+        relinker(sides, copies, sink),
+        runner(loaded.matches, options, copies, &relinker, sink) {}
+
+  std::array<FreshCopies, 2> copies;
+  Relinker relinker;
+  RoundRunner runner;
+};
+
+void set_min_time(LoadedSides& loaded, const AbRequest& request) {
   for (Suite* suite : {&loaded.base, &loaded.head}) {
     for (Target& target : suite->targets) {
       if (!target.flags.min_time) target.flags.min_time = request.min_time;
     }
   }
-  std::array copies{FreshCopies(sides.base, config.cache_dir, launcher, sink),
-                    FreshCopies(sides.head, config.cache_dir, launcher, sink)};
-  Relinker relinker(sides, copies, sink);
-  RoundRunner runner(loaded.matches,
-                     {contains(policy.named_measures(), peak_memory_measure), deadline}, copies,
-                     &relinker, sink);
+}
+
+/// Notes in `header` what a run says of its rounds. Returns how many benchmarks had them.
+std::size_t take_rounds(RoundRunner& runner, const AbRequest& request, LoadedSides& loaded,
+                        const Policy& policy, const Deadline& deadline, RunHeader& header,
+                        Sink& sink) {
   Matches all;
   for (MatchedBenchmark& match : loaded.matches) all.push_back(&match);
   const RoundsTaken taken = measure_in_rounds(
@@ -163,29 +176,22 @@ PairedRuns runs_of(const RunHeader& header, Pair pair, const Sides& sides,
   return runs;
 }
 
-void add_causes(Run& head, const std::map<std::string, Cause>& causes, const RunReader& reader) {
-  for (Measurement& measurement : head.measurements) {
+void add_causes(PairedRuns& runs, const Comparison& comparison, const RunReader& reader) {
+  for (Measurement& measurement : runs.head.measurements) {
     Measurement aliased = measurement;
     reader.apply(aliased);
-    if (causes.contains(aliased.id)) measurement.cause = causes.at(aliased.id);
+    const auto profile = std::ranges::find(runs.profiles, aliased.id, &ProfiledBenchmark::id);
+    const auto row = std::ranges::find_if(comparison.rows, [&](const Row& one) {
+      return one.id == aliased.id && one.is_explicable();
+    });
+    if (profile == runs.profiles.end() || row == comparison.rows.end()) continue;
+    const CostTrend trend =
+        row->verdict == Verdict::regressed ? CostTrend::rising : CostTrend::falling;
+    if (profile->timed)
+      measurement.time_cause = time_cause(*profile->timed, profile->counted, trend);
+    if (profile->counted)
+      measurement.cause = count_cause(*profile->counted, measurement.time_cause, trend);
   }
-}
-
-}  // namespace
-
-void check_settings(const Config& config, const AbRequest& request) {
-  const Aliases aliases(config);
-  make_policy(config, request.gate, nullptr);
-  Counting{request.counts}.require_possible();
-}
-
-PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
-                         os::Launcher& launcher, Plugins& plugins, Sink& sink) {
-  const Deadline deadline(request.max_seconds);
-  LoadedSides loaded(config, request.suite, sides, launcher, plugins, sink);
-  PairedRuns runs = measure_matches(config, request, sides, loaded, deadline, launcher, sink);
-  loaded.finish();
-  return runs;
 }
 
 PairedRuns measure_matches(const Config& config, const AbRequest& request, const Sides& sides,
@@ -214,13 +220,21 @@ PairedRuns measure_matches(const Config& config, const AbRequest& request, const
   if (header.shard_count() > 1 && !matches.empty())
     require_gated_pair(matches, policy, loaded.reader);
   if (request.batch) keep_shard(matches, *request.batch, sink);
-  const Counting counting{request.counts, config.counts == true, policy.named_counts(),
-                          request.counts == true, deadline};
+  // A profile has counts of its own.
+  const bool is_default = config.counts == true && request.profiled != Profiled::all;
+  const Counting counting{request.counts, is_default, policy.named_counts(), request.counts == true,
+                          deadline};
   const bool counts_first = counting.is_wanted() && policy.is_of_counts_alone();
   Pair pair{.id = random_id(), .gate = gate_settings(config, flags, nullptr)};
-  if (!counts_first || count_without_rounds(matches, counting, sink))
+  std::optional<Rounds> rounds;
+  if (!counts_first || count_without_rounds(matches, counting, sink)) {
+    set_min_time(loaded, request);
+    rounds.emplace(config, sides, loaded,
+                   RoundOptions{contains(policy.named_measures(), peak_memory_measure), deadline},
+                   launcher, sink);
     pair.intervals = static_cast<std::int64_t>(
-        take_rounds(config, request, sides, loaded, policy, deadline, header, launcher, sink));
+        take_rounds(rounds->runner, request, loaded, policy, deadline, header, sink));
+  }
   const auto finish = [&] {
     if (os::interrupt_signal() != 0) header.status = RunStatus::interrupted;
     header.ended_at = now();
@@ -235,9 +249,33 @@ PairedRuns measure_matches(const Config& config, const AbRequest& request, const
   if (!counting.named.empty() && deadline.has_passed() && os::interrupt_signal() == 0)
     throw too_little_time(request, "the gate needs counts of each benchmark");
   PairedRuns runs = finish();
-  if (request.finds_functions && request.counts != false)
-    add_causes(runs.head, causes_of_regressions(judge(runs), loaded, deadline, sink),
-               loaded.reader);
+  if (request.profiled == Profiled::none || header.mode.dry_run) return runs;
+  const Comparison comparison = judge(runs);
+  ProfileRequest profiles = request.profiled == Profiled::all
+                                ? profiles_of_all(matches, request.budget_seconds)
+                                : profiles_of_changes(comparison, loaded);
+  if (request.counts == false) profiles.counted.clear();
+  profiles.deadline = deadline;
+  runs.profiles =
+      profile_benchmarks(profiles, rounds ? &rounds->runner : nullptr, loaded.reader, sink);
+  add_causes(runs, comparison, loaded.reader);
+  return runs;
+}
+
+}  // namespace
+
+void check_settings(const Config& config, const AbRequest& request) {
+  const Aliases aliases(config);
+  make_policy(config, request.gate, nullptr);
+  Counting{request.counts}.require_possible();
+}
+
+PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
+                         os::Launcher& launcher, Plugins& plugins, Sink& sink) {
+  const Deadline deadline(request.max_seconds);
+  LoadedSides loaded(config, request.suite, sides, launcher, plugins, sink);
+  PairedRuns runs = measure_matches(config, request, sides, loaded, deadline, launcher, sink);
+  loaded.finish();
   return runs;
 }
 

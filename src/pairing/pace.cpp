@@ -80,7 +80,8 @@ TurnPlan Pace::plan(const PaceSetting& setting) {
     return plan;
   }
   // Beside a slow start, longer turns cost little, and come nearer to the steady state.
-  const double spare_seconds = share_of_overhead * setting.startup_seconds / 2;
+  const double spare_seconds =
+      std::max(share_of_overhead * setting.startup_seconds / 2, setting.least_round_seconds);
   iterations_ = std::max(
       iterations_, turns::reachable_iterations(spare_seconds / most_turns / iteration_seconds_));
   if (setting.is_only_tenfold) {

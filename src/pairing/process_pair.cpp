@@ -50,6 +50,7 @@ Job ProcessPair::job_for(const PairOrder& order, std::size_t side, const fs::pat
   const Strings& names = order.raw_names.at(side);
   Job job = target.harness->job(target, {names, order.min_time, output}, *sink_);
   if (names.size() > 1) job.scope = ProcessScope::shared;
+  if (order.is_sampled) job.warmups = 0;
   std::ranges::copy(order.arguments, std::back_inserter(job.process.arguments));
   job.process.variables.insert(order.variables.begin(), order.variables.end());
   copies_->at(side).redirect(target, job.process);
@@ -58,10 +59,9 @@ Job ProcessPair::job_for(const PairOrder& order, std::size_t side, const fs::pat
 }
 
 void ProcessPair::run_together(std::vector<Job> jobs, const std::vector<std::size_t>& sides,
-                               PairResult& result) {
+                               const Instruments& instruments, PairResult& result) {
   std::mutex reading;
   std::atomic<bool> has_one_died = false;
-  const Clock clock;
   for (std::size_t turn = 0; turn < jobs.size(); ++turn) {
     jobs[turn].read = [&, read = std::move(jobs[turn].read)](JobResult& own) {
       // What the other side would go on to measure has no partner.
@@ -74,9 +74,9 @@ void ProcessPair::run_together(std::vector<Job> jobs, const std::vector<std::siz
       result.turns->attach(jobs[turn], sides[turn], executors_.at(turn).output_file());
   }
   for (std::size_t turn = 0; turn < jobs.size(); ++turn)
-    executors_.at(turn).start(std::move(jobs[turn]), clock, [&](std::size_t /*finished*/) {
-      return !deadline_.has_passed() && !has_one_died;
-    });
+    executors_.at(turn).start(
+        std::move(jobs[turn]), *instruments[turn],
+        [&](std::size_t /*finished*/) { return !deadline_.has_passed() && !has_one_died; });
   auto second = std::async(std::launch::async, [&] { return executors_[1].finish(); });
   result.jobs.at(sides[0]) = executors_[0].finish();
   result.jobs.at(sides[1]) = second.get();
@@ -104,19 +104,33 @@ std::optional<PairResult> ProcessPair::run(PairOrder order) {
     jobs.push_back(job_for(order, side, executors_.at(jobs.size()).output_file()));
   pad_paths(jobs, order.plans.empty() ? random_() % 8 * 16 : 0);
   pad_stacks(jobs, random_() % page);
+  Instruments instruments;
+  for (const Job& job : jobs) {
+    if (order.is_sampled) {
+      instruments.push_back(std::make_unique<Sampler>(job.scope));
+    } else {
+      instruments.push_back(std::make_unique<Clock>());
+    }
+  }
 
   if (order.rules.is_together) {
-    run_together(std::move(jobs), sides, result);
+    run_together(std::move(jobs), sides, instruments, result);
   } else {
     for (std::size_t turn = 0; turn < jobs.size() && !is_stopped(); ++turn) {
       Executor& executor = executors_.at(turn);
       if (result.turns) result.turns->attach(jobs[turn], sides[turn], executor.output_file());
       result.jobs.at(sides[turn]) =
-          executor.run(std::move(jobs[turn]), Clock(),
+          executor.run(std::move(jobs[turn]), *instruments[turn],
                        [&](std::size_t /*finished*/) { return !deadline_.has_passed(); });
     }
   }
-  return is_stopped() ? std::nullopt : std::optional(std::move(result));
+  if (is_stopped()) return std::nullopt;
+  for (std::size_t turn = 0; const std::size_t side : sides) {
+    if (const auto* sampler = dynamic_cast<const Sampler*>(instruments[turn++].get()))
+      result.samples.at(side) =
+          sampler->samples(copies_->at(side).files_of(*order.targets.at(side)));
+  }
+  return result;
 }
 
 }  // namespace benched

@@ -69,6 +69,37 @@ bool has_failed_as_a_whole(const PairOrder& order, const PairResult& result) {
   });
 }
 
+/// Nothing where a side did not make the passes of the plan.
+std::vector<SampledRound::Turn> turns_of(const PairResult& result, std::size_t slot_number) {
+  const turns::Slot& slot = result.turns->slot(slot_number);
+  std::vector<SampledRound::Turn> turns;
+  for (std::uint32_t pass = slot.first_turn; slot.is_turn(pass); ++pass) {
+    SampledRound::Turn turn;
+    for (const std::size_t side : {0, 1}) {
+      if (slot.sides.at(side).place < 0) continue;
+      turn.iterations.at(side) = iterations_in(slot.sides.at(side), pass);
+      std::ranges::copy_if(
+          result.samples.at(side), std::back_inserter(turn.samples.at(side)),
+          [&](const Sample& one) { return one.benchmark == slot_number && one.pass == pass; });
+    }
+    if (std::ranges::min(turn.iterations) == 0) break;
+    turns.push_back(std::move(turn));
+  }
+  return turns;
+}
+
+void take_samples(SampledRound& round, Fate fate, const PairOrder& order, const PairResult& result,
+                  std::size_t slot_number) {
+  if (fate != Fate::measured) {
+    round.obstacle = "it fails while it is sampled";
+  } else if (result.turns) {
+    round.turns = turns_of(result, slot_number);
+  } else if (order.targets[1]->is_command) {
+    round.turns = {{result.samples}};
+  }
+  if (!round.turns.empty()) round.obstacle.clear();
+}
+
 }  // namespace
 
 void RoundRunner::step_down(Member& member, Shape shape, const char* reason) {
@@ -98,6 +129,9 @@ void RoundRunner::take_results(Program& program, const Group& group, const PairO
     if (i == parted_at) {
       step_down(member, Shape::apart, "needs too much memory, or waits for the other side");
       member.has_own_process = true;
+    } else if (sampled_) {
+      member.is_pending = false;
+      take_samples((*sampled_)[member.match], fate, order, result, i);
     } else if (fate >= Fate::failed_on_one_side && !is_last_resort) {
       step_down(member, fate == Fate::failed ? Shape::plain : next, "failed in company");
       member.has_own_process |= member.shape == Shape::plain;

@@ -12,6 +12,8 @@ namespace {
 /// For a program that is left to itself.
 constexpr double plain_seconds = 0.01;
 constexpr std::size_t most_samples_of_a_placement = 5;
+/// For some five hundred samples of each side.
+constexpr double sampled_round_seconds = 0.05;
 /// Each side may have this share of the memory that is free.
 constexpr double memory_share = 0.4;
 
@@ -123,14 +125,14 @@ std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
   return groups;
 }
 
-PaceSetting RoundRunner::setting_for(const Program& program, const Group& group) {
+PaceSetting RoundRunner::setting_for(const Program& program, const Group& group) const {
   const std::string asked = program.newest().flags.min_time.value_or("");
-  return {parse_number(asked).value_or(0),
-          program.startup_seconds() / static_cast<double>(group.members.size()),
-          program.is_only_tenfold};
+  const double startup = program.startup_seconds() / static_cast<double>(group.members.size());
+  return {parse_number(asked).value_or(0), startup, program.is_only_tenfold,
+          sampled_ ? std::max(sampled_round_seconds, startup) : 0};
 }
 
-void RoundRunner::order_plain(PairOrder& order, const Program& program, const Group& group) {
+void RoundRunner::order_plain(PairOrder& order, const Program& program, const Group& group) const {
   const double seconds = std::max(plain_seconds, setting_for(program, group).startup_seconds / 4);
   order.min_time = program.newest().flags.min_time.value_or(fmt::format("{:.3f}", seconds));
   if (const std::int64_t known = group.members.front()->iterations;
@@ -142,7 +144,9 @@ void RoundRunner::order_plain(PairOrder& order, const Program& program, const Gr
 }
 
 PairOrder RoundRunner::order_for(const Program& program, const Group& group) const {
-  PairOrder order{.targets = {program.targets[0], program.targets[1]}, .placement = placement_};
+  PairOrder order{.targets = {program.targets[0], program.targets[1]},
+                  .placement = placement_,
+                  .is_sampled = sampled_.has_value()};
   const PaceSetting setting = setting_for(program, group);
   for (Member* member : group.members) {
     TurnPlan plan = member->pace.plan(setting);
@@ -165,8 +169,7 @@ PairOrder RoundRunner::order_for(const Program& program, const Group& group) con
   }
   const std::string asked = program.newest().flags.min_time.value_or("");
   order.min_time = asked.ends_with('x') ? asked : steered_min_time;
-  if (program.newest().flags.interleaved)
-    order.arguments.emplace_back("--benchmark_enable_random_interleaving=false");
+  if (program.newest().flags.interleaved) order.arguments.emplace_back(no_interleaving_flag);
   if (program.is_only_tenfold)
     order.arguments.push_back(fmt::format("--benchmark_repetitions={}", tenfold_repetitions));
   order.rules = {.is_together = group.shape == Shape::turns,
@@ -204,7 +207,7 @@ bool RoundRunner::run_group(Program& program, const Group& group) {
   return true;
 }
 
-bool RoundRunner::sample(const Matches& matches) {
+bool RoundRunner::measure(const Matches& matches) {
   if (!cpus_.empty())
     std::ranges::rotate(cpus_, cpus_.begin() + static_cast<int>(random_() % cpus_.size()));
   for (auto& [match, member] : members_) member.is_pending = false;
@@ -224,7 +227,7 @@ bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> p
   placement_ = placement;
   if (!placement) {
     if (relinker_ != nullptr) relinker_->restore();
-    return sample(matches);
+    return measure(matches);
   }
   const Stopwatch stopwatch;
   relinker_->place(matches, *placement);
@@ -237,10 +240,27 @@ bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> p
   // several.
   std::size_t samples = 0;
   do {
-    if (!sample(matches)) return false;
+    if (!measure(matches)) return false;
   } while (++samples < most_samples_of_a_placement && stopwatch.seconds() < 2 * link_seconds);
   for (MatchedBenchmark* match : matches) ++match->placements;
   return true;
+}
+
+std::optional<SampledRounds> RoundRunner::run_sampled_round(const Matches& matches) {
+  sampled_.emplace();
+  Matches followed;
+  for (MatchedBenchmark* match : matches) {
+    Member& member = members_.at(match);
+    member.pace.settle();
+    (*sampled_)[match].obstacle =
+        "benched cannot follow its timed loop, as with Catch2, a static or sanitized program, or "
+        "two benchmarks of one name";
+    if (member.shape != Shape::plain || match->newest().target->is_command)
+      followed.push_back(match);
+  }
+  const bool is_complete = run_round(followed, std::nullopt);
+  std::optional<SampledRounds> rounds = std::exchange(sampled_, std::nullopt);
+  return is_complete ? std::move(rounds) : std::nullopt;
 }
 
 std::optional<std::string> RoundRunner::obstacle_to_placing(const MatchedBenchmark& match) {

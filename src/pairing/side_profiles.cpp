@@ -1,94 +1,204 @@
 #include "benched/pairing/side_profiles.h"
 
-#include "benched/measure/tallies.h"
+#include <ranges>
+
+#include "benched/analysis/causes.h"
+#include "benched/measure/sample_profiler.h"
+#include "benched/model/metric.h"
 #include "benched/os/interrupt.h"
 
 namespace benched {
 namespace {
 
-constexpr std::size_t most_profiled = 10;
-constexpr std::size_t most_functions = 3;
+constexpr std::size_t most_profiled_changes = 10;
+/// With fewer in a round, no budget would be enough.
+constexpr std::size_t fewest_samples = 3;
 
-/// One for each version of each, in order.
-std::vector<Tallied> take_profiles(const std::vector<Versions>& benchmarks, double seconds,
-                                   const Deadline& deadline, Sink& sink) {
-  std::vector<TallyOrder> orders;
-  for (const Versions& versions : benchmarks) {
-    for (const ListedBenchmark& one : versions)
-      orders.push_back({one, Callgrind::Goal::first_pass, 0, seconds});
+/// The sampled rounds of one benchmark.
+struct Sampling {
+  /// The profile of each turn, by round.
+  std::vector<std::vector<ProfilePair>> rounds;
+  std::string obstacle;
+
+  void add(const SampledRound& round, SampleProfiler& profiler) {
+    obstacle = round.obstacle;
+    std::size_t samples = 0;
+    std::vector<ProfilePair> turns;
+    for (const SampledRound::Turn& turn : round.turns) {
+      ProfilePair& profiles = turns.emplace_back();
+      for (const std::size_t side : {0, 1}) {
+        samples += turn.samples.at(side).size();
+        for (const Sample& sample : turn.samples.at(side))
+          profiler.add(profiles.at(side), sample, 1 / turn.iterations.at(side));
+      }
+    }
+    if (obstacle.empty() && rounds.empty() && samples < fewest_samples)
+      obstacle = "it is over too soon to be sampled, or is a static program";
+    if (obstacle.empty()) rounds.push_back(std::move(turns));
   }
-  // The same iterations as when it is counted.
-  const std::vector<Tallied> first_passes = take_tallies(orders, deadline, sink);
-  for (std::size_t first = 0; const Versions& versions : benchmarks) {
-    const int tenfolds = tenfolds_for(std::span(first_passes).subspan(first, versions.size()));
-    for (const ListedBenchmark& one : versions)
-      orders[first++] = {one, Callgrind::Goal::profile, 0, seconds, tenfolds};
+
+  /// Rounds differ more than the turns of one do. So turns serve only where rounds are too few.
+  [[nodiscard]] std::vector<ProfilePair> stretches() const {
+    std::vector<ProfilePair> all;
+    for (const std::vector<ProfilePair>& turns : rounds) {
+      if (rounds.size() >= fewest_stretches) {
+        all.push_back(mean_of(turns));
+      } else {
+        all.insert(all.end(), turns.begin(), turns.end());
+      }
+    }
+    return all;
   }
-  return take_tallies(orders, deadline, sink);
+};
+
+using Samplings = std::map<const MatchedBenchmark*, Sampling>;
+
+Samplings sample_in_rounds(RoundRunner& runner, const ProfileRequest& request, Sink& sink) {
+  SampleProfiler profiler;
+  Samplings all;
+  Matches open = request.timed;
+  std::erase_if(open, [](const MatchedBenchmark* match) {
+    return !std::ranges::all_of(match->versions(),
+                                [](const auto& one) { return one.named->has_ok(); });
+  });
+  for (double seconds_each = 0; !open.empty();) {
+    sink.progress({.done = request.timed.size() - open.size(),
+                   .total = request.timed.size(),
+                   .current = "sampling",
+                   .is_frequent = true});
+    const Stopwatch stopwatch;
+    const std::optional<SampledRounds> rounds = runner.run_sampled_round(open);
+    if (!rounds) break;
+    for (const MatchedBenchmark* match : open) all[match].add(rounds->at(match), profiler);
+    const double last = stopwatch.seconds() / static_cast<double>(open.size());
+    seconds_each += last;
+    std::erase_if(open, [&](const MatchedBenchmark* match) {
+      const Sampling& own = all[match];
+      if (!own.obstacle.empty()) return true;
+      if (seconds_each + last > request.sampling_seconds)
+        return own.stretches().size() >= fewest_stretches;
+      return request.stops_when_found && own.rounds.size() >= fewest_stretches &&
+             is_mostly_explained(compare_times(own.stretches()));
+    });
+  }
+  return all;
+}
+
+/// The sampler's interruptions stretch all times alike, by some ten percent. The rounds without it
+/// tell by how much, unless what they time is something else, such as a manual time.
+void correct_for_sampling(std::vector<ProfilePair>& stretches, const MatchedBenchmark& match) {
+  constexpr double most_stretched = 1.4;
+  double timed = 0;
+  for (const auto& [target, named] : match.versions()) {
+    for (const Measurement& one : named->selected() | std::views::take(1))
+      timed += read_metric(one, {.measure = time_measure}).value_or(Reading{}).value;
+  }
+  const auto [base, head] = mean_of(stretches);
+  const double factor = (base.total() + head.total()) / timed;
+  if (!(factor > 1 && factor < most_stretched)) return;
+  for (Profile& profile : stretches | std::views::join) profile.divide(factor);
+}
+
+std::string failure_of(const MatchedBenchmark& match, std::size_t index) {
+  for (const auto& [target, named] : match.versions()) {
+    if (index >= named->benchmarks.size()) continue;
+    if (const auto& one = named->benchmarks[index]; one && !one->ok())
+      return join_known({"its status is " + name_of(one->status), one->message}, ": ");
+  }
+  return "there was no time left";
+}
+
+using TrueCounts = std::map<const NamedBenchmarks*, std::vector<TrueCount>>;
+
+TrueCounts count_functions(const ProfileRequest& request, Sink& sink) {
+  if (!find_valgrind() || os::interrupt_signal() != 0) return {};
+  std::vector<Versions> versions;
+  for (const MatchedBenchmark* match : request.counted) {
+    if (match->has_ok_side()) versions.push_back(match->versions());
+  }
+  return take_true_counts(
+      versions, {Callgrind::Goal::profile, request.counting_seconds, request.deadline}, sink);
+}
+
+void add_counts(ProfiledBenchmark& benchmark, const MatchedBenchmark& match, std::size_t index,
+                const TrueCounts& counts) {
+  ProfilePair profiles;
+  for (const std::size_t side : {0, 1}) {
+    if (match.sides.at(side).named == nullptr) continue;
+    const auto found = counts.find(match.sides.at(side).named);
+    if (found == counts.end() || index >= found->second.size()) return;
+    const TrueCount& count = found->second[index];
+    benchmark.why_uncounted = count.obstacle;
+    if (count.samples.empty()) return;
+    profiles.at(side) = count.samples.front().profile;
+  }
+  benchmark.counted = compare_counts(std::move(profiles));
 }
 
 }  // namespace
 
-std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
-                                                  const RunReader& reader, double seconds,
-                                                  const Deadline& deadline, Sink& sink) {
-  const std::vector<Tallied> results = take_profiles(benchmarks, seconds, deadline, sink);
+ProfileRequest profiles_of_changes(const Comparison& comparison, LoadedSides& loaded) {
+  ProfileRequest request{.sampling_seconds = usual_sampling_seconds, .stops_when_found = true};
+  std::vector<const Row*> changes;
+  for (const Row& row : comparison.rows) {
+    if (row.is_explicable()) changes.push_back(&row);
+    if (row.is_counted) request.counting_seconds = patient_seconds;
+  }
+  // The rows are worst first, which would put the largest improvements last.
+  std::ranges::stable_sort(changes, std::greater(), [](const Row* row) {
+    return std::pair(row->verdict == Verdict::regressed, std::abs(row->worsening.value_or(1)));
+  });
+  std::map<std::string, MatchedBenchmark*> by_id;
+  for (MatchedBenchmark& match : loaded.matches) {
+    for (const auto& [base, head] : match.ok_pairs(loaded.reader)) by_id[head.id] = &match;
+  }
+  for (const Row* row : changes) {
+    MatchedBenchmark* match = by_id[row->id];
+    if (match == nullptr) continue;
+    if (request.counted.size() < most_profiled_changes) add_once(request.counted, match);
+    if (!row->is_counted && contains(request.counted, match)) add_once(request.timed, match);
+  }
+  return request;
+}
+
+ProfileRequest profiles_of_all(std::vector<MatchedBenchmark>& matches,
+                               std::optional<double> budget_seconds) {
+  Matches in_head;
+  for (MatchedBenchmark& match : matches) {
+    if (match.sides[1].named != nullptr) in_head.push_back(&match);
+  }
+  return {in_head, in_head, sampled_share * budget_seconds.value_or(usual_sampling_seconds), false,
+          patient_seconds};
+}
+
+std::vector<ProfiledBenchmark> profile_benchmarks(const ProfileRequest& request,
+                                                  RoundRunner* runner, const RunReader& reader,
+                                                  Sink& sink) {
+  Samplings samplings = runner != nullptr ? sample_in_rounds(*runner, request, sink) : Samplings();
+  const TrueCounts counts = count_functions(request, sink);
+  Matches matches = request.timed;
+  for (MatchedBenchmark* match : request.counted) add_once(matches, match);
   std::vector<ProfiledBenchmark> profiled;
-  std::size_t next = 0;
-  for (const Versions& versions : benchmarks) {
-    const Tallied& base = results[next];
-    const Tallied& head = results[(next += versions.size()) - 1];
-    const auto& listed = versions.back().named->benchmarks;
-    for (std::size_t i = 0; i < listed.size(); ++i) {
-      std::optional<Measurement> benchmark = listed[i];
+  for (const MatchedBenchmark* match : matches) {
+    const auto& [target, named] = match->newest();
+    for (std::size_t i = 0; i < named->benchmarks.size(); ++i) {
+      std::optional<Measurement> benchmark = named->benchmarks[i];
       // The parts that a command reports have no process of their own.
-      if (!benchmark || (i > 0 && versions.back().target->is_command)) continue;
+      if (!benchmark || (i > 0 && target->is_command)) continue;
       reader.apply(*benchmark);
-      const auto has_it = [&](const Tallied& side) {
-        return i < side.tallies.size() && !side.tallies[i].counts.empty();
-      };
-      ProfiledBenchmark& one = profiled.emplace_back(ProfiledBenchmark{benchmark->id, versions});
-      if (has_it(base) && has_it(head)) {
-        one.difference = compare_profiles(&base == &head ? Profile() : base.tallies[i].profile,
-                                          head.tallies[i].profile);
+      ProfiledBenchmark& one =
+          profiled.emplace_back(ProfiledBenchmark{benchmark->id, match->sides[0].named != nullptr});
+      if (const Sampling& sampling = samplings[match]; !sampling.rounds.empty()) {
+        std::vector<ProfilePair> stretches = sampling.stretches();
+        correct_for_sampling(stretches, *match);
+        one.timed = compare_times(stretches);
       } else {
-        one.obstacle = (has_it(head) ? base : head).obstacle;
+        one.why_untimed = sampling.obstacle.empty() ? failure_of(*match, i) : sampling.obstacle;
       }
+      add_counts(one, *match, i, counts);
     }
   }
   return profiled;
-}
-
-std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
-                                                   const LoadedSides& sides,
-                                                   const Deadline& deadline, Sink& sink) {
-  std::set<std::string> ids;
-  for (const Row& row : comparison.rows) {
-    if (row.is_explicable() && row.instruction_ratio != 1 && ids.size() < most_profiled)
-      ids.insert(row.id);
-  }
-  if (ids.empty() || !find_valgrind() || os::interrupt_signal() != 0) return {};
-  std::vector<Versions> worst;
-  for (const MatchedBenchmark& match : sides.matches) {
-    if (std::ranges::any_of(match.ok_pairs(sides.reader),
-                            [&](const auto& pair) { return ids.contains(pair[1].id); }))
-      worst.push_back(match.versions());
-  }
-  const bool has_counts = std::ranges::any_of(comparison.rows, &Row::is_counted);
-  std::map<std::string, Cause> causes;
-  for (const ProfiledBenchmark& one : profile_benchmarks(
-           worst, sides.reader, has_counts ? patient_seconds : casual_seconds, deadline, sink)) {
-    if (!one.difference) continue;
-    // A few instructions in a million explain nothing.
-    const double least = 0.001 * one.difference->base.total();
-    causes[one.id].instruction_ratio =
-        std::max(one.difference->head.total(), 1.0) / std::max(one.difference->base.total(), 1.0);
-    std::vector<FunctionChange>& top = causes[one.id].functions;
-    for (const FunctionChange& function : one.difference->functions) {
-      if (function.change() > least && top.size() < most_functions) top.push_back(function);
-    }
-  }
-  return causes;
 }
 
 }  // namespace benched

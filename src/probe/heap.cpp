@@ -43,11 +43,11 @@ struct Slab {
   std::size_t generation;
 };
 
+/// Whose allocator serves the program: the probe's, a shared library's, or one that is linked in.
 enum class Owner { undecided, deciding, probe, library, program };
 
 Owner owner = Owner::undecided;
 volatile bool was_asked_to_free = false;
-Allocations allocations;
 std::atomic_flag is_locked;
 std::size_t generation = 0;
 Slab* newest_slab = nullptr;
@@ -171,12 +171,12 @@ void return_block(void* block) {
   owner = Owner::deciding;
   // A program's own `free` comes before the probe's, and that of another allocator after it.
   reinterpret_cast<decltype(&free)>(dlsym(RTLD_DEFAULT, "free"))(nullptr);
-  if (!was_asked_to_free || dlsym(RTLD_NEXT, "free") != dlsym(RTLD_NEXT, "__libc_free")) {
-    owner = Owner::program;
-  } else {
-    const bool is_benchmark = results_file() != nullptr && ask(Request::is_valgrind) != 0;
-    owner = is_benchmark ? Owner::probe : Owner::library;
-  }
+  // tcmalloc and mimalloc also have the C library's private names, but not this one.
+  const bool is_c_library =
+      file_of(dlsym(RTLD_NEXT, "free")) == file_of(dlsym(RTLD_NEXT, "gnu_get_libc_version"));
+  const bool is_benchmark = !is_whole_process_counted() && ask(Request::is_valgrind) != 0;
+  owner = is_c_library && is_benchmark ? Owner::probe : Owner::library;
+  if (!was_asked_to_free) owner = Owner::program;
 }
 
 [[gnu::always_inline]] inline bool is_own_heap() {
@@ -184,21 +184,9 @@ void return_block(void* block) {
   return owner == Owner::probe;
 }
 
-[[gnu::always_inline]] inline void count(std::size_t bytes) {
-  if (!is_counting) return;
-  ++allocations.calls;
-  allocations.bytes += bytes;
-}
-
 }  // namespace
 
-Allocations take_allocations() {
-  const Allocations taken = allocations;
-  allocations = {};
-  return taken;
-}
-
-bool sees_allocations() { return is_own_heap() || owner == Owner::library; }
+bool sees_malloc() { return is_own_heap() || owner == Owner::library; }
 
 void renew_heap() {
   const Lock lock;
@@ -221,6 +209,7 @@ extern "C" {
 
 void* malloc(std::size_t size) noexcept {
   static decltype(malloc)* real = nullptr;
+  has_called_malloc = true;
   count(size);
   return is_own_heap() ? take_block(size) : next(real, "malloc")(size);
 }

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <array>
 #include <cstdint>
 #include <ctime>
+#include <utility>
 
-/// The library that benched preloads into a program under Callgrind. It marks the timed loops,
-/// fixes their iterations and counts allocations. It uses only the C library, and outside Valgrind
+#include "../preload/next.h"
+
+/// The library that benched preloads into a program under Callgrind. It marks the timed loops
+/// and counts allocations. It uses only the C library, and outside Valgrind
 /// it passes every call on. docs/methods/statistics.md gives the method, and measure/callgrind.cpp
 /// reads its marks.
 namespace benched::probe {
@@ -47,17 +48,19 @@ enum class Request : std::uintptr_t {
 /// and else after it. With the same ones for on and off, the sums agree.
 [[gnu::noinline]] inline void toggle_counting() { ask(Request::toggle_counting); }
 
-/// The function that one of the probe's stands in front of.
-template <class Function>
-Function* next(Function*& known, const char* name) {
-  if (known == nullptr) known = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-  return known;
+using preload::next;
+
+/// Stands for the loaded file that holds it.
+inline const void* file_of(const void* function) {
+  Dl_info facts{};
+  dladdr(function, &facts);
+  return facts.dli_fbase;
 }
 
-/// The file that Google Benchmark reports to. Null where the whole process is counted.
-const char* results_file();
 /// The number in that environment variable.
 std::uintptr_t setting(const char* name);
+/// Otherwise only timed loops are.
+inline bool is_whole_process_counted() { return setting("BENCHED_PROBE_LOOPS") == 0; }
 /// Processes that differ in it get other addresses and seeds, to show counts that depend on those.
 inline std::uintptr_t variation() { return setting("BENCHED_PROBE_VARIATION") % 8; }
 
@@ -66,15 +69,28 @@ struct Allocations {
   std::uint64_t bytes = 0;
 };
 
+inline Allocations allocations;
+inline volatile bool has_called_malloc = false;
+
 /// Since they were last taken, by threads that were counting.
-Allocations take_allocations();
-/// False in a program with an allocator of its own.
+inline Allocations take_allocations() { return std::exchange(allocations, {}); }
+/// Finds out how the program's `operator new` gets its memory.
+void inspect_operator_new();
+/// False in a program that has an allocator linked in.
 bool sees_allocations();
+/// The same, for all but `operator new`.
+bool sees_malloc();
 /// From here on, memory is handed out as in a new process.
 void renew_heap();
 
 /// Whether Callgrind counts what this thread does.
 [[gnu::tls_model("initial-exec")]] inline thread_local bool is_counting = true;
+
+[[gnu::always_inline]] inline void count(std::size_t bytes) {
+  if (!is_counting) return;
+  ++allocations.calls;
+  allocations.bytes += bytes;
+}
 
 /// What the kernel says, whatever the probe lets the program see.
 std::int64_t nanoseconds_of(clockid_t clock);

@@ -39,6 +39,7 @@ int main_on_aligned_stack(int count, char** arguments, char** variables) {
   constexpr std::uintptr_t page = 4096;
   const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   const void* padding = alloca(top % (16 * page) + variation() * page);
+  if (ask(Request::is_valgrind) != 0) inspect_operator_new();
   const int code = real_main(count, arguments, variables);
   asm volatile("" : : "r"(padding) : "memory");
   return code;
@@ -48,7 +49,7 @@ int main_on_aligned_stack(int count, char** arguments, char** variables) {
   if (ask(Request::is_valgrind) == 0) return;
   seconds_ahead = 2 * static_cast<time_t>(variation());
   // Google Benchmark would start itself again to do this.
-  if (results_file() != nullptr) personality(personality(~0U) | ADDR_NO_RANDOMIZE);
+  if (!is_whole_process_counted()) personality(personality(~0U) | ADDR_NO_RANDOMIZE);
   counted_process = getpid();
   pthread_atfork(nullptr, nullptr, [] {
     counted_process = getpid();
@@ -60,8 +61,6 @@ int main_on_aligned_stack(int count, char** arguments, char** variables) {
 [[gnu::destructor]] void end_process() { dump_process(); }
 
 }  // namespace
-
-const char* results_file() { return std::getenv("BENCHED_PROBE_RESULTS"); }
 
 std::uintptr_t setting(const char* name) {
   const char* text = std::getenv(name);
@@ -81,8 +80,8 @@ bool has_other_threads_run(std::int64_t nanoseconds) {
 }
 
 bool dump_process() {
-  if (results_file() != nullptr || counted_process != getpid()) return false;
-  dump_counts(has_other_threads_run(0) ? "process 0 1" : "process 0 0");
+  if (!is_whole_process_counted() || counted_process != getpid()) return false;
+  dump_counts(has_other_threads_run(0) ? "process 0 0 1" : "process 0 0 0");
   return true;
 }
 

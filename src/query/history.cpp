@@ -101,6 +101,12 @@ const RunHeader& History::header(const StoreEntry& entry) {
   return headers_.emplace(&entry, read_header(*store_, entry)).first->second;
 }
 
+const Run* History::find(const std::string& run_id) {
+  const auto entry =
+      std::ranges::find(entries_, run_id, [](const StoreEntry& one) { return one.key.run_id; });
+  return entry != entries_.end() ? &load(*entry) : nullptr;
+}
+
 const Run& History::load(const StoreEntry& entry) {
   const auto found = runs_.find(&entry);
   if (found != runs_.end()) return found->second;

@@ -61,7 +61,7 @@ std::string render_rows(const std::vector<Row>& rows, const os::Terminal& termin
                    {name_of(row.verdict), style_of(row.verdict)},
                    {join_known({label_text(row), remark_on(row)}, "; "),
                     row.gate_failed || row.undecided ? Style::red : Style::dim}});
-    for (const FunctionChange& function : row.functions) table.add_detail(function_text(function));
+    for (const std::string& function : function_lines(row)) table.add_detail(function);
   }
   return table.render(terminal);
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "benched/model/cause.h"
+#include "benched/analysis/causes.h"
 #include "benched/model/json.h"
 
 namespace benched {
 
-Json functions_json(const std::vector<FunctionChange>& functions, bool has_base = true);
+Json functions_json(const std::vector<FunctionFigures>& functions, bool has_base = true);
 
 }  // namespace benched

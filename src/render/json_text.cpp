@@ -30,6 +30,7 @@ Json row_json(const Row& row) {
   if (row.is_unplaced) json["caveat"] = "placement not ruled out";
   if (row.instruction_ratio) json["instruction_ratio"] = *row.instruction_ratio;
   if (!row.functions.empty()) json["functions"] = functions_json(row.functions);
+  if (!row.kind_of_change.empty()) json["kind_of_change"] = row.kind_of_change;
   if (!row.base_id.empty()) json["base_id"] = row.base_id;
   if (!row.base_id.empty() || !row.section.empty()) json["section"] = row.section;
   if (!row.label.empty()) json["label"] = row.label;

@@ -29,8 +29,8 @@ std::string table_row(const Row& row) {
       row.gate_failed ? "**" + name_of(row.verdict) + "**" : name_of(row.verdict);
   const std::string remark = remark_on(row);
   std::string functions;
-  for (const FunctionChange& function : row.functions)
-    functions += fmt::format("| ↳ {} | | | | | | |\n", markdown_text(function_text(function)));
+  for (const std::string& function : function_lines(row))
+    functions += fmt::format("| ↳ {} | | | | | | |\n", markdown_text(function));
   return fmt::format(
       "| {} | {} | {} | {} | {} | {} | {}{} |\n{}",
       markdown_text(join_known(

@@ -89,8 +89,8 @@ std::string render_bisection(const Bisection& bisection, const os::Terminal& ter
     text += line(commit.hash + " " + commit.subject_line, 2, Style::bold);
   if (const auto& effect = bisection.effect) {
     text += line(values_of(*effect), 2, Style::red);
-    for (const FunctionChange& function : effect->functions)
-      text += list_item(function_text(function), terminal);
+    for (const std::string& function : function_lines(*effect))
+      text += list_item(function, terminal);
     text += render_explain_command(bisection.explain_command, terminal);
     if (effect->worsening > 2 * bisection.overall.worsening.value_or(INFINITY)) {
       text += line(
@@ -124,6 +124,7 @@ std::string render_bisection_json(const Bisection& bisection) {
                   {"overall_ratio", or_null(bisection.overall.ratio)},
                   {"overall_verdict", name_of(bisection.overall.verdict)},
                   {"functions", functions_json(row.functions)},
+                  {"kind_of_change", text_or_null(row.kind_of_change)},
                   {"skipped", hashes_of(bisection.skipped)},
                   {"skip_reasons", bisection.skip_reasons}};
   return printed(json);

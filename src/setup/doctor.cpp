@@ -56,7 +56,7 @@ std::vector<Check> check_programs() {
   constexpr std::array<std::pair<const char*, const char*>, 6> uses{
       {{"git", "fetching, and pushing a history's branch"},
        {"cmake", "building other commits of a CMake project"},
-       {"valgrind", "counting instructions, and `explain`"},
+       {"valgrind", "counting instructions"},
        {"curl", "downloading an experiment's data"},
        {"rclone", "a history in an object store"},
        {"duckdb", "exporting Parquet"}}};

@@ -129,7 +129,7 @@ void name_failed_changes(ChangeHistory& history) {
 }  // namespace
 
 ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strings& missing_items,
-                            const Policy& policy) {
+                            const std::set<std::string>& paired, const Policy& policy) {
   ChangeHistory history{std::move(built.report), {}, {policy.is_gate()}};
   GateOutcome& gate = history.gate;
   gate.failures = std::move(built.problems);
@@ -149,6 +149,9 @@ ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strin
         {suite.measurements[index].id, history.report.benchmarks[index].skipped.empty()
                                            ? "no series that is long enough has the gated metric"
                                            : "skipped"});
+  std::erase_if(gate.unjudged, [&](const Unjudged& one) { return paired.contains(one.id); });
+  const bool has_only_pairs = !paired.empty() && gate.judged.empty() && gate.unjudged.empty();
+  gate.judged.insert(paired.begin(), paired.end());
   for (const Change& change : findings.hidden) {
     gate.unjudged.push_back(
         {suite.measurements[change.benchmark].id,
@@ -167,7 +170,8 @@ ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strin
                                      findings.short_series + findings.series, length_advice()));
   }
   if (gate.is_gate) {
-    check_length(history, built.newer_pairs + count_newer_dirty_commits(history.report), policy);
+    if (!has_only_pairs)
+      check_length(history, built.newer_pairs + count_newer_dirty_commits(history.report), policy);
     check_missing(gate, missing_items, policy);
   }
   if (const auto& failure = built.newer_failure) {

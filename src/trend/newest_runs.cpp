@@ -41,6 +41,16 @@ std::uint32_t newest_order(const Report& report) {
   return newest;
 }
 
+Strings accepted_since(const Report& report, std::uint32_t order) {
+  Strings globs;
+  for (const ReportAcceptance& acceptance : report.acceptances) {
+    if (acceptance.order <= order) continue;
+    std::ranges::copy(acceptance.benchmarks.empty() ? Strings{"*"} : acceptance.benchmarks,
+                      std::back_inserter(globs));
+  }
+  return globs;
+}
+
 std::optional<RunKey> newer_failure(History& history, const Report& report) {
   const std::uint32_t newest = newest_order(report);
   // Hosted runners have no names and differ from job to job, so they count as one.
@@ -124,16 +134,11 @@ Strings recently_missing(History& history, const Report& report, Policy policy) 
   const std::uint32_t newest = newest_order(report);
   const std::uint32_t oldest = newest - std::min<std::uint32_t>(newest, stats::shortest_level);
   const auto places = places_since(report, oldest);
-  for (const ReportAcceptance& acceptance : report.acceptances) {
-    if (acceptance.order <= oldest) continue;
-    std::ranges::copy(acceptance.benchmarks.empty() ? Strings{"*"} : acceptance.benchmarks,
-                      std::back_inserter(policy.accepted));
-  }
+  std::ranges::copy(accepted_since(report, oldest), std::back_inserter(policy.accepted));
   const Selection& wanted = history.filter().benchmarks;
   const auto load = [&](std::uint32_t run) {
-    const auto entry = std::ranges::find(history.entries(), report.runs[run].id,
-                                         [](const StoreEntry& one) { return one.key.run_id; });
-    return entry != history.entries().end() ? narrowed(history.load(*entry), wanted) : Run{};
+    const Run* found = history.find(report.runs[run].id);
+    return found != nullptr ? narrowed(*found, wanted) : Run{};
   };
   std::set<std::string> losses;
   Places checked;

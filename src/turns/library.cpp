@@ -13,6 +13,7 @@
 #include <cerrno>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 namespace benched::turns {
 namespace {
@@ -86,11 +87,14 @@ int EndedBenchmarks::count(const char* results_file) {
 /// A benchmark's rows start with its first repetition, or else with its mean, if it reports only
 /// aggregates. Neither is among the rows of a complexity fit.
 void EndedBenchmarks::read_line(std::string_view line) {
-  if (line.starts_with(R"(      "run_name": )")) {
-    std::size_t name = 0;
-    for (const char letter : line) name = name * 131 + static_cast<unsigned char>(letter);
-    if (name != name_) is_name_counted_ = false;
-    name_ = name;
+  const bool is_name = line.starts_with(R"(      "run_name": )");
+  // Two benchmarks of one name differ in the indexes, which come before it.
+  if (is_name || line.starts_with(R"(      "family_index": )") ||
+      line.starts_with(R"(      "per_family_instance_index": )")) {
+    for (const char letter : line) next_name_ = next_name_ * 131 + (letter & 0xFF);
+    if (!is_name) return;
+    if (next_name_ != name_) is_name_counted_ = false;
+    name_ = std::exchange(next_name_, 0);
   } else if (!is_name_counted_ && (line == R"(      "repetition_index": 0,)" ||
                                    line == R"(      "aggregate_name": "mean",)")) {
     is_name_counted_ = true;

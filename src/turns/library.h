@@ -36,6 +36,7 @@ class EndedBenchmarks {
   off_t read_bytes_ = 0;
   /// A hash of the latest row's name, and whether a row of that name has been counted.
   std::size_t name_ = 0;
+  std::size_t next_name_ = 0;
   bool is_name_counted_ = false;
   int count_ = 0;
 };

@@ -20,6 +20,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "../preload/loop.h"
+#include "../preload/next.h"
 #include "library.h"
 #include "threads.h"
 #include "usage.h"
@@ -171,6 +173,9 @@ void begin_loop(pthread_cond_t* barrier) {
   running.pass.loop_seconds = -wall_seconds();
   running.thread_seconds = thread_seconds();
   running.barrier = barrier;
+  const std::uint32_t pass = own().pass_count;
+  if (benched_loop_begins != nullptr)
+    benched_loop_begins({benchmark.number, pass, slot().is_turn(pass), slot().is_turn(pass + 1)});
 }
 
 /// The first call tells only how long an iteration takes at most, so it never ends a search.
@@ -183,7 +188,8 @@ std::int64_t searched_iterations(std::uint32_t pass, std::int64_t done) {
     each = std::max(each, std::max({real, cpu, manual}) / static_cast<double>(iterations));
   }
   const std::int64_t wanted = reachable_iterations(slot().searched_seconds / std::max(each, 1e-10));
-  return (pass > 0 && wanted <= 2 * done) || pass + 1 == most_passes ? 0 : wanted;
+  if ((pass > 0 && wanted <= 2 * done) || pass + 1 == most_passes) return 0;
+  return slot().searches_tenfold ? std::min(wanted, pass == 0 ? 1 : 10 * done) : wanted;
 }
 
 /// Of each thread in this pass.
@@ -208,6 +214,7 @@ void steer(std::uint32_t pass) {
 }
 
 void end_loop() {
+  if (benched_loop_ends != nullptr) benched_loop_ends();
   Pass& pass = running.pass;
   const double on_cpu = thread_seconds() - running.thread_seconds;
   pass.loop_seconds += wall_seconds();
@@ -273,11 +280,7 @@ auto* next_function(const char* name) {
                                                                          : dlsym(RTLD_NEXT, name));
 }
 
-void keeping_errno(const auto& action) {
-  const int cause = errno;
-  action();
-  errno = cause;
-}
+using preload::keeping_errno;
 
 }  // namespace
 }  // namespace benched::turns
@@ -309,9 +312,8 @@ int pthread_cond_destroy(pthread_cond_t* condition) noexcept {
 int pthread_create(pthread_t* thread, const pthread_attr_t* settings, void* (*function)(void*),
                    void* argument) noexcept {
   static decltype(pthread_create)* real = nullptr;
-  if (real == nullptr) real = reinterpret_cast<decltype(real)>(dlsym(RTLD_NEXT, "pthread_create"));
   benched::turns::running.has_new_thread.store(true, std::memory_order_relaxed);
-  return real(thread, settings, function, argument);
+  return benched::preload::next(real, "pthread_create")(thread, settings, function, argument);
 }
 }
 #pragma GCC visibility pop

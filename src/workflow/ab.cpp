@@ -1,6 +1,8 @@
 #include "benched/workflow/ab.h"
 
 #include "benched/measure/record.h"
+#include "benched/trend/build_report.h"
+#include "benched/trend/uncounted.h"
 
 namespace benched {
 namespace {
@@ -29,6 +31,25 @@ PairedRuns build_and_measure(const Config& config, const AbRequest& request, Str
 }
 
 }  // namespace
+
+bool aim_at_uncounted(const Config& config, AbRequest& request, Sink& sink) {
+  std::optional<UncountedPair> pair;
+  build_report(
+      config, {.filter = {.benchmarks = request.suite.selection}}, sink,
+      [&](History& runs, const Report& report) { pair = plan_uncounted(config, runs, report); });
+  if (!pair) {
+    sink.note(
+        "nothing to measure: the newest commit has all its counts, or none was measured before it");
+    return false;
+  }
+  request.sides.base = pair->base;
+  request.sides.head = pair->head;
+  request.sides.is_pinned = false;
+  request.suite.selection = {.ids = pair->ids};
+  request.counts = false;
+  std::ranges::copy(pair->accepted, std::back_inserter(request.gate.accept));
+  return true;
+}
 
 FinishedAb run_ab(const Config& config, const AbRequest& request, bool saves, Sink& sink) {
   check_settings(config, request);

@@ -2,6 +2,7 @@
 
 #include "benched/checkout/revisions.h"
 #include "benched/trend/newest_runs.h"
+#include "benched/trend/uncounted.h"
 
 namespace benched {
 namespace {
@@ -26,6 +27,7 @@ ChangeHistory search_history(const Config& config, ReportRequest request, GateFl
   RecordingSink recorder(sink);
   std::optional<RunKey> failure;
   Strings missing_items;
+  GateOutcome uncounted;
   BuiltReport built =
       build_report(config, request, recorder, [&](History& runs, const Report& report) {
         for (const ReportBenchmark& one : report.benchmarks) {
@@ -35,11 +37,16 @@ ChangeHistory search_history(const Config& config, ReportRequest request, GateFl
         if (!policy.is_gate()) return;
         runs.check_dates();
         missing_items = recently_missing(runs, report, policy);
+        if (!request.relative) uncounted = judge_uncounted(config, runs, report, policy);
       });
   if (!request.relative) built.newer_failure = failure;
   // A commit whose run failed is reported as that.
   const bool needs_newest = policy.is_gate() && !built.newer_failure;
-  ChangeHistory history = judge_history(std::move(built), request.filter, missing_items, policy);
+  ChangeHistory history =
+      judge_history(std::move(built), request.filter, missing_items, uncounted.judged, policy);
+  std::ranges::move(uncounted.failures, std::back_inserter(history.gate.failures));
+  history.gate.failed.merge(uncounted.failed);
+  for (const std::string& warning : uncounted.warnings) history.gate.warn(warning);
   if (const auto gap = needs_newest ? unmeasured_commits(config, request.filter, history.report)
                                     : std::nullopt) {
     history.gate.refuse_unless(

@@ -1,130 +1,115 @@
 #include "benched/workflow/explain.h"
 
-#include "benched/analysis/row_text.h"
-#include "benched/base/units.h"
+#include <ranges>
+
 #include "benched/checkout/freshness.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/formats/callgrind.h"
-#include "benched/measure/sampler.h"
-#include "benched/measure/tallies.h"
 #include "benched/os/interrupt.h"
-#include "benched/pairing/side_counts.h"
-#include "benched/pairing/side_profiles.h"
 #include "benched/pairing/side_suite.h"
 #include "benched/render/output_folder.h"
 
 namespace benched {
 namespace {
 
-/// Below this share, a change of instructions cannot account for one of time.
-constexpr double same_work = 0.005;
-
-bool does_same_work(const ExplainedBenchmark& benchmark) {
-  const double base = benchmark.counted.base.total();
-  return benchmark.has_base && std::abs(benchmark.counted.head.total() - base) <= same_work * base;
+bool lacks_symbols(const ProfileDifference& difference) {
+  return std::ranges::any_of(difference.functions, [&](const FunctionChange& one) {
+    return one.name.starts_with("(code without") && one.head.own > 0.1 * difference.head.total();
+  });
 }
 
-void note_missing_symbols(ExplainedBenchmark& benchmark) {
-  const auto is_unnamed = [&](const FunctionChange& one) {
-    return one.name.starts_with("(code without") &&
-           one.head.own > 0.1 * benchmark.counted.head.total();
-  };
-  if (std::ranges::any_of(benchmark.counted.functions, is_unnamed))
-    benchmark.notes.emplace_back(
+Strings notes_on(const ProfiledBenchmark& benchmark) {
+  const auto& [id, has_base, timed, counted, why_untimed, why_uncounted] = benchmark;
+  Strings notes;
+  if (timed && has_base && std::ranges::none_of(timed->functions, &FunctionChange::is_blamed))
+    notes.emplace_back("No function's time has changed by more than its noise.");
+  if (!timed) notes.push_back(fmt::format("There are no times: {}.", why_untimed));
+  if (!counted && !why_uncounted.empty())
+    notes.push_back(fmt::format("There are no counts: {}.", why_uncounted));
+  if (lacks_symbols(timed ? *timed : counted.value()))
+    notes.emplace_back(
         "The program has no symbols, so its functions cannot be told apart; build it without -s or "
         "strip.");
+  return notes;
 }
 
-/// Returns the versions of each that was profiled, by id.
-std::map<std::string, Versions> profile_all(const std::vector<Versions>& benchmarks,
-                                            const RunReader& reader, FinishedExplanation& finished,
-                                            Sink& sink) {
-  for (const Versions& versions : benchmarks) try_once(versions, {}, sink);
-  std::map<std::string, Versions> versions;
+/// A build may have put a secret into a source file that it generated.
+void mask_sources(ExplainedBenchmark& benchmark, const os::Secrets& secrets) {
+  for (LineChange& line : benchmark.lines) line.text = secrets.mask(line.text);
+  for (auto& [key, rows] : benchmark.code) {
+    for (std::optional<HotInstruction>& instruction : rows | std::views::join) {
+      if (instruction) instruction->source = secrets.mask(instruction->source);
+    }
+  }
+}
+
+/// The programs must still be there.
+void describe(FinishedExplanation& finished, std::vector<ProfiledBenchmark> profiles,
+              const Config& config, Disassembling disassembling) {
+  if (os::interrupt_signal() != 0) throw system_error("it was interrupted");
+  HotCodeFinder finder;
   std::map<std::string, Strings> obstacles;
-  for (ProfiledBenchmark& one : profile_benchmarks(benchmarks, reader, patient_seconds, {}, sink)) {
-    if (!one.difference) {
-      obstacles[one.obstacle].push_back(one.id);
+  for (ProfiledBenchmark& profile : profiles) {
+    if (!profile.timed && !profile.counted) {
+      obstacles[profile.why_untimed].push_back(profile.id);
       continue;
     }
-    note_missing_symbols(finished.explanation.benchmarks.emplace_back(
-        ExplainedBenchmark{one.id, one.versions.size() > 1, std::move(*one.difference)}));
-    versions[one.id] = one.versions;
+    ExplainedBenchmark& one =
+        finished.explanation.benchmarks.emplace_back(ExplainedBenchmark{std::move(profile)});
+    one.notes = notes_on(one);
+    if (!one.timed) continue;
+    one.lines = changed_lines(*one.timed);
+    try {
+      if (disassembling == Disassembling::yes) one.code = finder.find(*one.timed);
+    } catch (const Error& error) {
+      one.notes.push_back(fmt::format("There is no disassembly: {}.", error.what()));
+    }
+    mask_sources(one, config.secrets());
   }
-  if (os::interrupt_signal() != 0) throw system_error("it was interrupted");
   for (const auto& [obstacle, ids] : obstacles)
     finished.failures.push_back(input_error("cannot profile {}: {}", join_some(ids, 3), obstacle));
-  return versions;
 }
 
-void explain_time(ExplainedBenchmark& benchmark, const Row& time, const Versions& versions,
-                  Sink& sink) {
-  if (!is_change(time.verdict)) {
-    benchmark.notes.push_back(
-        fmt::format("Its time is {}, at {}.", name_of(time.verdict), effect_text(time)));
-    return;
-  }
-  benchmark.time = time;
-  benchmark.notes.push_back(
-      fmt::format("The instruction counts are equal, but the time is not: {}. Sleeps, locks, "
-                  "system calls, cache misses and slow instructions do not show in counts.",
-                  effect_text(time)));
-  try {
-    benchmark.sampled =
-        compare_profiles(sample_time(versions.front(), sink), sample_time(versions.back(), sink));
-  } catch (const Error& error) {
-    benchmark.notes.push_back(fmt::format("There is no sampled profile: {}", error.what()));
-  }
-}
-
-AbRequest for_timing(AbRequest request) {
+AbRequest for_profiles(AbRequest request) {
   request.gate = {.metrics = {"median"},
                   .fail_if = {usual_threshold().text},
                   .allow_mismatch = true,
                   .thresholds_only = true};
-  request.counts = false;
+  // The profiles are of the programs as they were built.
+  request.placements = 0;
+  request.profiled = Profiled::all;
   return request;
 }
 
-FinishedExplanation explain_sides(const Config& config, const AbRequest& request, Sink& sink) {
+/// Clear changes of time come first, and then those of instructions.
+std::pair<double, double> size_of_change(const ExplainedBenchmark& one) {
+  if (!one.has_base) return {-1, 0};
+  const bool has_changed = one.time && is_change(one.time->verdict);
+  const double instructions =
+      one.counted ? (one.counted->head.total() + 1) / (one.counted->base.total() + 1) : 1;
+  return {has_changed ? std::abs(std::log(one.time->ratio.value_or(1))) : 0,
+          std::abs(std::log(instructions))};
+}
+
+FinishedExplanation explain_sides(const Config& config, const AbRequest& request,
+                                  Disassembling disassembling, Sink& sink) {
   os::Launcher launcher;
   Plugins plugins(config, sink);
   const Sides sides = prepare_sides(config, request.sides, launcher, sink);
-  LoadedSides loaded(config, request.suite, sides, launcher, plugins, sink);
-  std::vector<Versions> benchmarks;
-  for (const MatchedBenchmark& match : loaded.matches) {
-    if (match.sides[1].named != nullptr) benchmarks.push_back(match.versions());
-  }
+  PairedRuns runs = measure_sides(config, for_profiles(request), sides, launcher, plugins, sink);
   FinishedExplanation finished{{sides.base.title, sides.head.title}};
-  const auto versions = profile_all(benchmarks, loaded.reader, finished, sink);
+  describe(finished, std::move(runs.profiles), config, disassembling);
   std::vector<ExplainedBenchmark>& explained = finished.explanation.benchmarks;
-
-  std::set<const NamedBenchmarks*> timed;
-  for (const ExplainedBenchmark& one : explained) {
-    if (does_same_work(one)) timed.insert(versions.at(one.id).back().named);
+  for (const Row& row : judge_pairs(config, runs).rows) {
+    const auto one = std::ranges::find(explained, row.id, &ExplainedBenchmark::id);
+    if (one != explained.end() && row.ratio && row.unit == "s") one->time = row;
   }
-  if (!timed.empty()) {
-    for (MatchedBenchmark& match : loaded.matches) match.forget_rounds();
-    std::erase_if(loaded.matches,
-                  [&](const auto& match) { return !timed.contains(match.newest().named); });
-    const PairedRuns runs =
-        measure_matches(config, for_timing(request), sides, loaded, {}, launcher, sink);
-    for (const Row& row : judge_pairs(config, runs).rows) {
-      const auto one = std::ranges::find(explained, row.id, &ExplainedBenchmark::id);
-      if (one != explained.end() && does_same_work(*one) && row.ratio)
-        explain_time(*one, row, versions.at(row.id), sink);
-    }
-  }
-  loaded.finish();
-  std::ranges::stable_sort(explained, std::greater(), [](const ExplainedBenchmark& one) {
-    const double ratio = one.time ? one.time->ratio.value_or(1)
-                                  : (one.counted.head.total() + 1) / (one.counted.base.total() + 1);
-    return one.has_base ? std::abs(std::log(ratio)) : -1;
-  });
+  std::ranges::stable_sort(explained, std::greater(), size_of_change);
   return finished;
 }
 
-FinishedExplanation explain_alone(const Config& config, const AbRequest& request, Sink& sink) {
+FinishedExplanation explain_alone(const Config& config, const AbRequest& request,
+                                  Disassembling disassembling, Sink& sink) {
   const std::string& path = request.sides.base;
   const Side side{.title = path, .paths = {fs::absolute(path.empty() ? "." : path)}};
   if (path.empty() && !is_built_in_place(config))
@@ -138,20 +123,29 @@ FinishedExplanation explain_alone(const Config& config, const AbRequest& request
       config, path.empty() ? request.suite : suite_of_side(request.suite, config, side, sink),
       toolchains, launcher, sink, &hooks);
   FinishedExplanation finished{{.head = path.empty() ? "the project's build" : path}};
-  profile_all(each_alone(suite.targets), RunReader(config), finished, sink);
+  const RunReader reader(config);
+  std::vector<Target> no_base;
+  std::vector<MatchedBenchmark> matches = match_benchmarks(no_base, suite.targets, reader);
+  std::array copies{FreshCopies(side, config.cache_dir, launcher, sink),
+                    FreshCopies(side, config.cache_dir, launcher, sink)};
+  RoundRunner runner(matches, {}, copies, nullptr, sink);
+  ProfileRequest profiles = profiles_of_all(matches, request.budget_seconds);
+  if (request.counts == false) profiles.counted.clear();
+  runner.run_round(profiles.timed, std::nullopt);
+  describe(finished, profile_benchmarks(profiles, &runner, reader, sink), config, disassembling);
   hooks.end(suite);
   return finished;
 }
 
 }  // namespace
 
-FinishedExplanation explain(const Config& config, const AbRequest& request, Sink& sink) {
-  if (!find_valgrind()) throw input_error("{}", valgrind_advice);
+FinishedExplanation explain(const Config& config, const AbRequest& request,
+                            Disassembling disassembling, Sink& sink) {
   const std::string& base = request.sides.base;
   const bool is_alone = !request.sides.head && !request.sides.is_pinned &&
                         request.sides.variants.empty() &&
                         (base.empty() || os::is_folder(base) || os::is_executable_file(base));
-  return is_alone ? explain_alone(config, request, sink) : explain_sides(config, request, sink);
+  return (is_alone ? explain_alone : explain_sides)(config, request, disassembling, sink);
 }
 
 void save_profiles(const Explanation& explanation, const fs::path& folder, const OutputGuard& guard,
@@ -161,15 +155,16 @@ void save_profiles(const Explanation& explanation, const fs::path& folder, const
   });
   UniqueNames names;
   for (const ExplainedBenchmark& one : explanation.benchmarks) {
+    if (!one.counted) continue;
     std::string stem = one.id.substr(0, 150);
     std::ranges::replace_if(
         stem, [](char letter) { return std::isalnum(letter & 0xFF) == 0; }, '_');
     stem = "callgrind.out." + names.next(stem);
     if (one.has_base)
       output.write(stem + ".base",
-                   write_callgrind(one.counted.base, one.id + " in " + explanation.base));
+                   write_callgrind(one.counted->base, one.id + " in " + explanation.base));
     output.write(stem + ".head",
-                 write_callgrind(one.counted.head, one.id + " in " + explanation.head));
+                 write_callgrind(one.counted->head, one.id + " in " + explanation.head));
   }
   output.finish();
   sink.note(fmt::format("wrote {} for KCachegrind in {}", count_of(output.file_count(), "profile"),

@@ -3,21 +3,28 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 import { Counted } from "../support/counted.js";
-import { buildDir, findProgram } from "../support/project.js";
+import { buildDir } from "../support/project.js";
 
 const fast = path.join(buildDir, "benchmarks/slowdowns");
 const slow = `${fast}-slow`;
 
-test("the function with the fault comes first, for each of ten kinds", () => {
-  const { benchmarks } = new Counted().ask("explain", fast, slow);
+/** By instructions, which do not depend on the machine's load. */
+const mostChanged = (functions) =>
+  functions.reduce((most, one) =>
+    Math.abs(one.head - one.base) > Math.abs(most.head - most.base) ? one : most,
+  );
+
+test("the function with the fault gains most instructions, for each of ten kinds", () => {
+  const { benchmarks } = new Counted().ask("explain", fast, slow, "--budget=0.1s");
   assert.equal(benchmarks.length, 10);
   for (const { id, base, head, functions } of benchmarks) {
-    assert.ok(functions[0].name.startsWith(`${id.split("/")[1]}(`), `${id}: ${functions[0].name}`);
-    assert.match(functions[0].source, /slowdowns\.cpp:\d+$/);
+    const guilty = mostChanged(functions);
+    assert.ok(guilty.name.startsWith(`${id.split("/")[1]}(`), `${id}: ${guilty.name}`);
+    assert.match(guilty.source, /slowdowns\.cpp:\d+$/);
     const sum = (side) => Math.round(functions.reduce((total, one) => total + one[side], 0));
     assert.deepEqual([sum("base"), sum("head")], [base, head].map(Math.round));
   }
-  const first = (name) => benchmarks.find(({ id }) => id.endsWith(name)).functions[0];
+  const first = (name) => mostChanged(benchmarks.find(({ id }) => id.endsWith(name)).functions);
   assert.deepEqual(first("added_allocation").allocations, { base: 0, head: 200 });
   assert.deepEqual(first("lost_inline").calls, { base: 0, head: 200 });
   assert.match(first("lost_inline").remark, /was inlined in calls_lost_inline/);
@@ -40,7 +47,7 @@ test("a function that was renamed, cloned or inlined is no pair of huge changes"
   project.write("new.cpp", source("decode", "always_inline", 2000));
   project.shell("c++ -O1 old.cpp -o old; c++ -O1 new.cpp -o new");
   const [{ functions }] = project.ask("explain", "./old", "./new", "--command", "tool").benchmarks;
-  assert.equal(functions[0].name, "guilty()");
+  assert.equal(mostChanged(functions).name, "guilty()");
   const remarks = Object.fromEntries(functions.map(({ name, remark }) => [name, remark]));
   assert.match(remarks["decode()"], /renamed from parse/);
   assert.match(remarks["helper()"], /is now inlined in main/);
@@ -63,18 +70,60 @@ test("a program without symbols is counted, and says why it has no functions", (
   assert.match(project.benched("explain", "./bench", "-k", "quadratic"), /no symbols/);
 });
 
-test("equal counts with a slower time are said to be so", () => {
+test("a change is named for its kind, and counts stand beside the times", () => {
   const project = new Counted();
-  const sides = [project.program("old/bench", 1000), project.program("new/bench", 9000)];
-  const [one] = project.ask("explain", ...sides, "--benchmark", "*sleeping*").benchmarks;
-  assert.equal(one.base, one.head);
-  assert.match(one.notes[0], /counts are equal, but the time is not/);
-  // Many containers forbid perf.
-  if (one.sampled) assert.match(one.sampled.functions[0].name, /waiting/);
-  else assert.match(one.notes[1], findProgram("perf") ? /perf record/ : /perf is not on the PATH/);
+  const source = (size) => `#include <benchmark/benchmark.h>
+    #include <unistd.h>
+    using benchmark::DoNotOptimize;
+    volatile int size = ${size};
+    [[gnu::noinline]] void count() { for (int i = 0, n = 100 * size; i < n; ++i) DoNotOptimize(i); }
+    [[gnu::noinline]] void allocate() { for (int i = 0; i < size; ++i) { auto* one = new int; DoNotOptimize(one); delete one; } }
+    [[gnu::noinline]] void stall() { double value = 1, divisor = 1.001; asm("" : "+m"(divisor));
+      for (int i = 0; i < 2000; ++i) value = value ${size > 10 ? "/ divisor / divisor" : "+ divisor + divisor"};
+      DoNotOptimize(value); }
+    [[gnu::noinline]] void rest() { usleep(20 * size); asm(""); }
+    void run(benchmark::State& state, void (*step)()) { for (auto _ : state) step(); }
+    ${["count", "allocate", "stall", "rest"].map((one) => `BENCHMARK_CAPTURE(run, ${one}, ${one})->UseRealTime();`).join("")}
+    BENCHMARK_MAIN();`;
+  project.write("old/bench.cpp", source(10));
+  project.write("new/bench.cpp", source(100));
+  project.shell("for side in old new; do c++ -O1 $side/bench.cpp -o $side/bench -lbenchmark; done");
+  const { stdout } = project.run(["benched", "ab", "old/bench", "new/bench", "--placements=0"]);
+  for (const line of [
+    /more instructions: \+\S+ \S+ ±\S+ \S+ in count, \+\S+ instructions/,
+    /more allocations: .* in allocate, .* \+90 allocations/,
+    /the same instructions running slower: .* in stall/,
+    /waiting: .* in rest/,
+  ])
+    assert.match(stdout, line);
 });
 
-test("plugins hear once of each side, also where only some benchmarks are timed", () => {
+test("two local functions of one name are two rows", () => {
+  const project = new Counted();
+  for (const name of ["reader", "writer"]) {
+    project.write(
+      `${name}.cpp`,
+      `namespace { [[gnu::noinline]] void step() { for (volatile int i = 0; i < ${name}_steps; i = i + 1) {} } }
+      void ${name}() { step(); asm(""); }`,
+    );
+  }
+  project.write("main.cpp", "void reader(), writer(); int main() { reader(); writer(); }");
+  project.shell(`c++ -O1 -gdwarf-4 *.cpp -Dreader_steps=100000 -Dwriter_steps=300000 -o old
+    c++ -O1 -gdwarf-4 *.cpp -Dreader_steps=300000 -Dwriter_steps=100000 -o new`);
+  const words = ["explain", "./old", "./new", "--command=tool", "--budget=0.1s"];
+  const steps = project
+    .ask(...words)
+    .benchmarks[0].functions.filter(({ name }) => /step/.test(name));
+  assert.deepEqual(
+    steps.map(({ source, base, head }) => [path.basename(source), head > base]).sort(),
+    [
+      ["reader.cpp:1", true],
+      ["writer.cpp:1", false],
+    ],
+  );
+});
+
+test("plugins hear once of each side", () => {
   const project = new Counted();
   const sides = [project.program("old/bench", 1000), project.program("new/bench", 9000)];
   project.write(
@@ -84,9 +133,7 @@ test("plugins hear once of each side, also where only some benchmarks are timed"
     hooks = ["before_benchmark", "after_benchmark"]`,
   );
   const chosen = ["--benchmark=*sleeping*", "--benchmark=*steps"];
-  const { benchmarks } = project.ask("explain", ...sides, ...chosen);
-  const timed = benchmarks.filter(({ notes }) => /but the time is not/.test(notes.join()));
-  assert.deepEqual([benchmarks.length, timed.length], [2, 1]);
+  assert.equal(project.ask("explain", ...sides, ...chosen, "--budget=0.1s").benchmarks.length, 2);
   const messages = project.read("messages").trim().split("\n").map(JSON.parse);
   assert.deepEqual(messages.map(({ hook, side }) => `${hook} ${side}`).sort(), [
     "after_benchmark base",

@@ -80,7 +80,7 @@ test("a gate on counts that were not taken does not pass", () => {
   project.keepOnly();
   assert.match(project.complaint(3, "ab", ...sides, "-k", "empty", ...gate), /valgrind is not on/);
   assert.match(project.complaint(2, ...run, "--count"), /valgrind is not on the PATH; install/);
-  assert.match(project.complaint(2, "explain", ...sides), /valgrind is not on the PATH; install/);
+  assert.match(project.complaint(2, "explain", ...sides, "--profiles=out"), /valgrind is not on/);
 });
 
 test("the config counts by default but for --quick, and always for its gate", () => {

@@ -23,13 +23,17 @@ for (const fixture of ["counted", "counted_1.9.5"]) {
       "plain/iterations:50": 10,
       batched: 10,
       uneven: 30,
-      "plain/threads:2": 400,
+      "plain/threads:2": 10,
       first_costs: 30,
       own_clock: 150,
       paused: 400,
       "manual/manual_time": 400,
+      "manual/min_warmup_time:0.500/manual_time": 400,
     }))
       assert.ok(Math.abs(valueOf(all[name]) - plain) < slack, `${name}: ${valueOf(all[name])}`);
+
+    assert.ok(Math.abs(valueOf(all.rotating) / (30000 * step) - 1) < 0.03);
+    assert.ok(valueOf(all.clearing) < (1 << 16) / 8);
 
     const allocations = (name) =>
       ["allocations", "allocated_bytes"].map((one) => valueOf(all[name], one));
@@ -131,7 +135,7 @@ test("an instruction that Valgrind lacks is named", { skip: process.arch !== "x6
   project.write(
     "tool.cpp",
     `#include <cstdlib>
-    int main() { if (getenv("BENCHED_PROBE_PASSES")) asm volatile("vpxord %zmm0, %zmm0, %zmm0"); }`,
+    int main() { if (getenv("BENCHED_PROBE_LOOPS")) asm volatile("vpxord %zmm0, %zmm0, %zmm0"); }`,
   );
   project.shell("c++ tool.cpp -o tool");
   assert.match(project.count("--command", "./tool")["./tool"].uncounted, /AVX-512.*-mno-avx512f/);

@@ -233,14 +233,16 @@ void check_address(const std::string& input) {
 }
 
 void check_profile(const std::string& input) {
-  for (const CallgrindDump& dump : read_callgrind(input, true)) write_callgrind(dump.profile, "a");
+  const auto find = [](const CodeAddress& address) { return address.second % 2 == 0 ? "" : "a.c"; };
+  for (const CallgrindDump& dump : read_callgrind(input, find)) write_callgrind(dump.profile, "a");
 }
 
 Strings profile_seeds() {
   return {
-      "part: 1\ndesc: Trigger: Client Request: pass 1\npositions: line\nevents: Ir Dr\n"
-      "ob=(1) /bench\nfl=(1) a.cpp\nfn=(1) _Z5parsev\n3 10 2\ncob=(2) /lib/libc.so.6\n"
-      "cfi=(2) ???\ncfn=(2) malloc\ncalls=2 0\n4 50 1\nob=(2)\nfl=(2)\nfn=(2)\n0 50 1\n"
+      "part: 1\ndesc: Trigger: Client Request: pass 1\npositions: instr line\nevents: Ir Dr\n"
+      "ob=(1) /bench\nfl=(1) a.cpp\nfn=(1) _Z5parsev\n0x10 3 10 2\ncob=(2) /lib/libc.so.6\n"
+      "cfi=(2) ???\ncfn=(2) malloc\ncalls=2 0x21 0\n0x14 4 50 1\nob=(2)\nfl=(2)\nfn=(2)\n0x21 0 50 "
+      "1\n"
       "totals: 60 3\n"};
 }
 

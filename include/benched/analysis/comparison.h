@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "benched/analysis/causes.h"
 #include "benched/analysis/earlier_readings.h"
 #include "benched/analysis/gate.h"
 #include "benched/analysis/policy.h"
@@ -65,8 +66,9 @@ struct Row {
   bool is_counted = false;
   /// For a time, head's instructions over base's, where both are exact.
   std::optional<double> instruction_ratio;
-  /// For a regression, the functions whose instructions rose most.
-  std::vector<FunctionChange> functions;
+  /// For a change that was profiled: the functions that it is in, and what kind of change it is.
+  std::vector<FunctionFigures> functions;
+  std::string kind_of_change;
   /// Head's, and base's where that was another.
   std::string label;
   std::optional<std::string> base_label;
@@ -77,9 +79,9 @@ struct Row {
   /// Whether it is a file's size or the build's time.
   bool is_of_build = false;
 
-  /// Whether it is a regression that instructions could account for.
+  /// Whether it is a change that a profile could account for.
   [[nodiscard]] bool is_explicable() const {
-    return verdict == Verdict::regressed && !is_of_build &&
+    return is_change(verdict) && !is_of_build &&
            (is_counted || unit == "s" || unit.ends_with("/s"));
   }
 };

@@ -19,6 +19,9 @@ template <class Range, class Item>
 bool contains(const Range& range, const Item& item) {
   return std::find(std::begin(range), std::end(range), item) != std::end(range);
 }
+void add_once(auto& items, const auto& item) {
+  if (!contains(items, item)) items.push_back(item);
+}
 bool has_substring(std::string_view text, std::string_view part);
 /// How a repeatable filter works: without entries it lets everything pass.
 template <class Test>

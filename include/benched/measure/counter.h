@@ -2,9 +2,9 @@
 
 #include "benched/base/time.h"
 #include "benched/config/config.h"
-#include "benched/measure/target.h"
+#include "benched/measure/true_counts.h"
 
-/// Decides what is counted, and turns the tallies of several processes into measures.
+/// Decides what is counted, and turns the counts into measures.
 namespace benched {
 
 struct Counting {
@@ -24,9 +24,6 @@ struct Counting {
   /// Throws for --count without Valgrind, before any time is spent.
   void require_possible() const;
 };
-
-/// One name in one program, or in each of two versions of it.
-using Versions = std::vector<ListedBenchmark>;
 
 std::vector<Versions> each_alone(std::vector<Target>& targets);
 

@@ -16,8 +16,6 @@ struct JobRequest {
   std::string min_time;
   /// A free path for the results.
   fs::path output;
-  /// Whether Callgrind's probe decides the iterations, in place of `min_time`.
-  bool is_counted = false;
 };
 
 class Harness {

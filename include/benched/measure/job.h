@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "benched/formats/google_benchmark.h"
-#include "benched/model/profile.h"
 #include "benched/os/process.h"
 
 /// One run of some benchmarks: what a harness says to start, and what came of it.
@@ -19,25 +18,6 @@ enum class ProcessScope {
   shared,
 };
 
-/// What Callgrind saw of one benchmark in one process.
-struct Tally {
-  using Counts = std::map<std::string, double>;
-
-  /// By measure: of one iteration, without all that comes only once. Empty when it was not seen.
-  Counts counts;
-  /// With that shared among the iterations, which is steadier where they differ by chance.
-  Counts averages;
-  /// What must be the same in another process, for the counts to be exact.
-  Counts first_pass;
-  bool has_threads = false;
-  /// Whether the loop starts processes, whose work is not in the counts.
-  bool has_children = false;
-  /// Whether it pauses or waits, so that few instructions may take long.
-  bool has_other_costs = false;
-  std::string platform;
-  Profile profile;
-};
-
 struct JobResult {
   os::Process process;
   ProcessScope scope = ProcessScope::shared;
@@ -47,8 +27,6 @@ struct JobResult {
   std::string unreadable;
   /// What the process was, where it was not the benchmark itself: "its setup".
   std::string step;
-  /// Under Callgrind, one for each of the output's measurements.
-  std::vector<Tally> tallies;
 
   /// Whether the process came to its proper end.
   [[nodiscard]] bool is_clean() const {

@@ -1,13 +1,39 @@
 #pragma once
 
-#include "benched/measure/target.h"
+#include "benched/measure/instrument.h"
 #include "benched/model/profile.h"
+#include "benched/os/memory_file.h"
 
-/// Samples where a benchmark's time goes, with `perf` and the kernel's CPU clock.
+/// The instrument that shows where time goes. It loads the library of src/sampler into a process,
+/// which runs natively.
 namespace benched {
 
-/// Seconds of one iteration, by function, with one for the time that is not spent on a CPU. Throws
-/// where `perf` is missing or not allowed.
-Profile sample_time(const ListedBenchmark& benchmark, Sink& sink);
+struct Sample {
+  /// Its slot and its pass in the table of turns. Both are 0 for a command.
+  std::size_t benchmark = 0;
+  std::size_t pass = 0;
+  /// Whether its thread is not one of the benchmark's own.
+  bool is_of_helper = false;
+  double running_seconds = 0;
+  double waiting_seconds = 0;
+  /// Outermost first. In a benchmark's own thread, it starts at the function that has the loop.
+  std::vector<CodeAddress> stack;
+};
+
+/// It serves for one job, which must take turns unless it is sampled whole.
+class Sampler final : public Instrument {
+ public:
+  explicit Sampler(ProcessScope scope);
+
+  void attach(os::Process& process) const override;
+  void measure(JobResult& /*result*/) const override {}
+
+  /// Once the job has ended. Where it ran a copy of one of `originals`, that is named.
+  [[nodiscard]] std::vector<Sample> samples(const std::vector<fs::path>& originals = {}) const;
+
+ private:
+  os::MemoryFile file_;
+  os::SharedMemory memory_;
+};
 
 }  // namespace benched

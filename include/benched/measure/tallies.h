@@ -1,19 +1,21 @@
 #pragma once
 
-#include <span>
-
 #include "benched/measure/callgrind.h"
+#include "benched/measure/sampler.h"
 
-/// Runs benchmarks under Callgrind, many in a process and several processes at once.
+/// Runs benchmarks under Callgrind, or natively to check their counts: many in a process, and
+/// several processes at once.
 namespace benched {
 
 struct TallyOrder {
   ListedBenchmark benchmark;
-  Callgrind::Goal goal = Callgrind::Goal::counts;
+  /// Nothing for a native run.
+  std::optional<Callgrind::Goal> goal;
   int variation = 0;
   /// The most that it may take, unless its program has a longer timeout.
   double seconds = 0;
-  int tenfolds = 0;
+  /// The iterations of the passes that follow one to warm up and one of a single iteration.
+  std::vector<std::int64_t> longer_passes;
 };
 
 /// The limits for counts that someone asked for, and for those that the config enables but no
@@ -21,16 +23,24 @@ struct TallyOrder {
 inline constexpr double patient_seconds = 120;
 inline constexpr double casual_seconds = 10;
 
+/// What one benchmark does on the real CPU, in passes of ever more iterations.
+struct NativeRun {
+  std::vector<Sample> samples;
+  /// Of all threads, in those passes.
+  double iterations = 0;
+  /// By each thread's iterations in a pass: the CPU time of one, with its pauses.
+  std::map<std::int64_t, double> cpu_seconds;
+  /// Of one iteration in the longest pass, with its pauses.
+  double wall_seconds = 0;
+};
+
 struct Tallied {
-  /// One for each benchmark of the name, or none.
+  /// One of either for each benchmark of the name, or none.
   std::vector<Tally> tallies;
+  std::vector<NativeRun> native;
   /// Why there is none, and what to do.
   std::string obstacle;
 };
-
-/// How long a pass to count, from the first passes of a benchmark's versions. The iterations of a
-/// cheap loop may differ, as when it goes round several inputs, so many of them are averaged.
-int tenfolds_for(std::span<const Tallied> first_passes);
 
 /// One for each order. It passes over a benchmark whose CPU time so far shows it to be too long.
 std::vector<Tallied> take_tallies(const std::vector<TallyOrder>& orders, const Deadline& deadline,

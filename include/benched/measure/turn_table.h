@@ -78,6 +78,8 @@ struct Slot {
   std::array<std::atomic<std::int64_t>, most_passes + 1> iterations{};
   /// Where this is set, the first side to end a loop plans the next, until one takes this long.
   double searched_seconds = 0;
+  /// Whether the search starts at one iteration, and goes in steps of at most ten times.
+  bool searches_tenfold = false;
   /// How many passes the search has planned or ruled out.
   std::atomic<std::uint32_t> searched_passes = 1;
   /// Whether the last pass keeps its own time, in place of `closing_seconds`.
@@ -85,7 +87,14 @@ struct Slot {
   /// Whether both sides may make its first pass, which is not timed, at the same time.
   bool starts_at_once = false;
   Seating seating = Seating::free;
+  /// The passes that are measured.
+  std::uint32_t first_turn = 0;
+  std::uint32_t turns = 0;
   std::array<SideOfSlot, 2> sides{};
+
+  [[nodiscard]] bool is_turn(std::uint32_t pass) const {
+    return pass >= first_turn && pass - first_turn < turns;
+  }
 };
 
 /// How far a side has come: it grows with each pass, and is equal for the same pass of both sides.

@@ -19,6 +19,7 @@ struct TurnPlan {
   std::size_t turns = turns::most_passes;
   /// See `turns::Slot`.
   double searched_seconds = 0;
+  bool searches_tenfold = false;
   bool times_last_pass = false;
   bool starts_at_once = false;
   turns::Seating seating = turns::Seating::free;
@@ -44,6 +45,7 @@ class Turns {
   [[nodiscard]] const turns::Slot& slot(std::size_t number) const {
     return table_->slots()[number];
   }
+  [[nodiscard]] std::size_t slot_count() const { return table_->slot_count; }
   /// The first slot at which the sides stopped taking turns, if they did.
   [[nodiscard]] std::size_t parted_at() const { return table_->parted_at; }
 
@@ -56,6 +58,11 @@ class Turns {
 /// The minimum time under which any pass is long enough for Google Benchmark, so that only the plan
 /// decides. With a shorter one, old releases would not take ten times the iterations.
 inline constexpr const char* steered_min_time = "0.00000001";
+
+inline constexpr const char* no_interleaving_flag = "--benchmark_enable_random_interleaving=false";
+
+/// Of all threads together, in that pass. 0 where there was none.
+double iterations_in(const turns::SideOfSlot& side, std::size_t pass);
 
 /// Whether that side made the passes of the plan, and `result` is what it reported of them.
 bool has_followed(const turns::SideOfSlot& side, const TurnPlan& plan, const Measurement& result);

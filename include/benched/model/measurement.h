@@ -156,6 +156,7 @@ struct Measurement {
   std::string unplaced;
   /// In the head of a pair, for one of the worst regressions.
   std::optional<Cause> cause;
+  std::optional<TimeCause> time_cause;
   /// Why it lacks counts that were asked for, and what to do.
   std::string uncounted;
   std::vector<Recheck> rechecks;

@@ -5,9 +5,13 @@
 
 #include "benched/analysis/comparison.h"
 #include "benched/pairing/loaded_sides.h"
+#include "benched/pairing/side_profiles.h"
 
 /// Measures two built sides together, and gives the two runs of a pair.
 namespace benched {
+
+/// Which benchmarks are profiled after their rounds.
+enum class Profiled { none, changes, all };
 
 struct AbRequest {
   SidesRequest sides;
@@ -23,13 +27,13 @@ struct AbRequest {
   std::optional<bool> counts;
   /// For every benchmark, or 0 for none. Without a number, changes get as many as they need.
   std::optional<std::size_t> placements;
-  /// Whether to profile the worst regressions, where that can be done.
-  bool finds_functions = true;
+  Profiled profiled = Profiled::changes;
 };
 
 struct PairedRuns {
   Run base;
   Run head;
+  std::vector<ProfiledBenchmark> profiles;
 };
 
 /// Throws for a mistake in a threshold or an alias, so that it is known before anything is built.
@@ -39,11 +43,6 @@ void check_settings(const Config& config, const AbRequest& request);
 /// that they alone determine the verdicts.
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink);
-
-/// The same for the matches of sides that are loaded already, which it leaves unfinished.
-PairedRuns measure_matches(const Config& config, const AbRequest& request, const Sides& sides,
-                           LoadedSides& loaded, const Deadline& deadline, os::Launcher& launcher,
-                           Sink& sink);
 
 /// The same verdicts that `compare` gives once the runs are stored.
 Comparison judge_pairs(const Config& config, const PairedRuns& runs, const GateFlags& flags = {});

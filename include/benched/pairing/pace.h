@@ -14,6 +14,8 @@ struct PaceSetting {
   double startup_seconds = 0;
   /// Before 1.5.3, each pass has ten times the iterations of the last. Turns are then repetitions.
   bool is_only_tenfold = false;
+  /// What a side's turns should take together, if more than usual.
+  double least_round_seconds = 0;
 };
 
 inline constexpr std::size_t tenfold_repetitions = 3;

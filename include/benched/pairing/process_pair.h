@@ -3,6 +3,7 @@
 #include <random>
 
 #include "benched/measure/executor.h"
+#include "benched/measure/sampler.h"
 #include "benched/measure/turns.h"
 #include "benched/pairing/fresh_copies.h"
 
@@ -21,12 +22,14 @@ struct PairOrder {
   std::vector<TurnPlan> plans;
   TurnRules rules;
   std::optional<std::size_t> placement;
+  bool is_sampled = false;
 };
 
 struct PairResult {
   std::array<JobResult, 2> jobs;
   /// Null without plans.
   std::unique_ptr<Turns> turns;
+  std::array<std::vector<Sample>, 2> samples;
 };
 
 class ProcessPair {
@@ -42,9 +45,12 @@ class ProcessPair {
   std::optional<PairResult> run(PairOrder order);
 
  private:
+  /// One for each job.
+  using Instruments = std::vector<std::unique_ptr<Instrument>>;
+
   Job job_for(const PairOrder& order, std::size_t side, const fs::path& output);
   void run_together(std::vector<Job> jobs, const std::vector<std::size_t>& sides,
-                    PairResult& result);
+                    const Instruments& instruments, PairResult& result);
 
   std::array<Executor, 2> executors_;
   std::array<FreshCopies, 2>* copies_;

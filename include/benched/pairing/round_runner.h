@@ -15,6 +15,19 @@ struct RoundOptions {
   Deadline deadline;
 };
 
+/// What a round with the sampler saw of one benchmark.
+struct SampledRound {
+  /// On each side. A command's whole run is one turn, of one iteration.
+  struct Turn {
+    std::array<std::vector<Sample>, 2> samples;
+    std::array<double, 2> iterations{1, 1};
+  };
+  std::vector<Turn> turns;
+  /// Why there are none.
+  std::string obstacle;
+};
+using SampledRounds = std::map<const MatchedBenchmark*, SampledRound>;
+
 class RoundRunner final : public RoundSource {
  public:
   /// Without a relinker, nothing can be placed. All must outlast it.
@@ -26,6 +39,10 @@ class RoundRunner final : public RoundSource {
   bool single_out(MatchedBenchmark& match) override;
   [[nodiscard]] double seconds() const override { return clock_.seconds(); }
   [[nodiscard]] bool saw_dry_run() const { return saw_dry_run_; }
+
+  /// After all other rounds. Sampling slows a program down, so nothing of it is recorded. Nothing
+  /// when it was interrupted or out of time.
+  std::optional<SampledRounds> run_sampled_round(const Matches& matches);
 
  private:
   /// From the sharpest to the safest. A benchmark that fails in one gets the next.
@@ -77,11 +94,11 @@ class RoundRunner final : public RoundSource {
   Program& program_of(const MatchedBenchmark& match);
   static Group whole_of(const Program& program);
   static std::vector<Group> groups_of(const Program& program);
-  static PaceSetting setting_for(const Program& program, const Group& group);
+  [[nodiscard]] PaceSetting setting_for(const Program& program, const Group& group) const;
   [[nodiscard]] PairOrder order_for(const Program& program, const Group& group) const;
-  static void order_plain(PairOrder& order, const Program& program, const Group& group);
+  void order_plain(PairOrder& order, const Program& program, const Group& group) const;
   /// Runs processes until each has a sample, or has failed.
-  bool sample(const Matches& matches);
+  bool measure(const Matches& matches);
   bool run_group(Program& program, const Group& group);
   void take_results(Program& program, const Group& group, const PairOrder& order,
                     const PairResult& result);
@@ -107,6 +124,8 @@ class RoundRunner final : public RoundSource {
   std::mt19937 random_{std::random_device()()};
   /// Of the current round.
   std::optional<std::size_t> placement_;
+  /// Only while that is a sampled one.
+  std::optional<SampledRounds> sampled_;
   bool saw_dry_run_ = false;
 };
 

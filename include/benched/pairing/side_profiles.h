@@ -2,29 +2,40 @@
 
 #include "benched/analysis/comparison.h"
 #include "benched/analysis/profile_difference.h"
-#include "benched/measure/counter.h"
+#include "benched/measure/true_counts.h"
 #include "benched/pairing/loaded_sides.h"
+#include "benched/pairing/round_runner.h"
 
 /// Profiles benchmarks on both sides, to say where a change is.
 namespace benched {
 
-struct ProfiledBenchmark {
-  /// After aliases.
-  std::string id;
-  Versions versions;
-  /// Nothing where there is an obstacle.
-  std::optional<ProfileDifference> difference;
-  std::string obstacle;
+/// For each benchmark. In `explain`, this share of it goes into sampled rounds, and the rest into
+/// those that tell whether the time has changed at all.
+inline constexpr double usual_sampling_seconds = 2;
+inline constexpr double sampled_share = 0.75;
+
+struct ProfileRequest {
+  /// They must have had a round.
+  Matches timed;
+  /// Only where Valgrind is installed.
+  Matches counted;
+  /// For each benchmark.
+  double sampling_seconds = 0;
+  /// Whether a benchmark needs no more samples once the functions of its change stand out.
+  bool stops_when_found = false;
+  double counting_seconds = casual_seconds;
+  Deadline deadline;
 };
 
-/// One for each selected benchmark of the newest version. `seconds` is the most that one may take.
-std::vector<ProfiledBenchmark> profile_benchmarks(const std::vector<Versions>& benchmarks,
-                                                  const RunReader& reader, double seconds,
-                                                  const Deadline& deadline, Sink& sink);
+/// For the worst regressions, and then the largest improvements.
+ProfileRequest profiles_of_changes(const Comparison& comparison, LoadedSides& loaded);
+/// For all that head has.
+ProfileRequest profiles_of_all(std::vector<MatchedBenchmark>& matches,
+                               std::optional<double> budget_seconds);
 
-/// By id, for each of the worst regressions. None without Valgrind.
-std::map<std::string, Cause> causes_of_regressions(const Comparison& comparison,
-                                                   const LoadedSides& sides,
-                                                   const Deadline& deadline, Sink& sink);
+/// Without a runner, nothing is timed.
+std::vector<ProfiledBenchmark> profile_benchmarks(const ProfileRequest& request,
+                                                  RoundRunner* runner, const RunReader& reader,
+                                                  Sink& sink);
 
 }  // namespace benched

@@ -45,6 +45,8 @@ class History {
   const RunHeader& header(const StoreEntry& entry);
   /// Whole, whatever the filter says of its benchmarks.
   const Run& load(const StoreEntry& entry);
+  /// The same by its id. Null where no entry has that.
+  const Run* find(const std::string& run_id);
 
   /// Says that these are about to be read, so that a remote store sends them together.
   void prefetch(const Entries& entries, Store::Part part);

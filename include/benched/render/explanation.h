@@ -1,22 +1,21 @@
 #pragma once
 
 #include "benched/analysis/comparison.h"
-#include "benched/analysis/profile_difference.h"
+#include "benched/analysis/hot_code.h"
 #include "benched/os/terminal.h"
 
 /// Where the cost of benchmarks is, or where it changed: for the terminal, as JSON and as a page.
 namespace benched {
 
-struct ExplainedBenchmark {
-  std::string id;
-  bool has_base = false;
-  /// Of instructions.
-  ProfileDifference counted;
-  /// Only where the instructions are the same, and the time is not.
+struct ExplainedBenchmark : ProfiledBenchmark {
+  /// From the rounds that were not sampled.
   std::optional<Row> time;
-  /// Of seconds, for those.
-  std::optional<ProfileDifference> sampled;
+  std::vector<LineChange> lines;
+  /// Only for the page.
+  std::map<std::string, HotCode> code;
   Strings notes;
+
+  [[nodiscard]] std::vector<FunctionFigures> functions() const;
 };
 
 struct Explanation {
@@ -26,8 +25,10 @@ struct Explanation {
   std::vector<ExplainedBenchmark> benchmarks;
 };
 
-/// "+1.20k instructions in parse (parser.cpp:12), mostly in memcpy", for under a row.
-std::string function_text(const FunctionChange& function);
+/// For under a row: "more allocations: +1.20 µs ±80.0 ns in parse (parser.cpp:12), +3 allocations".
+Strings function_lines(const Row& row);
+/// A line for the time and one for the instructions, where they are known.
+Strings totals_of(const ExplainedBenchmark& benchmark);
 
 std::string render_explanation(const Explanation& explanation, const os::Terminal& terminal);
 std::string render_explanation_json(const Explanation& explanation);

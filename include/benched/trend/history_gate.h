@@ -13,8 +13,9 @@ struct ChangeHistory {
   GateOutcome gate;
 };
 
-/// `missing_items` is what the newest runs lack, and earlier ones had.
+/// `missing_items` is what the newest runs lack, and earlier ones had. `paired` has the ids of
+/// those that a stored pair has judged by time, for want of counts.
 ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strings& missing_items,
-                            const Policy& policy);
+                            const std::set<std::string>& paired, const Policy& policy);
 
 }  // namespace benched

@@ -10,6 +10,9 @@ namespace benched {
 /// The rank of the newest commit on the line of history.
 std::uint32_t newest_order(const Report& report);
 
+/// The globs of the changes that were accepted in the commits after that rank.
+Strings accepted_since(const Report& report, std::uint32_t order);
+
 /// A run that did not succeed, unless a later one on the line of history did on that machine.
 std::optional<RunKey> newer_failure(History& history, const Report& report);
 

@@ -15,6 +15,10 @@ struct FinishedAb {
   Strings sides;
 };
 
+/// For `--uncounted`: it fills in the sides and the benchmarks from the history. Returns false
+/// where there is nothing to measure.
+bool aim_at_uncounted(const Config& config, AbRequest& request, Sink& sink);
+
 FinishedAb run_ab(const Config& config, const AbRequest& request, bool saves, Sink& sink);
 
 }  // namespace benched

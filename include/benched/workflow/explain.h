@@ -13,9 +13,13 @@ struct FinishedExplanation {
   std::vector<Error> failures;
 };
 
+/// Whether the instructions of each function are looked up, which only the page shows.
+enum class Disassembling { no, yes };
+
 /// A lone executable or folder gets a plain profile, and so does the project's own build where
 /// there is no side at all.
-FinishedExplanation explain(const Config& config, const AbRequest& request, Sink& sink);
+FinishedExplanation explain(const Config& config, const AbRequest& request,
+                            Disassembling disassembling, Sink& sink);
 
 /// Writes a file in Callgrind's format for each benchmark and side.
 void save_profiles(const Explanation& explanation, const fs::path& folder, const OutputGuard& guard,

@@ -1,0 +1,108 @@
+#include "benched/measure/sample_profiler.h"
+
+#include <ranges>
+
+#include "benched/base/unicode.h"
+#include "benched/formats/symbols.h"
+
+namespace benched {
+namespace {
+
+bool is_lambda(const std::string& name) {
+  return name.starts_with("operator()") || has_substring(name, "}::operator()");
+}
+
+/// A lock that is free takes one call. Where that calls another, the thread is on its way to sleep
+/// or to wake the next, and that is a part of waiting.
+bool is_contending(const Strings& stack) {
+  return std::any_of(stack.begin(), stack.end() - 1, [](const std::string& name) {
+    return name.starts_with("pthread_mutex_") || name.starts_with("pthread_rwlock_");
+  });
+}
+
+}  // namespace
+
+const std::vector<SampleProfiler::Frame>& SampleProfiler::frames_at(const CodeAddress& address) {
+  const auto [entry, is_new] = frames_.try_emplace(address);
+  if (!is_new) return entry->second;
+  const auto& [object, offset] = address;
+  // benched's own libraries stand in front of some of the C library's functions.
+  if (object.starts_with("/proc/")) return entry->second;
+  os::CodeFile& file = files_[object];
+  // A stub's time is its caller's.
+  if (object.starts_with('/') && !file.is_in_text(offset) && file.symbol_at(offset) == nullptr)
+    return entry->second;
+  for (const os::SourceFrame& frame : is_library_object(object)
+                                          ? std::vector<os::SourceFrame>{{file.symbol_at(offset)}}
+                                          : file.frames_at(offset)) {
+    const bool is_inlined = !frame.inlined_name.empty();
+    Profile named;
+    const std::string name =
+        frame.symbol != nullptr
+            ? add_function(named, frame.symbol->name, object, frame.symbol->local_to)
+            : add_function(named, frame.inlined_name, object,
+                           is_inlined && !frame.inlined_name.starts_with("_Z")
+                               ? fs::path(frame.defined_in).filename()
+                               : "");
+    Function& function = named.functions.at(name);
+    function.is_library = function.is_library || is_system_header(frame.defined_in);
+    function.is_inlined = is_inlined && frame.symbol == nullptr;
+    function.file = frame.file;
+    const std::string text =
+        function.is_library ? "" : valid_utf8(file.source_line(frame.file, frame.line));
+    if (!is_inlined || function.is_library || !is_lambda(name)) {
+      entry->second.push_back({name, function, frame.line, text});
+      continue;
+    }
+    // A lambda has no name, and its lines are among those of the function that it is a part of.
+    const auto outer = std::ranges::find(entry->second | std::views::reverse, frame.file,
+                                         [](const Frame& one) { return one.function.file; });
+    if (outer != entry->second.rend())
+      std::tie(outer->line, outer->text) = std::pair(frame.line, text);
+  }
+  return entry->second;
+}
+
+void SampleProfiler::add(Profile& profile, const Sample& sample, double factor) {
+  const auto is_in_library = [](const CodeAddress& one) { return is_library_object(one.first); };
+  // Such as a pool's thread that spins while it has no work.
+  if (sample.is_of_helper && std::ranges::all_of(sample.stack, is_in_library)) return;
+  std::vector<std::pair<const Frame*, const CodeAddress*>> frames;
+  for (const CodeAddress& address : sample.stack) {
+    for (const Frame& frame : frames_at(address)) frames.emplace_back(&frame, &address);
+  }
+  if (frames.empty()) return;
+  const auto is_own = [](const auto& one) { return !one.first->function.is_library; };
+  // What leads up to the project's code is the same everywhere.
+  if (const auto first = std::ranges::find_if(frames, is_own); first != frames.end())
+    frames.erase(frames.begin(), first);
+  const auto last_own = std::ranges::find_if(frames | std::views::reverse, is_own);
+  const auto owner = last_own != frames.rend() ? *last_own : frames.back();
+
+  const double seconds = factor * (sample.running_seconds + sample.waiting_seconds);
+  Strings names;
+  for (const auto& [frame, address] : frames) {
+    Function& function = profile.functions.try_emplace(frame->name, frame->function).first->second;
+    if (function.file.empty() || is_system_header(function.file))
+      function.file = frame->function.file;
+    const bool has_line = frame->line > 0 && frame->function.file == function.file;
+    if (has_line) function.lines[frame->line] += seconds;
+    if (frame == owner.first && address == owner.second) {
+      function.code[*address] += seconds;
+      if (has_line) function.own_lines[frame->line] += seconds;
+      if (has_line) function.texts[frame->line] = frame->text;
+    }
+    if (names.empty() || names.back() != frame->name) names.push_back(frame->name);
+  }
+  const double waiting = is_contending(names) ? seconds : factor * sample.waiting_seconds;
+  if (waiting < seconds) profile.stacks[names].own += seconds - waiting;
+  if (waiting == 0) return;
+  // How a library comes to wait is of no interest, but the call into it is.
+  const auto after_owner = std::ranges::find(names | std::views::reverse, owner.first->name).base();
+  if (after_owner != names.end()) names.erase(after_owner + 1, names.end());
+  names.emplace_back(waiting_name);
+  profile.functions[waiting_name].is_library = true;
+  profile.stacks[names].own += waiting;
+}
+
+}  // namespace benched
