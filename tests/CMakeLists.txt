@@ -31,7 +31,7 @@ add_dependencies(benched_tests benched fixtures)
 set(skips SKIP_REGULAR_EXPRESSION "SKIPPED, it needs")
 catch_discover_tests(benched_tests TEST_SPEC "~[slow]" PROPERTIES ${skips})
 catch_discover_tests(benched_tests TEST_SPEC "[slow]" PROPERTIES ${skips} LABELS slow)
-set(slow_scripts adoption: browser: containers: install: history: "counts: (gate|loops)"
+set(slow_scripts adoption: browser: containers: install: history: "counts: (gate|loops|truth|uncounted)"
   "limits: surroundings" "loop: (faults|pin|rechecks|sizes|variants)" "placements: (builds|verdicts)"
   "projects: (building|git)" "rounds: shapes")
 list(JOIN slow_scripts | slow_scripts)

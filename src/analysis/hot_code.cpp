@@ -16,11 +16,13 @@ constexpr double least_shown = 0.005;
 /// The hottest of a function are shown, each with so many neighbours before and after it.
 constexpr std::size_t most_hot = 120;
 constexpr std::size_t neighbours = 5;
+/// Aligning takes the square of this in memory. A longer function is cut around its hottest place.
+constexpr std::size_t most_aligned = 3000;
 
 /// The compiler often picks other registers for the same operation.
 int likeness(const HotInstruction& one, const HotInstruction& other) {
   if (one.text == other.text) return 3;
-  const auto operation = [](const std::string& text) { return text.substr(0, text.find(' ')); };
+  const auto operation = [](std::string_view text) { return text.substr(0, text.find(' ')); };
   return operation(one.text) == operation(other.text) ? 2 : 0;
 }
 
@@ -35,33 +37,39 @@ std::pair<std::string, const os::Symbol*> home_of(const Function& function, os::
   return std::ranges::max_element(times, {}, [](const auto& one) { return one.second; })->first;
 }
 
-double time_at(const Function& function, const CodeAddress& first, std::uint64_t end) {
+double time_at(const Function& function, const HotInstruction& instruction) {
   double sum = 0;
   // A sample in a library has the last byte of the call that leads there.
-  for (auto at = function.code.lower_bound(first);
-       at != function.code.end() && at->first < CodeAddress{first.first, end}; ++at)
+  for (auto at = function.code.lower_bound(instruction.start);
+       at != function.code.end() &&
+       at->first < CodeAddress{instruction.start.first, instruction.end};
+       ++at)
     sum += at->second;
   return sum;
 }
 
-std::vector<bool> choose_hot(const std::vector<double>& times) {
-  std::vector<double> sorted = times;
-  std::ranges::sort(sorted, std::greater());
-  const double least =
-      std::max(sorted.size() > most_hot ? sorted[most_hot] : 0, sorted.front() / 200);
-  std::vector<bool> is_shown(times.size());
-  for (std::size_t i = 0; i < times.size(); ++i) {
-    if (times[i] <= least) continue;
+/// A row is kept for both sides, so that what only takes no time in one does not look removed.
+HotCode hot_rows(HotCode rows) {
+  std::vector<bool> is_shown(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (std::ranges::none_of(rows[i], [](const auto& one) { return one && one->is_hot; })) continue;
     for (std::size_t near = i - std::min(i, neighbours);
-         near <= i + neighbours && near < times.size(); ++near)
+         near <= i + neighbours && near < rows.size(); ++near)
       is_shown[near] = true;
   }
-  return is_shown;
+  HotCode shown;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!is_shown[i]) continue;
+    for (std::optional<HotInstruction>& one : shown.emplace_back(std::move(rows[i]))) {
+      if (one) one->follows_gap = i > 0 && !is_shown[i - 1];
+    }
+  }
+  return shown;
 }
 
 /// In the project's own source, and not in a header of the standard library that it has inlined.
-void add_source(HotInstruction& instruction, os::CodeFile& file, std::uint64_t address) {
-  const std::vector<os::SourceFrame> frames = file.frames_at(address);
+void add_source(HotInstruction& instruction, os::CodeFile& file) {
+  const std::vector<os::SourceFrame> frames = file.frames_at(instruction.start.second);
   for (const os::SourceFrame& frame : frames | std::views::reverse) {
     if (frame.line == 0 || is_system_header(frame.file)) continue;
     instruction.place = valid_utf8(fmt::format("{}:{}", frame.file, frame.line));
@@ -110,33 +118,47 @@ std::vector<HotInstruction> HotCodeFinder::instructions_of(const Profile& profil
   if (symbol == nullptr) return {};
   const std::vector<os::Instruction>& all = disassembly_of(object, *symbol);
   if (all.empty()) return {};
-  const auto time_of = [&, &object = object, symbol = symbol](const Function& one, std::size_t i) {
-    return time_at(one, {object, all[i].address},
-                   i + 1 < all.size() ? all[i + 1].address : symbol->start + symbol->size);
-  };
-  std::vector<double> own_times(all.size());
-  for (std::size_t i = 0; i < all.size(); ++i) own_times[i] = time_of(function->second, i);
-  const std::vector<bool> is_shown = choose_hot(own_times);
-  const double total = profile.total();
-  std::vector<HotInstruction> shown;
+  std::vector<HotInstruction> code;
+  std::vector<double> times;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (!is_shown[i]) continue;
-    HotInstruction& instruction = shown.emplace_back(
-        HotInstruction{.text = valid_utf8(all[i].text), .follows_gap = i > 0 && !is_shown[i - 1]});
-    // Its neighbours may be of other functions that are inlined in the same place.
-    for (const auto& [name, any] : profile.functions) instruction.share += time_of(any, i) / total;
-    add_source(instruction, files_[object], all[i].address);
+    code.push_back({.text = valid_utf8(all[i].text),
+                    .start = {object, all[i].address},
+                    .end = i + 1 < all.size() ? all[i + 1].address : symbol->start + symbol->size});
+    times.push_back(time_at(function->second, code.back()));
   }
-  return shown;
+  std::vector<double> sorted = times;
+  std::ranges::sort(sorted, std::greater());
+  const double least =
+      std::max(sorted.size() > most_hot ? sorted[most_hot] : 0, sorted.front() / 200);
+  for (std::size_t i = 0; i < code.size(); ++i) code[i].is_hot = times[i] > least;
+  if (code.size() <= most_aligned) return code;
+  const auto hottest = static_cast<std::size_t>(std::ranges::max_element(times) - times.begin());
+  const std::size_t first =
+      std::min(hottest - std::min(hottest, most_aligned / 2), code.size() - most_aligned);
+  const auto part = std::span(code).subspan(first, most_aligned);
+  return {part.begin(), part.end()};
+}
+
+void HotCodeFinder::describe(HotInstruction& instruction, const Profile& profile, double total) {
+  // It may be of another function that is inlined in the same place.
+  for (const auto& [name, any] : profile.functions)
+    instruction.share += time_at(any, instruction) / total;
+  add_source(instruction, files_[instruction.start.first]);
 }
 
 std::map<std::string, HotCode> HotCodeFinder::find(const ProfileDifference& timed) {
-  const double least = least_shown * std::max(timed.base.total(), timed.head.total());
+  const std::array totals{timed.base.total(), timed.head.total()};
+  const double least = least_shown * std::ranges::max(totals);
   std::map<std::string, HotCode> found;
   for (const FunctionChange& function : timed.functions) {
     if (!function.is_blamed && std::max(function.base.own, function.head.own) < least) continue;
     const std::string key = key_of(function);
-    HotCode code = align_code(instructions_of(timed.base, key), instructions_of(timed.head, key));
+    HotCode code =
+        hot_rows(align_code(instructions_of(timed.base, key), instructions_of(timed.head, key)));
+    for (auto& [base, head] : code) {
+      if (base) describe(*base, timed.base, totals[0]);
+      if (head) describe(*head, timed.head, totals[1]);
+    }
     if (!code.empty()) found[key] = std::move(code);
   }
   return found;

@@ -160,7 +160,7 @@ bool can_count(os::Launcher& launcher) {
 Callgrind::Callgrind(Goal goal, int variation, ProcessScope scope)
     : goal_(goal), variation_(variation), is_whole_(scope == ProcessScope::whole) {
   os::write_file(folder_.path() / probe_name, probe_library());
-  probe_ = os::Descriptor(open((folder_.path() / probe_name).c_str(), O_RDONLY | O_CLOEXEC));
+  open_folder_ = os::Descriptor(open(folder_.path().c_str(), O_PATH | O_CLOEXEC));
 }
 
 void Callgrind::attach(os::Process& process) const {
@@ -180,8 +180,11 @@ void Callgrind::attach(os::Process& process) const {
   }
   std::ranges::move(words, std::back_inserter(process.wrapper));
   os::Variables& variables = process.variables;
-  // The loader would split its own path at a space.
-  variables["LD_PRELOAD"] = join_known({os::path_of(probe_), variables["LD_PRELOAD"]}, ":");
+  // The loader would split the folder's own path at a space. Its work on the path is a part of a
+  // command's count, so slashes make that always as long.
+  const std::string probe =
+      fmt::format("{:/<32}{}", os::path_of(open_folder_).native(), probe_name);
+  variables["LD_PRELOAD"] = join_known({probe, variables["LD_PRELOAD"]}, ":");
   variables["BENCHED_PROBE_VARIATION"] = std::to_string(variation_);
   variables["BENCHED_PROBE_LOOPS"] = is_whole_ ? "0" : "1";
   variables["BENCHED_PROBE_CALLERS"] = goal_ == Goal::profile ? "1" : "0";

@@ -48,6 +48,8 @@ enum class Owner { undecided, deciding, probe, library, program };
 
 Owner owner = Owner::undecided;
 volatile bool was_asked_to_free = false;
+/// Looked up before the first allocation, since `dlsym` frees the message of its last failure.
+decltype(free)* real_free = nullptr;
 std::atomic_flag is_locked;
 std::size_t generation = 0;
 Slab* newest_slab = nullptr;
@@ -172,8 +174,8 @@ void return_block(void* block) {
   // A program's own `free` comes before the probe's, and that of another allocator after it.
   reinterpret_cast<decltype(&free)>(dlsym(RTLD_DEFAULT, "free"))(nullptr);
   // tcmalloc and mimalloc also have the C library's private names, but not this one.
-  const bool is_c_library =
-      file_of(dlsym(RTLD_NEXT, "free")) == file_of(dlsym(RTLD_NEXT, "gnu_get_libc_version"));
+  const bool is_c_library = file_of(reinterpret_cast<void*>(next(real_free, "free"))) ==
+                            file_of(dlsym(RTLD_NEXT, "gnu_get_libc_version"));
   const bool is_benchmark = !is_whole_process_counted() && ask(Request::is_valgrind) != 0;
   owner = is_c_library && is_benchmark ? Owner::probe : Owner::library;
   if (!was_asked_to_free) owner = Owner::program;
@@ -215,12 +217,11 @@ void* malloc(std::size_t size) noexcept {
 }
 
 void free(void* block) noexcept {
-  static decltype(free)* real = nullptr;
   if (block == nullptr) {
     was_asked_to_free = true;
     return;
   }
-  is_own_heap() ? return_block(block) : next(real, "free")(block);
+  is_own_heap() ? return_block(block) : real_free(block);
 }
 
 void* calloc(std::size_t number, std::size_t each) noexcept {

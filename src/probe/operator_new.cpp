@@ -53,6 +53,8 @@ void inspect_operator_new() {
   // The program's own comes before the probe's.
   has_called_new = false;
   is_hidden = !goes_through_malloc(RTLD_DEFAULT) && !has_called_new;
+  // A C program has no such functions, and must not find that error waiting.
+  dlerror();
 }
 
 bool sees_allocations() { return sees_malloc() && !is_hidden; }

@@ -39,7 +39,11 @@ int main_on_aligned_stack(int count, char** arguments, char** variables) {
   constexpr std::uintptr_t page = 4096;
   const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   const void* padding = alloca(top % (16 * page) + variation() * page);
-  if (ask(Request::is_valgrind) != 0) inspect_operator_new();
+  if (ask(Request::is_valgrind) != 0) {
+    if (is_whole_process_counted()) toggle_counting();
+    inspect_operator_new();
+    if (is_whole_process_counted()) toggle_counting();
+  }
   const int code = real_main(count, arguments, variables);
   asm volatile("" : : "r"(padding) : "memory");
   return code;

@@ -53,10 +53,11 @@ std::vector<Check> check_build(const Config& config) {
 }
 
 std::vector<Check> check_programs() {
-  constexpr std::array<std::pair<const char*, const char*>, 6> uses{
+  constexpr std::array<std::pair<const char*, const char*>, 7> uses{
       {{"git", "fetching, and pushing a history's branch"},
        {"cmake", "building other commits of a CMake project"},
        {"valgrind", "counting instructions"},
+       {"objdump", "the disassembly in `explain`"},
        {"curl", "downloading an experiment's data"},
        {"rclone", "a history in an object store"},
        {"duckdb", "exporting Parquet"}}};

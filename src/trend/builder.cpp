@@ -126,6 +126,7 @@ ReportBenchmark& ReportBuilder::benchmark_of(const Measurement& measurement,
                                    .exempt = measurement.exempt,
                                    .is_of_build = measurement.is_of_build,
                                    .former_names = measurement.former_names}});
+    report_.benchmarks.back().identity.uncounted = measurement.uncounted;
   }
   ReportBenchmark& benchmark = report_.benchmarks[place->second];
   if (!benchmark.former_label && measurement.label != benchmark.identity.label &&

@@ -41,11 +41,11 @@ TEST_CASE("equal instructions stand side by side") {
     return code;
   };
   Strings rows;
-  for (const auto& [base, head] : align_code(code_of({"load", "mul", "store", "jump"}),
-                                             code_of({"test", "load", "div", "store"})))
+  for (const auto& [base, head] : align_code(code_of({"load", "mul a", "store", "jump"}),
+                                             code_of({"test", "load", "mul b", "store"})))
     rows.push_back(base.value_or(HotInstruction()).text + "|" +
                    head.value_or(HotInstruction()).text);
-  CHECK(rows == Strings{"|test", "load|load", "mul|div", "store|store", "jump|"});
+  CHECK(rows == Strings{"|test", "load|load", "mul a|mul b", "store|store", "jump|"});
 }
 
 TEST_CASE("a function's short name has no types") {

@@ -10,7 +10,7 @@ test("what has no counts is judged by time, until it is mended or accepted", () 
   project.write(".gitignore", "bench\n");
   project.write(
     "benched.toml",
-    `benchmarks = ["bench"]
+    `benchmark_paths = ["bench"]
     build.command = "c++ -O1 bench.cpp -o bench -lbenchmark -pthread"
     gate.fail_if = ["5%"]`,
   );
@@ -52,7 +52,7 @@ test("what has no counts is judged by time, until it is mended or accepted", () 
   for (const seconds of [0.02, 0.02]) {
     measure(seconds);
     pair(1);
-    assert.match(project.complaint(1, ...gate), /forking\S* fails median:5%/);
+    assert.match(project.complaint(1, ...gate), /forking\S* fails 5%/);
   }
 
   measure(0.02, "Keep it\n\nBenched-Accept: *forking*");

@@ -8,6 +8,10 @@ namespace benched {
 
 struct HotInstruction {
   std::string text;
+  CodeAddress start;
+  std::uint64_t end = 0;
+  /// Whether its own function spends notable time in it.
+  bool is_hot = false;
   /// Of the time of an iteration.
   double share = 0;
   /// As FILE:LINE, and that line. Empty where they are not known.
@@ -32,6 +36,7 @@ class HotCodeFinder {
 
  private:
   std::vector<HotInstruction> instructions_of(const Profile& profile, const std::string& key);
+  void describe(HotInstruction& instruction, const Profile& profile, double total);
   const std::vector<os::Instruction>& disassembly_of(const std::string& object,
                                                      const os::Symbol& symbol);
 

@@ -74,7 +74,7 @@ class Callgrind final : public Instrument {
   int variation_;
   bool is_whole_;
   os::TemporaryFolder folder_;
-  os::Descriptor probe_;
+  os::Descriptor open_folder_;
 };
 
 /// The obstacle of a benchmark that takes over that many seconds to count.
