@@ -13,3 +13,5 @@
     steps:
       - id: deploy
         uses: actions/deploy-pages@v5
+        with:
+          artifact_name: ${{ needs.history.outputs.artifact }}

@@ -2,6 +2,8 @@ name: Benchmarks
 
 on:
   pull_request:
+  # A merge queue waits for a required check. Each pull request has passed it, so it is skipped there.
+  merge_group:
   push:
     branches: [@BRANCH@]
 
@@ -14,6 +16,7 @@ env:
   CMAKE_C_COMPILER_LAUNCHER: ccache
   CMAKE_CXX_COMPILER_LAUNCHER: ccache
   CCACHE_MAXSIZE: 1G
+  @COMPILER@
 
 defaults:
   run:
@@ -34,7 +37,14 @@ jobs:
         with:
           fetch-depth: 0
           submodules: recursive
+          lfs: true
           persist-credentials: false
+      - name: Fetch the base's LFS files
+        env:
+          TOKEN: ${{ github.token }}
+        run: |
+          git -c "credential.helper=!f() { echo username=x-access-token; echo password=\$TOKEN; }; f" \
+            lfs fetch origin "$(git merge-base HEAD "origin/$GITHUB_BASE_REF")"
       @PREPARE@
       - name: Measure against the base branch
         id: gate
@@ -77,11 +87,13 @@ jobs:
       BENCHED_RESULTS_DIR: git:benched-results
     outputs:
       report: ${{ steps.upload.outcome }}
+      artifact: report-${{ github.run_attempt }}
     steps:
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0
           submodules: recursive
+          lfs: true
       @PREPARE@
       - name: Measure
         id: measure
@@ -100,6 +112,8 @@ jobs:
       - id: upload
         uses: @UPLOAD@
         with:
+          # A re-run keeps the artifacts of earlier attempts, and Pages refuses two of one name.
+          name: report-${{ github.run_attempt }}
           path: ${{ runner.temp }}/report
       - name: Look for regressions that have not been fixed
         # Times differ from one hosted runner to the next, and counts do not.

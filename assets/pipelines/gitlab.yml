@@ -2,6 +2,7 @@
   image: @IMAGE@
   variables:
     @SOURCE@
+    DEBIAN_FRONTEND: noninteractive
     GIT_DEPTH: "0"
     GIT_SUBMODULE_STRATEGY: recursive
     BENCHED_CONFIG: @CONFIG@
@@ -9,6 +10,7 @@
     CMAKE_C_COMPILER_LAUNCHER: ccache
     CMAKE_CXX_COMPILER_LAUNCHER: ccache
     CCACHE_MAXSIZE: 1G
+    @COMPILER@
   cache:
     - key: benched-@PIN@
       paths: [.benched/program]
@@ -18,8 +20,9 @@
       when: always
   before_script:
     - apt-get update -qq
-    - apt-get install -y -qq ca-certificates git @PACKAGES@
+    - apt-get install -y -qq ca-certificates git git-lfs @PACKAGES@
     - |
+      @BAZEL@
       BENCHED_HOME=$PWD/.benched/program
       @INSTALL@
     - export PATH="$BENCHED_HOME/bin:/usr/lib/ccache:$PATH"

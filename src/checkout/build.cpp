@@ -1,6 +1,8 @@
 #include "benched/checkout/build.h"
 
 #include "benched/base/error.h"
+#include "benched/checkout/bazel_build.h"
+#include "benched/checkout/cache_upkeep.h"
 #include "benched/os/git_program.h"
 #include "benched/os/host.h"
 #include "benched/os/secrets.h"
@@ -43,7 +45,28 @@ std::string targets_in(const fs::path& folder, const fs::path& root, const Confi
   return targets.empty() || !are_plain || names_other ? "all" : join(targets, " ");
 }
 
+/// Where the user has ccache share results among folders, a checkout is one more of those.
+void share_compiler_cache(const Config& config, const ProjectPlace& place, os::Variables& variables,
+                          os::Launcher& launcher) {
+  if (place.root == config.root || !os::find_program("ccache")) return;
+  const std::string base = trim(
+      launcher
+          .run(os::with_words({.working_directory = config.root, .output = os::Output::capture},
+                              {"ccache", "--get-config", "base_dir"}))
+          .output);
+  if (!base.empty() && os::is_within(config.root, base))
+    variables["CCACHE_BASEDIR"] =
+        os::real_path(place.root / config.checkout().lexically_relative(config.root));
+}
+
 }  // namespace
+
+bool builds_only_benchmarks(const Config& config) {
+  const bool names_file = std::ranges::any_of(
+      config.benchmark_paths, [](const fs::path& path) { return os::is_executable_file(path); });
+  return config.wanted_commands().empty() && !names_file &&
+         (config.build_command.empty() || has_substring(config.build_command, "BENCHED_TARGETS"));
+}
 
 os::Outcome run_logged(os::Launcher& launcher, os::Process process, const fs::path& log,
                        const os::Heartbeat& heartbeat) {
@@ -98,7 +121,9 @@ void build_project(const Config& config, const ProjectPlace& place, os::Launcher
     return;
   sink.note(fmt::format("building {}; the log is {}", place.title, place.log.string()));
   os::create_folders(place.log.parent_path());
-  if (contains(config.benchmark_paths, config.root / own_build_folder)) {
+  if (std::ranges::any_of(config.benchmark_paths, [&](const fs::path& path) {
+        return os::is_within(path, config.root / own_build_folder);
+      })) {
     os::create_folders(place.root / own_build_folder);
     os::write_file(place.root / own_build_folder / ".gitignore", "*\n");
   }
@@ -117,6 +142,14 @@ void build_project(const Config& config, const ProjectPlace& place, os::Launcher
   if (place.is_timed) {
     for (const char* name : {"CCACHE_DISABLE", "SCCACHE_RECACHE"}) variables[name] = "1";
   }
+  if (const auto bazel = BazelCommand::parse(config.build_command)) {
+    build_with_bazel(
+        *bazel,
+        {place.home / "bazel", place.is_timed ? "" : config.project_cache() / bazel_cache_name},
+        build, launcher, show_build(place.log, place.title, sink));
+    return;
+  }
+  share_compiler_cache(config, place, variables, launcher);
   if (!place.link_records.empty() && !is_default && !has_substring(config.build_command, "cmake") &&
       !has_substring(config.build_command, "meson"))
     record_links(place.link_records, variables);
@@ -128,12 +161,18 @@ void build_project(const Config& config, const ProjectPlace& place, os::Launcher
   const BuildSteps steps = split_build_command(is_default ? default_command : config.build_command);
   const fs::path folder =
       steps.folder.empty() ? fs::path() : os::real_path(place.root / steps.folder);
+  if (!folder.empty() && has_substring(steps.configure, "cmake") &&
+      has_substring(steps.build, "BENCHED_TARGETS"))
+    request_model(folder);
   if (!steps.configure.empty() && !place.is_configured) run_step(steps.configure);
   if (has_substring(steps.build, "BENCHED_TARGETS"))
     variables["BENCHED_TARGETS"] = targets_in(folder, place.root, config);
   run_step(steps.build);
 }
 
-void clear_compiler_cache(const Config& config) { fs::remove_all(config.cache_dir / "ccache"); }
+void clear_compiler_cache(const Config& config) {
+  fs::remove_all(config.cache_dir / "ccache");
+  fs::remove_all(config.project_cache() / bazel_cache_name);
+}
 
 }  // namespace benched

@@ -6,6 +6,7 @@
 #include "benched/base/hash.h"
 #include "benched/base/log.h"
 #include "benched/checkout/build.h"
+#include "benched/checkout/cache_upkeep.h"
 #include "benched/checkout/mirrors.h"
 #include "benched/checkout/revisions.h"
 #include "benched/os/binary.h"
@@ -116,6 +117,7 @@ BuildCache::BuildCache(const Config& config, os::Launcher& launcher, Sink& sink)
   }
   require_movable(config, trees_.front());
   os::create_folders(folder_);
+  tidy_cache(config, false);
   lock_ = os::lock_file(folder_ / "lock",
                         [&] { sink.note("waiting for another benched that uses this cache"); });
 }
@@ -123,7 +125,10 @@ BuildCache::BuildCache(const Config& config, os::Launcher& launcher, Sink& sink)
 BuildCache::~BuildCache() {
   // The log stays, since messages point to it and its secrets are masked.
   std::error_code failure;
-  for (const fs::path& home : unchecked_) fs::remove_all(home / "source", failure);
+  for (const fs::path& home : unchecked_) {
+    fs::remove_all(home / "source", failure);
+    fs::remove_all(home / "bazel", failure);
+  }
 }
 
 bool BuildCache::is_without_secrets(const SourceCopy& copy, const std::string& title) const {
@@ -149,6 +154,7 @@ double BuildCache::time_clean_build(const Config& config,
   build_project(config,
                 {.root = built.copy_of(config.root),
                  .subject = built.copy_of(config.folder_of(config.subject)),
+                 .home = home,
                  .log = folder_ / "clean.log",
                  .title = "from scratch, to time it",
                  .is_timed = true},
@@ -189,7 +195,8 @@ BuiltCheckout BuildCache::build(const Config& config, const std::string& slot,
     const bool was_whole = fs::remove(home / "built");
     const fs::path project = built.copy_of(config_->root);
     if (!os::is_folder(project)) throw input_error("{} does not have this project's folder", title);
-    const bool is_configured = remove_stale_products(copy, title) && was_whole;
+    const bool is_configured =
+        remove_stale_products(copy, title, !builds_only_benchmarks(config)) && was_whole;
     const auto finish = [&] {
       os::write_file(home / "surroundings", record_surroundings(copy, config));
       if (!is_without_secrets(copy, title)) return;
@@ -199,7 +206,7 @@ BuiltCheckout BuildCache::build(const Config& config, const std::string& slot,
     if (config.secrets().any()) unchecked_.push_back(home);
     try {
       build_project(config,
-                    {project, built.copy_of(config_->folder_of(config_->subject)),
+                    {project, built.copy_of(config_->folder_of(config_->subject)), home,
                      home / "build.log", title, is_configured, built.link_records()},
                     *launcher_, *sink_);
     } catch (const BuildFailure&) {
@@ -208,6 +215,7 @@ BuiltCheckout BuildCache::build(const Config& config, const std::string& slot,
     }
     finish();
     os::write_file(home / "built", built.source_digest);
+    tidy_cache(*config_, true);
   }
   built.benchmark_paths = benchmark_paths(built, config);
   built.products = runnable_products(copy);

@@ -190,7 +190,7 @@ void refresh_programs(const Config& config, const std::vector<Program>& programs
 void build_in_place(const Config& config, os::Launcher& launcher, Sink& sink) {
   build_to_the_end(config, config.benchmark_paths, [&] {
     build_project(config,
-                  {config.root, config.folder_of(config.subject),
+                  {config.root, config.folder_of(config.subject), config.project_cache(),
                    config.project_cache() / "build.log", "the project"},
                   launcher, sink);
   });

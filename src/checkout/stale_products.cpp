@@ -1,17 +1,17 @@
 #include "stale_products.h"
 
 #include "benched/base/log.h"
+#include "benched/project/build_targets.h"
 #include "benched/project/cmake_listing.h"
 #include "benched/project/sources.h"
 
 namespace benched {
 namespace {
 
-/// Whether it has steps whose inputs the compiler does not list, and its author may have forgotten.
-bool has_custom_steps(const fs::path& file, const std::string& code) {
+/// For a build that cannot be asked which of them it needs.
+bool declares_custom_steps(const std::string& code) {
   const std::string text = to_lower(code);
-  return has_substring(text, "add_custom_command") || has_substring(text, "externalproject_add") ||
-         (file.filename() == "meson.build" && has_substring(text, "custom_target"));
+  return has_substring(text, "add_custom_command") || has_substring(text, "externalproject_add");
 }
 
 /// Whether a path in CMake code could be that file, whatever its variables hold.
@@ -44,21 +44,31 @@ bool reads_while_configuring(const std::string& code, const std::vector<fs::path
 
 /// Only CMake and Meson are sure to follow headers, and only an edit of compiled files is sure to
 /// leave nothing stale behind.
-bool remove_stale_products(const SourceCopy& copy, const std::string& title) {
-  bool is_incremental = copy.has_only_compiled_edits();
+bool remove_stale_products(const SourceCopy& copy, const std::string& title, bool builds_all) {
+  const bool is_incremental = copy.has_only_compiled_edits();
+  bool declares_any = false;
   bool is_configured = true;
   for (const fs::path& file : is_incremental ? copy.sources() : std::vector<fs::path>()) {
     if (!is_code(file) || is_compiled(file)) continue;
     const std::string code = os::read_or_empty(file);
-    is_incremental = is_incremental && !has_custom_steps(file, code);
+    declares_any = declares_any || declares_custom_steps(code);
     is_configured = is_configured && !reads_while_configuring(code, copy.edited());
   }
   std::vector<fs::path> kept;
   for (const fs::path& file : is_incremental ? copy.products() : std::vector<fs::path>()) {
     if (file.filename() == "CMakeCache.txt") kept.push_back(file.parent_path());
     if (file.parent_path().filename() == "meson-private")
-      kept.push_back(file.parent_path().parent_path());
+      add_once(kept, file.parent_path().parent_path());
   }
+  // A folder within another is a dependency's, as FetchContent makes.
+  const auto is_unsafe = [&](const fs::path& tree) {
+    const auto holds_it = [&](const fs::path& other) {
+      return other != tree && os::is_within(tree, other);
+    };
+    return std::ranges::none_of(kept, holds_it) &&
+           has_custom_steps(tree, builds_all).value_or(declares_any);
+  };
+  if (std::ranges::any_of(kept, is_unsafe)) kept.clear();
   log_debug("cache: {} is built {}", title, kept.empty() ? "from nothing" : "incrementally");
   bool lost_any = false;
   copy.remove_products([&](const fs::path& file) {

@@ -1,6 +1,7 @@
 #include "benched/setup/init.h"
 
 #include "benched/base/unicode.h"
+#include "benched/os/interrupt.h"
 #include "options.h"
 
 namespace benched::cli {
@@ -28,12 +29,18 @@ class InitCommand final : public Command {
     if (request.ci) request.source = choose_source(console);
     if (common_.results_dir)
       console.warn("--results-dir is not written to the config; set results_dir there");
+    os::catch_interrupts();
     const InitResult result = init_project(common_.config(), request, console);
     std::string text;
     for (const fs::path& file : result.written)
       text += fmt::format("Wrote {}\n", printable(os::display_path(file)));
     text += "\nNext:\n";
     for (const std::string& step : result.next_steps) text += list_item(step, console.terminal());
+    if (!result.targets.empty())
+      text += "\n" + paragraph(fmt::format("Found {}: {}",
+                                           count_of(result.targets.size(), "benchmark target"),
+                                           join_some(result.targets, 20)),
+                               0, Style::plain, console.terminal());
     console.print(text);
     return {};
   }

@@ -139,6 +139,9 @@ Config load_config(const std::optional<std::string>& file) {
   const fs::path home = os::variable("HOME").value_or(config.own_folder());
   config.cache_dir =
       os::real_path(fs::path(os::variable("XDG_CACHE_HOME").value_or(home / ".cache")) / "benched");
+  // As in a container that runs as another user.
+  if (!os::why_not_writable(config.cache_dir).empty())
+    config.cache_dir = config.own_folder() / "cache";
   if (!config.file.empty()) read_config_file(config);
   apply_variables(config);
   return config;

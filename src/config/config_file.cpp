@@ -117,14 +117,14 @@ void read_variant(TableReader& table, const fs::path& root, VariantConfig& varia
   for (const std::string& path : paths) variant.benchmark_paths.push_back(resolve(root, path));
 }
 
-void read_kept_size(TableReader& top, Config& config) {
+void read_size(TableReader& top, const char* key, double& bytes) {
   std::string written;
-  top.quantity("keep_builds", written);
-  top.check("keep_builds", [&] {
+  top.quantity(key, written);
+  top.check(key, [&] {
     const Quantity size = parse_quantity(written).value_or(Quantity{-1});
     if (size.value != 0 && (size.value < 0 || size.unit != "B"))
       throw input_error("'{}' is not a size, such as \"2GiB\", or 0 to keep none", written);
-    config.kept_bytes = size.value;
+    bytes = size.value;
   });
 }
 
@@ -149,7 +149,8 @@ void read_top(TableReader& top, Config& config) {
   for (const std::string& path : paths) config.benchmark_paths.push_back(resolve(root, path));
   read_store(top, config);
   read_folder(top, "cache_dir", root, config.cache_dir);
-  read_kept_size(top, config);
+  read_size(top, "keep_builds", config.kept_bytes);
+  read_size(top, "cache_size", config.cache_bytes);
   top.table("build", [&](TableReader& table) { table.text("command", config.build_command); });
   top.text("machine", config.machine);
   top.table("suite", [&](TableReader& table) { read_identity(table, root, config.suite); });

@@ -53,19 +53,14 @@ std::string variable_lines(const os::Variables& variables) {
 Strings run_words(const Engine& engine, const ContainerJob& job, const std::string& name,
                   const fs::path& monitor, const fs::path& variables) {
   Strings words{
-      engine.program(),
-      "run",
-      "--rm",
-      "--interactive",
-      "--name=" + name,
-      "--cgroupns=private",
-      "--log-driver=none",
-      "--no-healthcheck",
+      engine.program(), "run", "--rm", "--interactive", "--name=" + name, "--cgroupns=private",
+      "--log-driver=none", "--no-healthcheck",
+      // SELinux would keep it from its mounts. The other way is to relabel the user's files for
+      // good.
+      "--security-opt=label=disable",
       engine.facts().is_rootless ? "--user=0:0" : fmt::format("--user={}:{}", getuid(), getgid()),
-      "--workdir=" + job.working_directory.string(),
-      "--env-file=" + variables.string(),
-      fmt::format("--entrypoint={}", monitor_inside),
-      mount_option(monitor, monitor_inside, false)};
+      "--workdir=" + job.working_directory.string(), "--env-file=" + variables.string(),
+      fmt::format("--entrypoint={}", monitor_inside), mount_option(monitor, monitor_inside, false)};
   if (engine.is_podman()) words.emplace_back("--http-proxy=false");
   for (const auto& [variable, value] : job.variables) {
     if (!fits_line(value)) words.push_back(fmt::format("--env={}={}", variable, value));

@@ -93,7 +93,12 @@ Json write_measures(const Measurement& measurement, const MeasureCatalog& catalo
 /// Bencher takes parameters as a set, so their order must not change the id.
 Measurement variant_of(const std::string& name, const Field& parameters) {
   Parameters own;
-  for (const auto& [key, value] : parameters.members()) own.emplace_back(key, value.value());
+  for (const auto& [key, field] : parameters.members()) {
+    // JSON has one kind of number, so 1000.0 is 1000.
+    const auto whole = field.json().is_number_float() ? field.integer() : std::nullopt;
+    own.emplace_back(key, whole && static_cast<double>(*whole) == field.number() ? Value(*whole)
+                                                                                 : field.value());
+  }
   std::ranges::sort(own, {}, &Parameters::value_type::first);
   Measurement variant = measurement_named(name);
   variant.name = variant.id += spell_parameters(own);

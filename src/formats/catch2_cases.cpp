@@ -81,9 +81,10 @@ std::vector<TestCase> read_test_cases(std::string_view listing) {
 
 bool has_benchmark(std::string_view source, const std::string& test_case) {
   const std::string code = only_code(source);
-  // A scenario gets a prefix, and each type of a template a suffix.
-  const std::string plain = replace_all(test_case, "Scenario: ", "");
-  for (const std::string& name : {test_case, plain, plain.substr(0, plain.rfind(" - "))}) {
+  // A scenario gets a prefix, and each type of a template one suffix or two.
+  Strings names{test_case, replace_all(test_case, "Scenario: ", "")};
+  for (int i = 0; i < 2; ++i) names.push_back(names.back().substr(0, names.back().rfind(" - ")));
+  for (const std::string& name : names) {
     const std::string literal = fmt::format("\"{}\"", replace_all(name, "\"", "\\\""));
     for (std::size_t at = 0; (at = source.find(literal, at)) != std::string::npos; ++at) {
       if (!is_name_of_case(code, at)) continue;

@@ -102,4 +102,29 @@ std::optional<double> CsvNumbers::parse(const std::string& cell) const {
   return number;
 }
 
+std::vector<CsvRow> table_with(std::string_view text, const Strings& names) {
+  const std::size_t at = text.substr(0, 1000).find(names.front());
+  if (at == std::string::npos) return {};
+  std::vector<CsvRow> rows = split_csv(text, csv_separator(text.substr(0, text.find('\n', at))));
+  const auto is_header = [&](const CsvRow& row) {
+    return std::ranges::all_of(names,
+                               [&](const std::string& name) { return contains(row.cells, name); });
+  };
+  rows.erase(rows.begin(), std::ranges::find_if(rows, is_header));
+  return rows;
+}
+
+std::vector<std::map<std::string, std::string>> records_of(const std::vector<CsvRow>& table) {
+  std::vector<std::map<std::string, std::string>> records;
+  const CsvRow& header = table.at(0);
+  for (auto row = table.begin() + 1; row != table.end(); ++row) {
+    if (row->width() > header.width() || row->cells.size() < header.width())
+      throw input_error("line {} has {}, and the header has {}", row->line,
+                        count_of(row->cells.size(), "cell"), header.width());
+    auto& record = records.emplace_back();
+    for (std::size_t i = 0; i < row->width(); ++i) record[header.cells[i]] = row->cells[i];
+  }
+  return records;
+}
+
 }  // namespace benched

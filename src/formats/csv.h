@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,16 @@ std::vector<CsvRow> split_csv(std::string_view text, char separator);
 
 /// A tab or a semicolon where that splits the last row, else a comma.
 char csv_separator(std::string_view text);
+
+/// From the row that has all these names on. Empty where there is none near the start.
+std::vector<CsvRow> table_with(std::string_view text, const Strings& names);
+
+/// Each row below the first, by the names in that. Throws for a row of another width.
+std::vector<std::map<std::string, std::string>> records_of(const std::vector<CsvRow>& table);
+
+/// For a number that is never grouped in thousands, so that a comma is a spreadsheet's decimal
+/// mark.
+inline std::string with_point(const std::string& cell) { return replace_all(cell, ",", "."); }
 
 /// Whether the cell could be a number in any country.
 bool looks_numeric(std::string_view cell);

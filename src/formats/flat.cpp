@@ -1,6 +1,7 @@
 // Names and numbers, and nothing else: a JSON object or a list of them, or CSV with a row for each
 // reading.
 #include <algorithm>
+#include <regex>
 #include <set>
 #include <span>
 
@@ -40,17 +41,53 @@ void check_names(const CsvRow& header) {
   }
 }
 
+bool is_date_or_code(const std::string& cell) {
+  return glob_match("[0-9]*[-/:.][0-9]*[-/:.][0-9]*", cell) ||
+         glob_match("[0-9]*:[0-9][0-9]*", cell) ||
+         glob_match("*[0-9]* *[ ,][12][0-9][0-9][0-9]", cell) ||
+         (cell.size() >= 7 && is_hexadecimal(cell));
+}
+
 /// A remark or a time stamp. What only a unit or a typing slip keeps from being a number is not.
 bool is_text(const std::string& cell) {
-  const std::size_t digit = cell.find_first_not_of("+-~<>$ .");
-  const bool starts_with_number =
-      digit != std::string::npos && cell[digit] >= '0' && cell[digit] <= '9';
-  const bool is_date_or_code = glob_match("[0-9]*[-/:.][0-9]*[-/:.][0-9]*", cell) ||
-                               glob_match("[0-9]*:[0-9][0-9]*", cell) ||
-                               (cell.size() >= 7 && is_hexadecimal(cell));
+  static const std::regex quantity(
+      "[-+~<>$ .]*[0-9][-+0-9.,' ]*([^ "
+      "]{0,2}|µs|[kmgt]ib|[mun]?sec(ond)?s?|min(ute)?s?|hours?|bytes?|[^ ]*/[^ ]*|.[0-9.]*)",
+      std::regex::icase);
   const bool is_non_finite =
       contains(Strings{"nan", "-nan", "inf", "-inf", "infinity", "-infinity"}, to_lower(cell));
-  return !looks_numeric(cell) && !is_non_finite && (!starts_with_number || is_date_or_code);
+  constexpr std::size_t longest_quantity = 64;
+  return !looks_numeric(cell) && !is_non_finite &&
+         (is_date_or_code(cell) || cell.size() > longest_quantity ||
+          !std::regex_match(cell, quantity));
+}
+
+/// The name of each row: from a column that is called so, or else from the first, if it tells the
+/// rows apart. All are empty where there is neither.
+Strings take_names(const CsvRow& header, std::span<CsvRow> rows) {
+  const auto titled = std::ranges::find_if(header.cells, [](const std::string& title) {
+    return matches_regex(
+        "^((bench(mark)?|test|case|scenario|workload|function)[ _-]?(name|case)?|name)$",
+        to_lower(title));
+  });
+  const std::size_t column = titled != header.cells.end() ? titled - header.cells.begin() : 0;
+  Strings names;
+  for (const CsvRow& row : rows)
+    names.push_back(column < row.cells.size() ? row.cells[column] : "");
+  const auto is_name = [](const std::string& name) {
+    return !name.empty() && is_text(name) && !is_date_or_code(name);
+  };
+  const bool has_names =
+      titled != header.cells.end()
+          ? std::ranges::any_of(names, is_name)
+          : std::ranges::all_of(names, is_name) && std::set(names.begin(), names.end()).size() > 1;
+  if (!has_names) return Strings(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (names[i].empty())
+      throw input_error("line {} has no '{}'", rows[i].line, header.cells[column]);
+    rows[i].cells[column].clear();
+  }
+  return names;
 }
 
 /// Empties those in which every cell is text. A stray word among numbers stays an error.
@@ -109,26 +146,35 @@ Measurement read_flat_json(const Field& document) {
   return summarized(measurement);
 }
 
-Measurement read_flat_csv(std::string_view text, Sink& sink) {
+std::vector<Measurement> read_flat_csv(std::string_view text, Sink& sink) {
   const char separator = csv_separator(text);
   std::vector<CsvRow> rows = split_csv(text, separator);
   if (!rows.empty() && rows.front().cells.front().starts_with("sep=")) rows.erase(rows.begin());
-  if (rows.empty()) return {};
+  if (rows.empty()) return {Measurement()};
   const auto header = find_header(rows);
   check_names(*header);
-  drop_text_columns(*header, std::span(rows).subspan(header - rows.begin() + 1), sink);
+  const auto body = std::span(rows).subspan(header - rows.begin() + 1);
+  const Strings names = take_names(*header, body);
+  drop_text_columns(*header, body, sink);
   Strings cells;
   for (auto row = header + 1; row != rows.end(); ++row) {
     cells.insert(cells.end(), row->cells.begin(), row->cells.end());
   }
   const CsvNumbers numbers(cells, separator);
-  Measurement measurement;
-  for (auto row = header + 1; row != rows.end(); ++row) {
-    at_place(fmt::format("line {}", row->line),
-             [&] { add_row(*header, *row, numbers, measurement); });
+  std::vector<Measurement> measurements;
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    const auto [place, is_new] = places.try_emplace(names[i], measurements.size());
+    if (is_new)
+      measurements.push_back(names[i].empty() ? Measurement() : measurement_named(names[i]));
+    Measurement& measurement = measurements[place->second];
+    at_place(fmt::format("line {}", body[i].line),
+             [&] { add_row(*header, body[i], numbers, measurement); });
     ++measurement.repetitions;
   }
-  return summarized(measurement);
+  if (measurements.empty()) measurements.emplace_back();
+  std::ranges::transform(measurements, measurements.begin(), summarized);
+  return measurements;
 }
 
 }  // namespace benched

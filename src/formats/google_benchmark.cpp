@@ -103,6 +103,7 @@ Run run_of_benchmark_document(BenchmarkDocument document, Sink& sink) {
   header.mode.dry_run = output.dry_run;
   header.machine = output.machine;
   header.environment.executables = {output.executable};
+  apply_custom_context(header);
   if (output.truncated) header.problems = {"the file is truncated, so benchmarks may be missing"};
   return run;
 }

@@ -88,17 +88,46 @@ Measurement read_result(const Field& result, const std::string& family) {
   return measurement;
 }
 
-/// Empty where it is not hyperfine's.
 std::vector<CsvRow> hyperfine_table(std::string_view text) {
-  if (!has_substring(text.substr(0, 1000), "stddev")) return {};
-  std::vector<CsvRow> rows =
-      split_csv(text, csv_separator(text.substr(0, text.find('\n', text.find("stddev")))));
-  const auto is_header = [](const CsvRow& row) {
-    return std::ranges::all_of(std::array{"command", "mean", "stddev", "user", "system"},
-                               [&](const char* name) { return contains(row.cells, name); });
-  };
-  rows.erase(rows.begin(), std::ranges::find_if(rows, is_header));
-  return rows;
+  return table_with(text, {"stddev", "command", "mean", "user", "system"});
+}
+
+/// Version 2 has an object for each run, and a summary of each metric.
+Json in_first_version(const Field& result) {
+  Json flat{{"command", result[result["name"].is_set() ? "name" : "command"].json()}};
+  const Field summary = result["summary"];
+  for (const auto& [name, value] : summary["time_wall_clock"].members()) flat[name] = value.json();
+  flat.update({{"user", summary["time_user"]["mean"].json()},
+               {"system", summary["time_system"]["mean"].json()}});
+  for (const auto& [name, value] : result["parameters"].members())
+    flat["parameters"][name] = (value.is_object() ? value["value"] : value).json();
+  for (const Field& run : result["measurements"].items()) {
+    flat["times"].push_back(run["time_wall_clock"]["value"].finite_number());
+    if (const Field memory = run["memory_peak_resident"]["value"]; memory.is_set())
+      flat["memory_usage_byte"].push_back(memory.finite_number());
+    if (run.json().contains("exit_code")) flat["exit_codes"].push_back(run["exit_code"].json());
+  }
+  return flat;
+}
+
+Run read_results(const Field& list) {
+  const std::vector<Field> results = list.items();
+  const Strings families = families_of(results);
+  Run run;
+  for (std::size_t i = 0; i < results.size(); ++i)
+    run.measurements.push_back(read_result(results[i], families[i]));
+  return run;
+}
+
+Run read_second_version(const Field& document) {
+  Json results = Json::array();
+  for (const Field& result : document["results"].items())
+    results.push_back(in_first_version(result));
+  Run run = read_results(Field(results, "results"));
+  const Field metadata = document["metadata"];
+  run.header.started_at = metadata["start_time"].date().value_or(Timestamp{});
+  run.header.machine.architecture = metadata["platform"]["architecture"].text();
+  return run;
 }
 
 }  // namespace
@@ -115,21 +144,17 @@ bool is_hyperfine_csv(std::string_view text) { return !hyperfine_table(text).emp
 
 Run read_hyperfine_csv(std::string_view text) {
   constexpr std::string_view parameter = "parameter_";
-  const std::vector<CsvRow> rows = hyperfine_table(text);
-  const Strings& names = rows.front().cells;
+  const std::vector<CsvRow> table = hyperfine_table(text);
   Json results = Json::array();
-  for (const CsvRow& row : rows | std::views::drop(1)) {
-    if (row.width() > rows.front().width() || row.cells.size() < rows.front().width())
-      throw input_error("line {} has {}, and the header has {}", row.line,
-                        count_of(row.cells.size(), "cell"), rows.front().width());
+  for (const auto& row : records_of(table)) {
     Json& result = results.emplace_back();
-    for (std::size_t i = 0; i < row.width(); ++i) {
-      if (names[i].starts_with(parameter)) {
-        result["parameters"][names[i].substr(parameter.size())] = row.cells[i];
-      } else if (!row.cells[i].empty()) {
-        // Seconds are never grouped in thousands, so a comma is a spreadsheet's decimal mark.
-        result[names[i]] =
-            names[i] == "command" ? row.cells[i] : replace_all(row.cells[i], ",", ".");
+    // The parameters keep the order of their columns.
+    for (const std::string& name : table.front().cells) {
+      if (!row.contains(name)) continue;
+      if (name.starts_with(parameter)) {
+        result["parameters"][name.substr(parameter.size())] = row.at(name);
+      } else if (!row.at(name).empty()) {
+        result[name] = name == "command" ? row.at(name) : with_point(row.at(name));
       }
     }
   }
@@ -138,15 +163,17 @@ Run read_hyperfine_csv(std::string_view text) {
 }
 
 Run read_hyperfine(const Field& document) {
-  const std::vector<Field> results = document["results"].items();
-  const Strings families = families_of(results);
-  Run run;
+  const std::int64_t version = document["schema_version"].integer().value_or(1);
+  if (version > 2)
+    throw document["schema_version"].is_not("a version of hyperfine's JSON that is known");
+  if (version == 2) return read_second_version(document);
+  Run run = read_results(document["results"]);
   double peak_so_far = 0;
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    auto& measures = run.measurements.emplace_back(read_result(results[i], families[i])).measures;
+  for (Measurement& measurement : run.measurements) {
+    auto& measures = measurement.measures;
     const auto memory = measures.find(peak_memory_measure);
     if (memory == measures.end()) continue;
-    // hyperfine reports the peak of all its children so far, which may be an earlier command's.
+    // Version 1 reports the peak of all its children so far, which may be an earlier command's.
     const double peak = memory->second.stats.find("max").value_or(0);
     if (peak == std::exchange(peak_so_far, peak)) measures.erase(memory);
   }

@@ -13,6 +13,9 @@ namespace benched {
 Run read_google_benchmark_json(std::string_view text, Sink& sink);
 Run read_google_benchmark_csv(std::string_view text, Sink& sink);
 bool is_google_benchmark_csv(std::string_view text);
+/// Takes the machine, compiler and commit from what a Google Benchmark program added to its
+/// context.
+void apply_custom_context(RunHeader& header);
 
 Run read_pytest_benchmark(const Field& document);
 /// `suite` is the content of benchmarks.json, or null.
@@ -27,11 +30,16 @@ bool is_action_entries(const Field& document);
 Run read_hyperfine(const Field& document);
 Run read_hyperfine_csv(std::string_view text);
 bool is_hyperfine_csv(std::string_view text);
+Run read_nanobench(const Field& document);
+bool is_nanobench(const Field& document);
+Run read_nanobench_csv(std::string_view text);
+bool is_nanobench_csv(std::string_view text);
 
 std::vector<Measurement> read_bmf(const Field& document);
 bool is_bmf(const Field& document);
 Measurement read_flat_json(const Field& document);
-Measurement read_flat_csv(std::string_view text, Sink& sink);
+/// One without a name, unless a column names the rows.
+std::vector<Measurement> read_flat_csv(std::string_view text, Sink& sink);
 
 /// For a name that may or may not have parameters in Google Benchmark's manner.
 Measurement measurement_named(const std::string& name);

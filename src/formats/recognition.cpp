@@ -47,7 +47,8 @@ std::optional<FileFormat> recognize_json(std::string_view text) {
     return is_python ? FileFormat::python_benched : FileFormat::benched;
   }
   if (contains(keys, "commit_hash") && contains(keys, "results")) return FileFormat::asv;
-  if (contains(keys, "results[")) return FileFormat::hyperfine;
+  if (contains(keys, "results["))
+    return is_nanobench(document) ? FileFormat::nanobench : FileFormat::hyperfine;
   if (contains(keys, "lastUpdate") && contains(keys, "entries")) {
     return FileFormat::github_action_benchmark;
   }
@@ -76,6 +77,7 @@ std::optional<FileFormat> recognize(std::string_view text) {
   if (has_substring(text, "\"benchmarks\": [")) return FileFormat::google_benchmark;
   if (is_google_benchmark_csv(text)) return FileFormat::google_benchmark_csv;
   if (is_hyperfine_csv(text)) return FileFormat::hyperfine;
+  if (is_nanobench_csv(text)) return FileFormat::nanobench;
   refuse_text_before_json(text);
   return FileFormat::flat_csv;
 }
@@ -91,7 +93,8 @@ std::optional<FileFormat> choose_format(std::string_view text, std::optional<Fil
   if (found == FileFormat::google_benchmark_csv &&
       (wanted == FileFormat::google_benchmark || wanted == FileFormat::flat_csv))
     return found;
-  if (found == FileFormat::hyperfine && wanted == FileFormat::flat_csv && !starts_like_json(text))
+  if ((found == FileFormat::hyperfine || found == FileFormat::nanobench) &&
+      wanted == FileFormat::flat_csv && !starts_like_json(text))
     return found;
   if (found == FileFormat::google_benchmark && wanted == FileFormat::pytest_benchmark &&
       has_substring(text, "\"stats\"")) {

@@ -33,10 +33,12 @@ std::string clean_text(std::string_view bytes) {
   return text;
 }
 
-Run flat_run(Measurement measurement, const std::string& name) {
-  measurement.id = measurement.name = measurement.family = name;
-  if (measurement.measures.empty()) return {};
-  return {.measurements = {std::move(measurement)}};
+Run flat_run(std::vector<Measurement> measurements, const std::string& name) {
+  std::erase_if(measurements, [](const Measurement& one) { return one.measures.empty(); });
+  for (Measurement& one : measurements) {
+    if (one.id.empty()) one.id = one.name = one.family = name;
+  }
+  return {.measurements = std::move(measurements)};
 }
 
 void keep_names_apart(Run& run, Sink& sink) {
@@ -141,6 +143,7 @@ std::vector<Run> ResultReader::read_text(const std::string& text, const fs::path
   if (format == FileFormat::flat_csv)
     return {flat_run(read_flat_csv(text, *sink_), options_.flat_name)};
   if (format == FileFormat::hyperfine && !starts_like_json(text)) return {read_hyperfine_csv(text)};
+  if (format == FileFormat::nanobench && !starts_like_json(text)) return {read_nanobench_csv(text)};
   const Json json = parse_loose_json(without_assignment(text));
   const Field document(json);
   switch (format) {
@@ -155,10 +158,12 @@ std::vector<Run> ResultReader::read_text(const std::string& text, const fs::path
       return read_action_history(document, *sink_);
     case FileFormat::hyperfine:
       return {read_hyperfine(document)};
+    case FileFormat::nanobench:
+      return {read_nanobench(document)};
     case FileFormat::bmf:
       return {Run{.measurements = read_bmf(document)}};
     default:
-      return {flat_run(read_flat_json(document), options_.flat_name)};
+      return {flat_run({read_flat_json(document)}, options_.flat_name)};
   }
 }
 
@@ -186,10 +191,13 @@ Run read_single_run(std::string_view bytes, const fs::path& file, Sink& sink) {
 
 std::vector<Measurement> read_reported_measures(std::string_view bytes, Sink& sink) {
   const std::string text = clean_text(bytes);
-  if (!starts_like_json(text)) return {read_flat_csv(text, sink)};
+  if (!starts_like_json(text))
+    return is_nanobench_csv(text) ? read_nanobench_csv(text).measurements
+                                  : read_flat_csv(text, sink);
   const Json json = parse_loose_json(text);
   const Field document(json);
   if (is_action_entries(document)) return read_action_entries(document);
+  if (is_nanobench(document)) return read_nanobench(document).measurements;
   return is_bmf(document) ? read_bmf(document) : std::vector{read_flat_json(document)};
 }
 

@@ -29,6 +29,14 @@ std::string spec_of(const Strings& names) {
   return join(escaped, ",");
 }
 
+bool is_version_2(const Target& target) { return target.facts.harness.starts_with("Catch2 2."); }
+
+void add_unless_given(Strings& arguments, const Strings& option) {
+  if (std::ranges::none_of(arguments,
+                           [&](const std::string& word) { return word.starts_with(option[0]); }))
+    arguments.insert(arguments.end(), option.begin(), option.end());
+}
+
 std::string source_of(const TestCase& test_case, const Target& target) {
   for (const fs::path& folder : os::ancestors(target.file.parent_path())) {
     if (const auto text = os::try_read_file(folder / test_case.source_file)) return *text;
@@ -115,6 +123,12 @@ class Catch2 final : public Harness {
         {spec_of(request.raw_names), "--reporter", "xml", "--out", request.output,
          "--benchmark-no-analysis", "--benchmark-warmup-time", "10", "--benchmark-samples",
          std::to_string(samples_for(request))});
+    // By default, each process of version 3 has other random inputs and another order.
+    add_unless_given(job.process.arguments, {"--rng-seed", "1"});
+    add_unless_given(job.process.arguments, {"--order", "decl"});
+    // Otherwise it fails when each of its cases has a SKIP.
+    if (!is_version_2(target))
+      add_unless_given(job.process.arguments, {"--allow-running-no-tests"});
     return job;
   }
 
@@ -157,7 +171,7 @@ class Catch2 final : public Harness {
   static std::vector<TestCase> matching(Target& target, const std::string& spec,
                                         os::Launcher& launcher) {
     return read_test_cases(ask(target,
-                               target.facts.harness.starts_with("Catch2 2.")
+                               is_version_2(target)
                                    ? Strings{"--list-test-names-only", "--verbosity", "high", spec}
                                    : Strings{"--list-tests", "--reporter", "xml", spec},
                                launcher));

@@ -107,7 +107,9 @@ void blame(const JobResult& job, Measurement& measurement) {
   } else if (!job.unreadable.empty()) {
     measurement.message = with_stderr("its output is unreadable: " + job.unreadable, outcome);
   } else {
-    measurement.message = with_stderr("the process exited with code 0 but gave no result", outcome);
+    measurement.message = with_stderr(
+        join_known({"the process exited with code 0 but gave no result", job.why_no_result}, "; "),
+        outcome);
   }
 }
 

@@ -53,6 +53,11 @@ void read_results(JobResult& result, const JobRequest& request, const std::strin
   } catch (const Error& error) {
     result.unreadable = error.what();
   }
+  result.why_no_result = os::exists(request.output)
+                             ? "if its main calls RunSpecifiedBenchmarks more than once, only the "
+                               "last call's results are kept, so register all first"
+                             : "it wrote no --benchmark_out file, as when its main sets one of its "
+                               "own, or never runs the benchmarks";
 }
 
 class GoogleBenchmark final : public Harness {
@@ -87,10 +92,10 @@ class GoogleBenchmark final : public Harness {
         are_all(target, request.raw_names) ? target.flags.filter : exact_filter(request.raw_names);
     Strings& arguments = job.process.arguments;
     // The console report has a header on stderr, which would push a crash's own words out of view.
-    arguments.insert(arguments.end(),
-                     {"--benchmark_filter=" + filter, "--benchmark_min_time=" + request.min_time,
-                      "--benchmark_format=json", "--benchmark_out_format=json",
-                      "--benchmark_out=" + request.output.string()});
+    arguments.insert(
+        arguments.end(),
+        {filter_flag(filter), "--benchmark_min_time=" + request.min_time, "--benchmark_format=json",
+         "--benchmark_out_format=json", "--benchmark_out=" + request.output.string()});
     return job;
   }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "benched/base/error.h"
+#include "benched/base/unicode.h"
 #include "benched/formats/google_benchmark.h"
 #include "benched/project/recognize.h"
 
@@ -12,6 +13,9 @@ namespace {
 
 /// The stock main can restart itself for ever, so even listing needs a limit.
 constexpr double listing_timeout_seconds = 120;
+
+constexpr const char* arguments_advice =
+    "If it needs arguments, give them after --, or as args under [[executables]] in benched.toml.";
 
 /// The list is bare lines on stdout. A program's own printing lands among them, and a name may span
 /// several, so where there is any sign of either, further listings tell which lines are names.
@@ -25,17 +29,27 @@ class Lister {
     const Strings irregular = lines.empty() ? Strings() : list("\n");
     if (irregular.empty()) return lines;
     const Strings noise = list("^$");
+    const bool obeys_filter =
+        has_substring(target_->startup.error_tail, "Failed to match any benchmarks");
     noise_lines_ = noise.size();
     drop_noise(lines, noise);
+    if (lines.empty() && !obeys_filter) {
+      throw input_error(
+          "{} prints the same whatever --benchmark_filter says, starting with '{}'. If its main "
+          "gives a filter "
+          "to RunSpecifiedBenchmarks or SetBenchmarkFilter, do that only when GetBenchmarkFilter() "
+          "is empty. {}",
+          shown_file(), shorten(valid_utf8(irregular.front()), 60), arguments_advice);
+    }
     return join_split_names(lines, irregular);
   }
 
  private:
   Strings list(const std::string& filter) {
     os::Process process = target_->process;
-    process.arguments.insert(process.arguments.end(),
-                             {"--benchmark_list_tests=true", "--benchmark_format=console",
-                              "--benchmark_filter=" + filter});
+    process.arguments.insert(
+        process.arguments.end(),
+        {"--benchmark_list_tests=true", "--benchmark_format=console", filter_flag(filter)});
     process.output = os::Output::capture;
     process.timeout_seconds = process.timeout_seconds.value_or(listing_timeout_seconds);
     const os::Outcome outcome = launcher_->run(process);
@@ -65,7 +79,9 @@ class Lister {
           shown_file(), cause);
     }
     return {ErrorKind::benchmark,
-            fmt::format("{} could not list its benchmarks: {}", shown_file(), cause)};
+            fmt::format(
+                "{} could not list its benchmarks: {}{}", shown_file(), cause,
+                outcome.ending == os::Ending::exited ? std::string("\n") + arguments_advice : "")};
   }
 
   bool is_name(const std::string& text) { return list(exact_filter({text})).size() > noise_lines_; }

@@ -8,4 +8,9 @@ namespace benched {
 /// fails, and an input error when it rejects a flag or is no benchmark at all.
 Strings list_names(os::Launcher& launcher, Target& target);
 
+/// Never with an empty filter, which a test program's main takes for a wish to run no benchmarks.
+inline std::string filter_flag(const std::string& filter) {
+  return "--benchmark_filter=" + (filter.empty() ? "." : filter);
+}
+
 }  // namespace benched

@@ -227,7 +227,11 @@ void bring_up_to_date(const Config& config, const SuiteRequest& request, Buildin
                       os::Launcher& launcher, Sink& sink) {
   if (building == Building::never) return;
   const auto is_there = [](const fs::path& path) {
-    return os::exists(path) || !os::expand_glob(path).empty();
+    // Bazel's programs are links into the cache, which may have been deleted.
+    const auto names = os::visible_names(path);
+    const auto is_broken = [&](const std::string& name) { return !os::exists(path / name); };
+    return (os::exists(path) || !os::expand_glob(path).empty()) &&
+           (names.empty() || !std::ranges::all_of(names, is_broken));
   };
   // The folder that `init` names is made by the first build.
   const bool builds =

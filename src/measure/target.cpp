@@ -8,6 +8,7 @@
 #include "benched/model/shard.h"
 #include "benched/os/binary.h"
 #include "benched/os/libraries.h"
+#include "benched/project/bazel.h"
 
 namespace benched {
 namespace {
@@ -34,6 +35,17 @@ os::Variables child_variables(const Config& config) {
   for (const std::string& flag : library_flag_names()) variables.erase(variable_for(flag));
   for (const auto& [name, value] : config.env) variables[name] = value;
   return variables;
+}
+
+/// As `bazel run` does.
+void give_runfiles(const fs::path& file, os::Process& process) {
+  const auto program = find_bazel_program(file);
+  const fs::path folder = program ? program->working_directory() : "";
+  if (!program || folder.empty()) return;
+  process.working_directory = folder;
+  process.variables["TEST_WORKSPACE"] = folder.filename();
+  for (const char* name : {"RUNFILES_DIR", "TEST_SRCDIR"})
+    process.variables[name] = program->runfiles();
 }
 
 void apply(const ExecutableConfig& settings, Target& target, Strings& arguments) {
@@ -149,6 +161,9 @@ Target make_target(const fs::path& file, const fs::path& place, const Config& co
   process.variables = child_variables(config);
   process.working_directory = config.root;
   process.wrapper = launcher_words(config);
+  // A program may hold GoogleTest's tests too, which are not to run.
+  if (!config.env.contains("GTEST_FILTER")) process.variables["GTEST_FILTER"] = "-*";
+  give_runfiles(file, process);
   Strings arguments;
   for (const ExecutableConfig& settings : config.executables) {
     if (applies_to(settings, place, config)) apply(settings, target, arguments);

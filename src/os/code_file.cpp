@@ -105,6 +105,14 @@ InstructionKind CodeFile::kind_at(std::uint64_t address) const {
   return InstructionKind::other;
 }
 
+std::map<std::uint64_t, std::string> CodeFile::layout() const {
+  std::map<std::uint64_t, std::string> names;
+  for (const auto& [start, symbol] : symbols_) {
+    if (is_in_text(start)) names[start - text_start_] = symbol.name;
+  }
+  return names;
+}
+
 const Symbol* CodeFile::symbol_at(std::uint64_t address) const {
   const auto after = symbols_.upper_bound(address);
   if (after == symbols_.begin()) return nullptr;

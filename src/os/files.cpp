@@ -48,6 +48,14 @@ bool sync_folder(const fs::path& path) {
   return !folder || fsync(folder.get()) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
 
+Descriptor locked(Descriptor file) {
+  return file && flock(file.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(file) : Descriptor();
+}
+
+Descriptor locked_folder(const fs::path& folder) {
+  return locked(Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)));
+}
+
 }  // namespace
 
 Descriptor::~Descriptor() {
@@ -159,6 +167,10 @@ Descriptor lock_file(const fs::path& path, const std::function<void()>& on_wait)
   return file;
 }
 
+Descriptor try_lock_file(const fs::path& path) {
+  return locked(Descriptor(open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666)));
+}
+
 bool publish_file(const fs::path& path, std::string_view content) {
   const fs::path temporary = path.parent_path() / fmt::format(".{}.tmp", random_id());
   const Descriptor file = open_for_writing(temporary, O_EXCL);
@@ -210,11 +222,23 @@ std::string why_not_writable(const fs::path& folder) {
 }
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent) {
-  std::string name = fs::absolute(parent) / "benched-XXXXXX";
+  std::string name = fs::absolute(parent) / "benched-tmp-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
     throw system_error("cannot create {}: {}; set TMPDIR to a writable folder", name, last_error());
   }
   path_ = real_path(name);
+  lock_ = locked_folder(path_);
+}
+
+void remove_abandoned_folders(const fs::path& parent) {
+  // A new one may not be locked yet.
+  const auto old = fs::file_time_type::clock::now() - std::chrono::seconds(10);
+  for (const std::string& name : visible_names(parent)) {
+    std::error_code not_ours;
+    if (name.starts_with("benched-tmp-") && fs::last_write_time(parent / name, not_ours) < old &&
+        locked_folder(parent / name))
+      fs::remove_all(parent / name, not_ours);
+  }
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -26,6 +26,8 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 
 FolderMirror::FolderMirror(const std::vector<fs::path>& files, const fs::path& parent)
     : root_(parent) {
+  // Such copies are large, and a benched that was killed leaves them.
+  remove_abandoned_folders(parent);
   std::set<fs::path> replaced;
   std::set<fs::path> folders;
   for (const fs::path& file : files) {

@@ -43,8 +43,8 @@ std::string pad_object(const fs::path& program, const Padding& padding) {
     names += name + '\0';
     file.append((size + cache_line - 1) / cache_line * cache_line, '\0');
   };
-  // Compilers set apart what they take to run once, or often.
-  for (const char* name : {".text", ".text.startup", ".text.hot"})
+  // Compilers set apart what they take to run once, seldom or often.
+  for (const char* name : {".text", ".text.unlikely", ".text.startup", ".text.hot"})
     add(name, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR | retained, padding.code);
   add(".rodata", SHT_PROGBITS, SHF_ALLOC | retained, padding.data);
   add(".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE | retained, padding.data);

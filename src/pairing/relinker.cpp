@@ -1,6 +1,7 @@
 #include "benched/pairing/relinker.h"
 
 #include "benched/os/binary.h"
+#include "benched/os/code_file.h"
 #include "benched/os/pad_object.h"
 #include "benched/stats/shift.h"
 
@@ -24,6 +25,17 @@ bool is_input(const Strings& words, std::size_t at) {
   return (is_file || word.starts_with("-l")) && before != "-Xlinker" && before != "-include" &&
          before != "-mllvm" &&
          !(before.starts_with("-Wl,") && (before.ends_with("-rpath") || before.ends_with(',')));
+}
+
+/// A linker puts the functions of an ordering file or a profile before all padding, so the first
+/// function tells. The C library's start-up code may come earlier still, and does not matter.
+bool has_unmoved_code(const fs::path& original, const fs::path& padded) {
+  const auto moved = os::CodeFile(padded).layout();
+  for (const auto& [place, name] : os::CodeFile(original).layout()) {
+    if (!matches_regex("^_[^Z]|^(de)?register_tm_clones$|^(frame_dummy|call_weak_fn)$", name))
+      return moved.contains(place) && moved.at(place) == name;
+  }
+  return false;
 }
 
 }  // namespace
@@ -71,7 +83,8 @@ std::string Relinker::learn_link(const SideFile& own) {
   const std::string title =
       fmt::format("{} of {}", own.file.filename().string(), own.side == 0 ? "base" : "head");
   auto link = find_link_command(own.file, built ? built->link_records() : "", launchers_[0]);
-  if (!link) return fmt::format("no CMake, Meson or Make build says how {} was linked", title);
+  if (!link)
+    return fmt::format("no CMake, Meson, Bazel or Make build says how {} was linked", title);
   sink_->progress({.current = "linking " + title});
   try {
     compile_sources(*link);
@@ -83,8 +96,12 @@ std::string Relinker::learn_link(const SideFile& own) {
                          split_lines(outcome.complaint() + "\n").front());
     if (os::hash_of_code(output) != os::hash_of_code(own.file))
       return fmt::format("linking {} again gives other code; is its build up to date?", title);
-    // It refuses a kind of file that it cannot pad.
-    os::pad_object(own.file, {});
+    const fs::path padded = scratch_.path() / "padded";
+    launchers_[0].run(
+        process_for(*link, with_padding(*link, own.file, 1, scratch_.path()), padded));
+    if (has_unmoved_code(output, padded))
+      return fmt::format(
+          "the linker keeps functions of {} in their place, as with an ordering file", title);
   } catch (const Error& error) {
     return error.what();
   }
@@ -116,8 +133,9 @@ os::Process Relinker::process_for(const LinkCommand& link, Strings words,
   return process;
 }
 
-Strings Relinker::with_padding(const SideFile& own, std::size_t number, const fs::path& folder) {
-  const Strings& words = links_.at(own.file).words;
+Strings Relinker::with_padding(const LinkCommand& link, const fs::path& file, std::size_t number,
+                               const fs::path& folder) const {
+  const Strings& words = link.words;
   const std::size_t offset = number % stats::set_size * line_size / stats::set_size;
   Strings padded{words.front()};
   // An input of the same name gets the same padding on both sides. So code that has not changed
@@ -126,7 +144,7 @@ Strings Relinker::with_padding(const SideFile& own, std::size_t number, const fs
     std::mt19937 random(seed_ + std::hash<std::string>()(input.filename()));
     const auto length = [&] { return random() % lines_in_a_page * line_size + offset; };
     padded.push_back(folder / fmt::format("{}.o", padded.size()));
-    os::write_file(padded.back(), os::pad_object(own.file, {length(), length()}));
+    os::write_file(padded.back(), os::pad_object(file, {length(), length()}));
   };
   for (std::size_t i = 1; i < words.size(); ++i) {
     if (is_input(words, i)) pad(words[i]);
@@ -159,7 +177,8 @@ void Relinker::place(const Matches& matches, std::size_t number) {
       os::create_folders(folder);
       const fs::path& output = outputs.at(side)[own.file] = folder / own.file.filename();
       launchers_.at(side).start(
-          process_for(links_.at(own.file), with_padding(own, number, folder), output));
+          process_for(links_.at(own.file),
+                      with_padding(links_.at(own.file), own.file, number, folder), output));
     }
     std::string failure;
     for (const std::size_t side : {0, 1}) {

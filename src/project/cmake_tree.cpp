@@ -64,11 +64,12 @@ CMakeTree::CMakeTree(fs::path folder) : folder_(std::move(folder)) {
   // "//HELP", and then "NAME:TYPE=VALUE"
   std::string help;
   for (const std::string& line : lines_of(folder_ / "CMakeCache.txt")) {
-    const bool is_given = std::exchange(help, line).starts_with("//No help, variable specified");
+    const std::string above = std::exchange(help, line);
     const std::size_t equals = line.find('=');
     if (equals == std::string::npos || line.starts_with("//") || line.starts_with('#')) continue;
     const Strings key = split(line.substr(0, equals), ':');
-    cache_[key.front()] = {key.back(), trim(line.substr(equals + 1)), is_given};
+    cache_[key.front()] = {key.back(), trim(line.substr(equals + 1)),
+                           above.starts_with("//No help, variable specified"), above};
   }
   if (cached("CMAKE_GENERATOR").ends_with("Makefiles")) {
     for (const std::string& listed : lines_of(folder_ / "CMakeFiles/TargetDirectories.txt"))

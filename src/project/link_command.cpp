@@ -1,12 +1,15 @@
 #include "benched/project/link_command.h"
 
+#include <nlohmann/json.hpp>
 #include <ranges>
 #include <regex>
 
 #include "benched/base/error.h"
 #include "benched/base/log.h"
+#include "benched/model/json.h"
 #include "benched/os/files.h"
 #include "benched/os/folder_mirror.h"
+#include "benched/project/bazel.h"
 #include "benched/project/cmake_tree.h"
 
 namespace benched {
@@ -64,11 +67,13 @@ LinkCommands from_ninja(const fs::path& file, const fs::path& folder, os::Launch
       os::exists(folder / "CMakeCache.txt") ? CMakeTree(folder).cached("CMAKE_MAKE_PROGRAM") : "";
   LinkCommands commands;
   for (const fs::path& manifest : os::expand_glob(folder / "build*.ninja")) {
+    // With -x, the commands have the content of their response files, which Ninja deletes.
     const Strings words{
-        program.empty() ? "ninja" : program, "-f", manifest.filename(), "-t", "commands", "-s",
-        file.lexically_relative(folder)};
-    for (const std::string& line : split_lines(output_of(launcher, folder, words)))
-      add_commands(commands, folder, line);
+        program.empty() ? "ninja" : program, "-f", manifest.filename(), "-t", "compdb", "-x"};
+    for (const Json& step : Json::parse(output_of(launcher, folder, words), nullptr, false)) {
+      if (step.is_object() && os::real_path(folder / step.value("output", "")) == file)
+        add_commands(commands, folder, step.value("command", ""));
+    }
   }
   return commands;
 }
@@ -139,6 +144,7 @@ LinkCommands from_make(const fs::path& file, const fs::path& folder, os::Launche
 }
 
 LinkCommands from_build_files(const fs::path& file, os::Launcher& launcher) {
+  if (const auto program = find_bazel_program(file)) return {program->link};
   const std::vector<fs::path> folders = os::ancestors(file.parent_path());
   for (const fs::path& folder : folders) {
     if (os::exists(folder / "build.ninja")) return from_ninja(file, folder, launcher);
@@ -199,6 +205,8 @@ exec "$compiler" "$@"
 )",
                              single_quoted(records.native()), single_quoted(compiler.native())));
   fs::permissions(script, fs::perms::owner_all);
+  // ccache tells one compiler from another by its date.
+  fs::last_write_time(script, fs::last_write_time(compiler));
 }
 
 }  // namespace
@@ -225,7 +233,7 @@ void record_links(const fs::path& records, os::Variables& variables) {
   fs::remove_all(records);
   os::create_folders(records / "bin");
   if (!os::allows_programs(records) || has_substring(records.native(), ":")) return;
-  static const std::regex driver(R"((.*-)?(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?)");
+  static const std::regex driver(R"(ccache|(.*-)?(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?)");
   for (const std::string& folder : split(variables["PATH"], ':')) {
     if (!folder.starts_with('/')) continue;
     for (const fs::path& program : os::expand_glob(fs::path(folder) / "*[cg+]*")) {

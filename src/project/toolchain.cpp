@@ -4,6 +4,7 @@
 #include "benched/model/fingerprint.h"
 #include "benched/os/binary.h"
 #include "benched/os/libraries.h"
+#include "benched/project/bazel.h"
 #include "benched/project/cmake_listing.h"
 
 namespace benched {
@@ -71,6 +72,11 @@ Executable Toolchains::describe(const fs::path& file) {
   if (!binary) return facts;
   read_compiler(*binary, facts);
   facts.sanitizers = sanitizers_in(*binary);
+  if (const auto program = find_bazel_program(file)) {
+    facts.build_type = program->mode;
+    if (!program->flags.empty()) facts.flags = program->flags;
+    return facts;
+  }
 
   const CMakeTree* tree = tree_of(file);
   auto build = tree != nullptr ? tree->build_of(os::real_path(file)) : std::nullopt;

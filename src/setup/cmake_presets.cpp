@@ -113,6 +113,12 @@ bool Preset::is_optimized() const {
   return type != variables.end() && is_optimized_type(type->second);
 }
 
+std::pair<int, int> Preset::least_cmake() const {
+  const std::map<std::int64_t, std::pair<int, int>, std::greater<>> by_version{
+      {11, {4, 2}}, {10, {3, 31}}, {9, {3, 30}}, {8, {3, 28}}, {7, {3, 27}}, {INT64_MIN, {3, 19}}};
+  return by_version.lower_bound(file_version)->second;
+}
+
 std::vector<Preset> usable_presets(const fs::path& root) try {
   Declared declared;
   std::vector<fs::path> seen;
@@ -134,6 +140,12 @@ std::vector<Preset> usable_presets(const fs::path& root) try {
   return presets;
 } catch (const Json::exception& error) {
   throw input_error("CMakePresets.json: {}", json_error_text(error));
+}
+
+std::string plain_value(const std::string& value) {
+  const std::string upper = to_upper(value);
+  if (contains(Strings{"ON", "YES", "TRUE", "Y", "1"}, upper)) return "ON";
+  return contains(Strings{"OFF", "NO", "FALSE", "N", "0", ""}, upper) ? "OFF" : value;
 }
 
 bool is_optimized_type(const std::string& build_type) {

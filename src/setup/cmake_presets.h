@@ -17,11 +17,16 @@ struct Preset {
   std::int64_t file_version = 0;
 
   [[nodiscard]] bool is_optimized() const;
+  /// The first CMake that reads its file.
+  [[nodiscard]] std::pair<int, int> least_cmake() const;
 };
 
 /// Those of CMakePresets.json that can be used here, the one that best suits benchmarks first. A
 /// user's own presets are in no commit, so no checkout has them.
 std::vector<Preset> usable_presets(const fs::path& root);
+
+/// "ON" or "OFF" for each of CMake's spellings of those, and any other value as it is.
+std::string plain_value(const std::string& value);
 
 bool is_optimized_type(const std::string& build_type);
 /// Whether the name of a preset or an option tells of a sanitizer, coverage or the like.

@@ -5,64 +5,35 @@
 
 #include "benched/checkout/build.h"
 #include "benched/os/file_changes.h"
-#include "benched/project/cmake_listing.h"
 #include "cache_settings.h"
 #include "cmake_presets.h"
+#include "switch_search.h"
 
 namespace benched {
 namespace {
 
-/// The project's own CMake code, down to the depth at which options are declared.
-std::string cmake_code(const fs::path& root) {
-  std::string code = os::read_file(root / "CMakeLists.txt");
-  Strings folders = os::visible_names(root);
-  std::ranges::sort(folders);
-  for (const std::string& folder : folders) {
-    Strings files =
-        folder == "cmake" ? os::visible_names(root / folder) : Strings{"CMakeLists.txt"};
-    std::ranges::sort(files);
-    const std::string lower = to_lower(folder);
-    const bool is_foreign = os::exists(root / folder / ".git") || lower.starts_with("third") ||
-                            lower.starts_with("ext") || lower == "vendor" || lower == "deps";
-    for (const std::string& file : is_foreign ? Strings() : files)
-      code += "\n" + os::read_or_empty(root / folder / file);
-  }
-  return code;
-}
-
-/// FOO_BUILD_BENCHMARKS does. The library's BENCHMARK_ENABLE_TESTING and FOO_USE_SYSTEM_BENCHMARK
-/// do not.
-bool turns_benchmarks_on(const std::string& option) {
-  const Strings words = split(to_upper(option), '_');
-  constexpr std::array other_meanings{"DISABLE", "SKIP",     "NO",       "WITHOUT", "SYSTEM",
-                                      "FETCH",   "DOWNLOAD", "EXTERNAL", "INSTALL", "RUN"};
-  return has_substring(words.back(), "BENCH") && !has_substring(option, "$") &&
-         std::ranges::none_of(other_meanings,
-                              [&](const char* word) { return contains(words, word); });
-}
-
-Strings benchmark_options(const std::string& code) {
-  const auto projects = cmake_calls(code, "project");
-  Strings options;
-  for (const char* command : {"option", "cmake_dependent_option"}) {
-    for (const Strings& arguments : cmake_calls(code, command)) {
-      const std::string name = replace_all(arguments.front(), "${PROJECT_NAME}",
-                                           projects.empty() ? "$" : projects.front().front());
-      if (turns_benchmarks_on(name) && !contains(options, name)) options.push_back(name);
-    }
-  }
-  return options;
+bool may_download(const fs::path& source) {
+  const auto is_listing = [](const std::string& name) {
+    return name == "CMakeLists.txt" || name.ends_with(".cmake");
+  };
+  return std::ranges::any_of(os::files_below(source, is_listing), [](const fs::path& file) {
+    const std::string code = to_lower(os::read_or_empty(file));
+    return std::ranges::any_of(
+        std::array{"fetchcontent", "externalproject", "cpmaddpackage", "(download",
+                   "submodule update", "huntergate", "vcpkg", "conan"},
+        [&](const char* mark) { return has_substring(code, mark); });
+  });
 }
 
 /// An optimized one before others, then one with benchmarks, then the newest.
-std::optional<CMakeTree> users_tree(const fs::path& root,
+std::optional<CMakeTree> users_tree(const fs::path& root, const fs::path& source,
                                     const std::vector<fs::path>& executables) {
   std::vector<CMakeTree> trees;
   for (const char* glob :
        {"CMakeCache.txt", "*/CMakeCache.txt", "*/*/CMakeCache.txt", "*/*/*/CMakeCache.txt"}) {
     for (const fs::path& cache : os::expand_glob(root / glob)) {
       CMakeTree tree(cache.parent_path());
-      if (os::real_path(tree.cached("CMAKE_HOME_DIRECTORY")) == os::real_path(root))
+      if (os::real_path(tree.cached("CMAKE_HOME_DIRECTORY")) == source)
         trees.push_back(std::move(tree));
     }
   }
@@ -79,14 +50,16 @@ std::optional<CMakeTree> users_tree(const fs::path& root,
 /// How to configure: the start of the command, and the value of each -D option, for the shell.
 struct Configuration {
   std::string start;
-  std::map<std::string, std::string> settings;
+  Settings settings;
   std::string build_type = "Release";
   std::string generator;
 };
 
-Configuration from_preset(const Preset& preset, Sink& sink) {
-  sink.note(fmt::format("using the preset {}", preset.name));
-  Configuration wanted{.start = "cmake --preset " + shell_word(preset.name),
+Configuration from_preset(const Preset& preset, const fs::path& source, Survey& survey) {
+  survey.notes.push_back(fmt::format("using the preset {}", preset.name));
+  Configuration wanted{.start = fmt::format("cmake {}--preset {}",
+                                            source == "." ? "" : "-S " + shell_word(source) + " ",
+                                            shell_word(preset.name)),
                        .generator = preset.generator};
   if (preset.is_optimized()) {
     wanted.build_type = preset.variables.at("CMAKE_BUILD_TYPE");
@@ -96,13 +69,14 @@ Configuration from_preset(const Preset& preset, Sink& sink) {
   return wanted;
 }
 
-Configuration from_tree(const std::optional<CMakeTree>& tree, const fs::path& root, Sink& sink) {
-  Configuration wanted{"cmake -S ."};
+Configuration from_tree(const std::optional<CMakeTree>& tree, const fs::path& root,
+                        const fs::path& source, Survey& survey) {
+  Configuration wanted{"cmake -S " + shell_word(source)};
   std::string flags;
   if (tree) {
-    sink.note(fmt::format("taking the settings of {}, which stays as it is",
-                          os::display_path(tree->folder())));
-    wanted.settings = settings_of(*tree, root, sink);
+    survey.notes.push_back(fmt::format("taking the settings of {}, which stays as it is",
+                                       os::display_path(tree->folder())));
+    wanted.settings = given_settings(*tree, root, survey.warnings);
     wanted.generator = tree->cached("CMAKE_GENERATOR");
     if (wanted.generator != "Unix Makefiles") wanted.start += " -G " + shell_word(wanted.generator);
     if (is_optimized_type(tree->cached("CMAKE_BUILD_TYPE")))
@@ -132,47 +106,107 @@ const Preset* preset_to_use(const std::vector<Preset>& presets,
   return needs_more ? nullptr : presets.data();
 }
 
-/// What a CI job must install.
-void note_needs(Survey& survey, const std::string& code, const Preset* preset,
-                Configuration wanted) {
-  if (preset != nullptr) wanted.settings.insert(preset->variables.begin(), preset->variables.end());
-  const std::string compiler = fs::path(wanted.settings["CMAKE_CXX_COMPILER"]).filename();
-  if (matches_regex(R"(^(clang\+\+(-[0-9]+)?|g\+\+-[0-9]+)$)", compiler))
-    survey.packages.push_back(replace_all(compiler, "clang++", "clang"));
-  std::set<std::string> found;
-  for (const Strings& call : cmake_calls(code, "find_package")) found.insert(call.front());
-  if (found.erase("benchmark") > 0) survey.packages.emplace_back("libbenchmark-dev");
-  for (const char* given : {"Threads", "Git", "OpenMP", "benched"}) found.erase(given);
-  survey.other_needs.assign(found.begin(), found.end());
-  constexpr std::int64_t newest_presets_of_debian_12 = 6;
-  survey.needs_recent_cmake =
-      (preset != nullptr && preset->file_version > newest_presets_of_debian_12) ||
-      std::ranges::any_of(cmake_calls(code, "cmake_minimum_required"), [](const Strings& call) {
-        return matches_regex("^VERSION 3\\.(2[6-9]|3)", join(call, " "));
-      });
+Needs needs_of(const Trial& trial, const Preset* preset, const Configuration& wanted) {
+  Needs needs{
+      .packages = {"cmake", "g++", wanted.generator.starts_with("Ninja") ? "ninja-build" : "make"},
+      .cmake = std::max(trial.least_cmake,
+                        preset != nullptr ? preset->least_cmake() : trial.least_cmake)};
+  Settings settings = trial.settings;
+  if (preset != nullptr) settings.insert(preset->variables.begin(), preset->variables.end());
+  const std::string compiler = fs::path(settings["CMAKE_CXX_COMPILER"]).filename();
+  if (matches_regex(R"(^(clang|g)\+\+(-[0-9]+)?$)", compiler)) {
+    needs.compiler = compiler.starts_with("clang") ? "clang" : "g++";
+    needs.compiler_version =
+        static_cast<int>(parse_integer(split(compiler, '-').back()).value_or(0));
+  } else {
+    needs.usual_gcc = trial.gcc_version;
+  }
+  std::set<std::string> packages = trial.packages;
+  const bool links_installed = std::ranges::any_of(trial.benchmarks, [](const auto& one) {
+    return one.second.libraries.contains("-lbenchmark");
+  });
+  if (packages.erase("benchmark") > 0 || links_installed ||
+      trial.settings.contains("FETCHCONTENT_TRY_FIND_PACKAGE_MODE"))
+    needs.packages.emplace_back("libbenchmark-dev");
+  for (const char* given : {"Threads", "Git", "OpenMP", "benched"}) packages.erase(given);
+  needs.others.assign(packages.begin(), packages.end());
+  return needs;
+}
+
+/// Each option that it takes over may bring others into view.
+Trial with_users_options(CMakeTrials& trials, const CMakeTree& tree, const fs::path& root,
+                         Trial trial, Survey& survey) {
+  for (std::set<std::string> seen;;) {
+    Settings settings = trial.settings;
+    for (const auto& [name, value] : changed_settings(tree, trial.cache, root, survey.warnings)) {
+      if (seen.insert(name).second) settings.try_emplace(name, value);
+    }
+    if (settings == trial.settings) return trial;
+    trial = trials.configure(settings);
+  }
+}
+
+/// A search passes over programs with tests, so where there are no others, they are named.
+Strings paths_of(const CMakeModel& benchmarks) {
+  Strings paths;
+  for (const auto& [name, target] : benchmarks) {
+    if (std::ranges::none_of(target.libraries,
+                             [](const std::string& one) {
+                               return one.starts_with("libgtest") || one.starts_with("-lgtest");
+                             }) ||
+        !has_substring(to_lower(name), "test") || target.file.is_absolute())
+      return {own_build_folder};
+    paths.push_back(own_build_folder / target.file);
+  }
+  return paths.empty() ? Strings{own_build_folder} : paths;
+}
+
+std::string obstacle_in(const SwitchSearch& search, const Settings& given, const fs::path& source) {
+  const std::string place = source == "." ? "" : " in " + source.native();
+  if (search.best.failure.empty())
+    return join_known(
+        {fmt::format("no CMake target{} links Google Benchmark", place), join(search.tried, ", ")},
+        ", even with ");
+  Strings switches;
+  for (const auto& [name, value] : search.best.settings) {
+    if (!given.contains(name)) switches.push_back(fmt::format("{}={}", name, value));
+  }
+  return fmt::format(
+      "{}: {}",
+      join_known({"CMake cannot configure the project" + place, join(switches, ", ")}, " with "),
+      search.best.failure);
 }
 
 }  // namespace
 
-Survey survey_cmake(const fs::path& root, const std::vector<fs::path>& executables, Sink& sink) {
-  const std::string code = cmake_code(root);
-  const std::optional<CMakeTree> tree = users_tree(root, executables);
-  const std::vector<Preset> presets = usable_presets(root);
+Survey survey_cmake(const fs::path& root, const fs::path& source,
+                    const std::vector<fs::path>& executables, Sink& sink) {
+  const fs::path top = os::real_path(root / source);
+  const std::optional<CMakeTree> tree = users_tree(root, top, executables);
+  const std::vector<Preset> presets = usable_presets(top);
   const Preset* preset = preset_to_use(presets, tree);
-  Configuration wanted =
-      preset != nullptr ? from_preset(*preset, sink) : from_tree(tree, root, sink);
-  for (const std::string& option : benchmark_options(code)) {
-    sink.note(fmt::format("turning on {}, which seems to build the benchmarks", option));
-    wanted.settings[option] = "ON";
-  }
-  std::string configure = fmt::format("{} -B {}", wanted.start, own_build_folder);
-  for (const auto& [name, value] : wanted.settings)
-    configure += fmt::format(" \\\n  -D{}={}", shell_word(name), value);
-  Survey survey{{own_build_folder},
-                {configure, fmt::format("cmake --build {} --config {} --target $BENCHED_TARGETS",
-                                        own_build_folder, wanted.build_type)},
-                {"cmake", "g++", wanted.generator.starts_with("Ninja") ? "ninja-build" : "make"}};
-  note_needs(survey, code, preset, wanted);
+  Survey survey;
+  const Configuration wanted = preset != nullptr ? from_preset(*preset, source, survey)
+                                                 : from_tree(tree, root, source, survey);
+  if (may_download(top))
+    sink.note("configuring with CMake, which may download this project's dependencies");
+  Strings fixed;
+  for (const auto& [name, value] : preset != nullptr ? preset->variables : Settings())
+    fixed.push_back(name);
+  CMakeTrials trials(root, wanted.start, fixed, sink);
+  Trial start = trials.configure(wanted.settings);
+  if (tree && preset == nullptr)
+    start = with_users_options(trials, *tree, root, std::move(start), survey);
+
+  const SwitchSearch search = search_switches(trials, start);
+  survey.benchmark_paths = paths_of(search.best.benchmarks);
+  survey.build_steps = {configure_command(wanted.start, own_build_folder, search.best.settings),
+                        fmt::format("cmake --build {} --config {} --target $BENCHED_TARGETS",
+                                    own_build_folder, wanted.build_type)};
+  survey.needs = needs_of(search.best, preset, wanted);
+  for (const auto& [name, target] : search.best.benchmarks) survey.targets.push_back(name);
+  survey.has_failed = !search.best.failure.empty();
+  if (survey.targets.empty()) survey.obstacle = obstacle_in(search, start.settings, source);
   return survey;
 }
 

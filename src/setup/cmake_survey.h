@@ -5,6 +5,8 @@
 namespace benched {
 
 /// Builds as the project's preset says, or else as the user's own build folder was configured.
-Survey survey_cmake(const fs::path& root, const std::vector<fs::path>& executables, Sink& sink);
+/// `source` is the folder with the top CMakeLists.txt, from `root`.
+Survey survey_cmake(const fs::path& root, const fs::path& source,
+                    const std::vector<fs::path>& executables, Sink& sink);
 
 }  // namespace benched

@@ -1,6 +1,8 @@
 #include "benched/setup/doctor.h"
 
 #include "benched/base/error.h"
+#include "benched/base/units.h"
+#include "benched/checkout/cache_upkeep.h"
 #include "benched/measure/conditions.h"
 #include "benched/model/fingerprint.h"
 #include "benched/project/discovery.h"
@@ -52,6 +54,13 @@ std::vector<Check> check_build(const Config& config) {
                  "Configure with -DCMAKE_BUILD_TYPE=Release, and without -fsanitize.")};
 }
 
+Check check_cache(const Config& config) {
+  return {
+      "cache", Status::ok,
+      fmt::format("{} of {} in {}", format_quantity(size_of_folder(config.cache_dir), "B"),
+                  format_quantity(config.cache_bytes, "B"), os::display_path(config.cache_dir))};
+}
+
 std::vector<Check> check_programs() {
   constexpr std::array<std::pair<const char*, const char*>, 7> uses{
       {{"git", "fetching, and pushing a history's branch"},
@@ -100,7 +109,8 @@ Diagnosis diagnose(const Config& config, double budget_seconds, Sink& sink) {
       .machine = describe_machine(config.machine),
       .budget_seconds = budget_seconds,
       .checks = check_machine(os::describe_host(), os::cpu_settings(), os::load_average())};
-  for (const std::vector<Check>& more : {check_build(config), check_programs()})
+  for (const std::vector<Check>& more :
+       {check_build(config), std::vector{check_cache(config)}, check_programs()})
     diagnosis.checks.insert(diagnosis.checks.end(), more.begin(), more.end());
   for (const NoiseSamples& samples : sample_noise(budget_seconds, sink))
     diagnosis.noise.push_back(sensitivity_of(samples));

@@ -51,6 +51,10 @@ fs::path project_root(const Config& config) {
 }
 
 std::string first_step(const Survey& survey) {
+  if (survey.has_failed) return "Mend that, and then check again: benched init --force";
+  if (!survey.obstacle.empty())
+    return "Add a Google Benchmark program and run `benched init --force`, or say in benched.toml "
+           "which Catch2 program or commands to measure.";
   if (!survey.build_steps.empty()) return "Build and measure: benched run --build --quick";
   return survey.is_built ? "Measure: benched run --quick"
                          : "There is no build system or benchmark here yet. Say in benched.toml "
@@ -62,8 +66,7 @@ std::string first_step(const Survey& survey) {
 InitResult init_project(const Config& config, const InitRequest& request, Sink& sink) {
   const fs::path root = project_root(config);
   const bool keeps_config = !config.file.empty() && request.ci;
-  SilentSink silent;
-  const Survey survey = survey_project(root, keeps_config ? silent : sink);
+  const Survey survey = survey_project(root, sink);
   std::vector<std::pair<fs::path, std::string>> files;
   InitResult result;
   const fs::path config_file = keeps_config ? config.file : root / "benched.toml";
@@ -76,6 +79,10 @@ InitResult init_project(const Config& config, const InitRequest& request, Sink& 
       throw input_error("{} configures benched already; --force writes a benched.toml too",
                         os::display_path(config.file));
     }
+    for (const std::string& note : survey.notes) sink.note(note);
+    for (const std::string& warning : survey.warnings) sink.warn(warning);
+    for (const std::string& line : split_lines(survey.obstacle)) sink.warn(line);
+    result.targets = survey.targets;
     files.emplace_back(config_file, config_text(survey));
     result.next_steps.push_back(first_step(survey));
   }
@@ -85,9 +92,9 @@ InitResult init_project(const Config& config, const InitRequest& request, Sink& 
     const auto repository = os::Repository::discover(root);
     if (!repository) throw input_error("--ci needs a git repository; run `git init` first");
     const Pipeline pipeline =
-        make_pipeline(*request.ci, *repository, config_file, survey, request.source);
+        make_pipeline(*request.ci, *repository, config_file, survey.needs, request.source);
     std::ranges::copy(pipeline.files, std::back_inserter(files));
-    unfinished = make_pipeline(*request.ci, *repository, config_file, survey, {}).files;
+    unfinished = make_pipeline(*request.ci, *repository, config_file, survey.needs, {}).files;
     std::ranges::copy(pipeline.next_steps, std::back_inserter(result.next_steps));
   }
 

@@ -18,17 +18,81 @@ constexpr const char* source_step =
 constexpr const char* artifact_step =
     "This project has a Pages site already, so the report is an artifact of the job.";
 
-/// Further lines of `part` are indented as the placeholder's own line is.
+/// Further lines of `part` are indented as the placeholder's own line is. Without any, that
+/// line goes.
 std::string filled(std::string text, const std::string& name, std::string_view part) {
   const std::string mark = "@" + name + "@";
   for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;) {
     const std::size_t line = text.rfind('\n', at) + 1;
     const std::string margin(text.find_first_not_of(' ', line) - line, ' ');
     const std::string lines = replace_all(trim(part), "\n", "\n" + margin);
+    if (lines.empty()) {
+      at = line;
+      text.erase(line, margin.size() + mark.size() + 1);
+      continue;
+    }
     text.replace(at, mark.size(), lines);
     at += lines.size();
   }
   return text;
+}
+
+/// What a system's packages offer.
+struct System {
+  const char* image;
+  std::pair<int, int> cmake;
+  /// The version of the plain `g++`, and the oldest and newest of each compiler's packages.
+  int usual_gcc;
+  std::pair<int, int> gcc;
+  std::pair<int, int> clang;
+
+  [[nodiscard]] bool has_compiler(const Needs& needs) const {
+    const auto [oldest, newest] = needs.compiler == "clang" ? clang : gcc;
+    return needs.compiler_version == 0 ||
+           (oldest <= needs.compiler_version && needs.compiler_version <= newest);
+  }
+};
+
+constexpr std::array images{System{"debian:12", {3, 25}, 12, {11, 12}, {13, 16}},
+                            System{"debian:13", {3, 31}, 14, {12, 14}, {17, 19}},
+                            System{"ubuntu:24.04", {3, 28}, 13, {9, 14}, {14, 20}},
+                            System{"ubuntu:26.04", {4, 2}, 15, {13, 15}, {18, 21}}};
+constexpr System github_runner{"ubuntu-24.04", {3, 31}, 13, {9, 14}, {14, 20}};
+
+/// Of those that suit, the first whose own compiler is no older than the user's.
+const System& image_for(const Needs& needs) {
+  return *std::ranges::max_element(images, {}, [&](const System& system) {
+    return std::tuple(system.has_compiler(needs), system.cmake >= needs.cmake,
+                      std::min(system.usual_gcc, needs.usual_gcc));
+  });
+}
+
+Strings steps_for(const System& system, const Needs& needs) {
+  Strings steps;
+  if (system.cmake < needs.cmake)
+    steps.push_back(
+        fmt::format("The project needs CMake {}.{}, which {} lacks. Add a step that installs it.",
+                    needs.cmake.first, needs.cmake.second, system.image));
+  if (!system.has_compiler(needs))
+    steps.push_back(fmt::format(
+        "The project needs {}-{}, which {} lacks. Add a source of it before `apt-get install`.",
+        needs.compiler, needs.compiler_version, system.image));
+  if (!needs.others.empty())
+    steps.push_back(
+        fmt::format("The build looks for {}. Add the packages that it needs to the line with "
+                    "`apt-get install`.",
+                    join_some(needs.others)));
+  return steps;
+}
+
+std::string packages_for(const Needs& needs, CiService service) {
+  Strings packages = needs.packages;
+  if (!needs.compiler.empty())
+    add_once(packages,
+             needs.compiler +
+                 (needs.compiler_version > 0 ? fmt::format("-{}", needs.compiler_version) : ""));
+  if (needs.has_bazel && service == CiService::gitlab) packages.emplace_back("npm");
+  return "ccache curl valgrind " + join(packages, " ");
 }
 
 bool mentions_any(const fs::path& file, const Strings& marks) {
@@ -91,12 +155,13 @@ Pipeline gitlab_pipeline(const os::Repository& repository) {
 }  // namespace
 
 Pipeline make_pipeline(CiService service, const os::Repository& repository,
-                       const fs::path& config_file, const Survey& survey,
+                       const fs::path& config_file, const Needs& needs,
                        const ProgramSource& source) {
   Pipeline pipeline =
       service == CiService::github ? github_pipeline(repository) : gitlab_pipeline(repository);
   const std::string config =
       os::relative_if_within(os::real_path(config_file), repository.working_tree());
+  const System& system = service == CiService::github ? github_runner : image_for(needs);
   const bool is_archive = source.kind == ProgramSource::Kind::archive;
   const char* pin_name = is_archive ? "BENCHED_SHA256" : "BENCHED_COMMIT";
   const std::vector<std::pair<std::string, std::string>> parts{
@@ -105,19 +170,21 @@ Pipeline make_pipeline(CiService service, const os::Repository& repository,
       {"PIN", service == CiService::github ? fmt::format("${{{{ env.{} }}}}", pin_name)
                                            : fmt::format("${}", pin_name)},
       {"HISTORY_GATE", history_gate},
-      {"PACKAGES", join_known({"ccache curl valgrind", join(survey.packages, " ")}, " ")},
-      {"IMAGE", survey.needs_recent_cmake ? "debian:13" : "debian:12"},
+      {"PACKAGES", packages_for(needs, service)},
+      {"IMAGE", system.image},
+      // GitHub's runners have it.
+      {"BAZEL", needs.has_bazel ? "npm install --global @bazel/bazelisk" : ""},
+      {"COMPILER",
+       needs.has_bazel
+           ? "# Not through ccache, which cannot write in Bazel's sandbox.\nCC: /usr/bin/gcc"
+           : ""},
       {"CONFIG", fmt::format("{:?}", config)},
       {"SOURCE", fmt::format("BENCHED_URL: {:?}\n{}: {:?}", source.url, pin_name, source.pin)}};
   for (auto& [file, text] : pipeline.files) {
     for (const auto& [name, part] : parts) text = filled(text, name, part);
     text = fmt::format("{} It is yours to edit.\n{}", first_line, text);
   }
-  if (!survey.other_needs.empty())
-    pipeline.next_steps.push_back(
-        fmt::format("The build looks for {}. Add the packages that it needs to the line with "
-                    "`apt-get install`.",
-                    join_some(survey.other_needs)));
+  std::ranges::move(steps_for(system, needs), std::back_inserter(pipeline.next_steps));
   if (source.url.empty()) pipeline.next_steps.insert(pipeline.next_steps.begin(), source_step);
   return pipeline;
 }

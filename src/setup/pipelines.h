@@ -14,7 +14,7 @@ struct Pipeline {
 };
 
 Pipeline make_pipeline(CiService service, const os::Repository& repository,
-                       const fs::path& config_file, const Survey& survey,
+                       const fs::path& config_file, const Needs& needs,
                        const ProgramSource& source);
 
 }  // namespace benched

@@ -4,64 +4,115 @@
 
 #include <array>
 
-#include "benched/checkout/build.h"
+#include "benched/base/unicode.h"
+#include "benched/checkout/bazel_build.h"
+#include "benched/os/git_program.h"
+#include "benched/project/build_targets.h"
 #include "benched/project/discovery.h"
 #include "cmake_survey.h"
+#include "meson_survey.h"
 
 namespace benched {
 namespace {
 
-constexpr std::array build_files{"CMakeLists.txt", "meson.build", "MODULE.bazel",
-                                 "WORKSPACE",      "Makefile",    "GNUmakefile"};
+constexpr std::array bazel_files{"MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"};
+constexpr std::array make_files{"Makefile", "GNUmakefile"};
+constexpr std::size_t most_subfolders = 4;
 
-/// Those that the user gave to their own build folder, for an optimized build.
-std::string meson_options(const fs::path& root, Sink& sink) {
-  std::map<std::string, std::string> options;
-  for (const fs::path& record : os::expand_glob(root / "*/meson-private/cmd_line.txt")) {
-    sink.note("taking the settings of " + os::display_path(record.parent_path().parent_path()));
-    for (const std::string& line : split_lines(os::read_or_empty(record))) {
-      const std::size_t equals = line.find(" = ");
-      if (equals != std::string::npos) options[line.substr(0, equals)] = line.substr(equals + 3);
-    }
-    break;
-  }
-  for (const char* name :
-       {"buildtype", "optimization", "debug", "b_sanitize", "b_coverage", "backend"})
-    options.erase(name);
-  std::string text = "--buildtype=release";
-  for (const auto& [name, value] : options) {
-    if (!name.ends_with("_file")) {
-      text += " \\\n  " + shell_word(fmt::format("-D{}={}", name, value));
-      continue;
-    }
-    // A list, as Python prints it.
-    for (const std::string& file :
-         split_words(replace_all(value.substr(1, value.size() - 2), "', '", "' '")))
-      text += fmt::format(" \\\n  --{} {}", replace_all(name, "_", "-"), shell_word(file));
-  }
-  return text;
+bool has_any(const fs::path& folder, const auto& names) {
+  return std::ranges::any_of(names, [&](const char* name) { return os::exists(folder / name); });
 }
 
-Survey survey_others(const fs::path& root, const std::vector<fs::path>& executables, Sink& sink) {
-  Survey survey;
-  for (const fs::path& file : executables) {
-    const std::string top = *file.lexically_relative(root).begin();
-    if (!contains(survey.benchmark_paths, top)) survey.benchmark_paths.push_back(top);
+Survey survey_bazel(const fs::path& root, Sink& sink) {
+  // As one file, a program can be copied and linked again.
+  Survey survey{.benchmark_paths = {own_build_folder},
+                .build_steps = {"bazel build -c opt --dynamic_mode=off $BENCHED_TARGETS"},
+                .needs = {.packages = {"g++"}, .has_bazel = true},
+                .obstacle = "no Bazel target links Google Benchmark"};
+  sink.note("asking Bazel, which may download this project's dependencies");
+  const os::TemporaryFolder scratch;
+  os::Launcher launcher;
+  const Build query{{.variables = os::variables_without_git(), .working_directory = root},
+                    scratch.path() / "log"};
+  try {
+    survey.targets = find_bazel_benchmarks({}, scratch.path() / "output", query, launcher);
+  } catch (const BuildFailure&) {
+    const std::string log = os::read_or_empty(query.log);
+    survey.has_failed = true;
+    survey.obstacle =
+        !os::find_program("bazel")
+            ? "the program bazel is missing"
+            : "Bazel cannot list the targets: " +
+                  shorten(valid_utf8(split_lines(log.substr(log.find("ERROR") == std::string::npos
+                                                                ? 0
+                                                                : log.find("ERROR")) +
+                                                 "\n")
+                                         .front()),
+                          300);
   }
-  const Strings folders = survey.benchmark_paths;
-  if (os::exists(root / "meson.build")) {
-    return {{own_build_folder},
-            {fmt::format("meson setup {} {}", own_build_folder, meson_options(root, sink)),
-             fmt::format("ninja -C {} -j $BENCHED_JOBS $BENCHED_TARGETS", own_build_folder)},
-            {"meson", "g++", "pkg-config", "libbenchmark-dev"}};
-  }
-  if (os::exists(root / "MODULE.bazel") || os::exists(root / "WORKSPACE"))
-    return {{"bazel-bin"}, {"bazel build -c opt //..."}, {"g++"}};
-  if (has_build_system(root))
-    return {folders.empty() ? Strings{"."} : folders,
-            {"make -j $BENCHED_JOBS"},
-            {"g++", "make", "libbenchmark-dev"}};
   return survey;
+}
+
+Survey survey_make(const fs::path& root, const std::vector<fs::path>& executables) {
+  Survey survey;
+  for (const fs::path& file : executables)
+    add_once(survey.benchmark_paths, file.lexically_relative(root).begin()->native());
+  if (!has_any(root, make_files)) return survey;
+  if (survey.benchmark_paths.empty()) survey.benchmark_paths = {"."};
+  survey.build_steps = {"make -j $BENCHED_JOBS"};
+  survey.needs.packages.emplace_back("libbenchmark-dev");
+  return survey;
+}
+
+/// Whether its build file starts a project, and is not only a part of one.
+bool is_project_of_its_own(const fs::path& folder) {
+  return std::ranges::any_of(std::array{"CMakeLists.txt", "meson.build"}, [&](const char* name) {
+    return matches_regex("(^|\n)[ \t]*project[ \t]*\\(",
+                         to_lower(os::read_or_empty(folder / name)));
+  });
+}
+
+/// From `root`, the likeliest first. Below a project, only benchmarks that stand apart from it
+/// count.
+std::vector<fs::path> projects_below(const fs::path& root) {
+  const bool is_below_project = is_project_of_its_own(root);
+  const auto is_of_benchmarks = [](const fs::path& folder) {
+    return matches_regex("bench|perf", to_lower(folder));
+  };
+  std::vector<fs::path> found;
+  for (const char* glob : {"*", "*/*", "*/*/*"}) {
+    for (const fs::path& folder : os::expand_glob(root / glob)) {
+      const fs::path source = folder.lexically_relative(root);
+      const bool is_part = std::ranges::any_of(
+          found, [&](const fs::path& other) { return os::is_within(source, other); });
+      if (os::is_folder(folder) && std::ranges::none_of(source, is_vendor_name) &&
+          !os::exists(folder / ".git") && !CMakeTree::folder_above(folder / "file") &&
+          (is_of_benchmarks(source) || !(is_below_project || is_part)) &&
+          is_project_of_its_own(folder))
+        found.push_back(source);
+    }
+  }
+  std::ranges::stable_partition(found, is_of_benchmarks);
+  found.resize(std::min(found.size(), most_subfolders));
+  return found;
+}
+
+/// Until one has benchmarks.
+std::vector<Survey> ask_build_systems(const fs::path& root,
+                                      const std::vector<fs::path>& executables, Sink& sink) {
+  std::vector<Survey> surveys;
+  const auto is_open = [&] { return surveys.empty() || surveys.back().targets.empty(); };
+  std::vector<fs::path> sources = projects_below(root);
+  sources.insert(sources.begin(), ".");
+  for (const fs::path& source : sources) {
+    if (is_open() && os::exists(root / source / "CMakeLists.txt"))
+      surveys.push_back(survey_cmake(root, source, executables, sink));
+    if (is_open() && os::exists(root / source / "meson.build"))
+      surveys.push_back(survey_meson(root, source, sink));
+    if (is_open() && source == "." && has_any(root, bazel_files))
+      surveys.push_back(survey_bazel(root, sink));
+  }
+  return surveys;
 }
 
 }  // namespace
@@ -78,18 +129,41 @@ std::string shell_word(const std::string& text) {
 }
 
 bool has_build_system(const fs::path& folder) {
-  return std::ranges::any_of(build_files,
-                             [&](const char* name) { return os::exists(folder / name); });
+  return has_any(folder, std::array{"CMakeLists.txt", "meson.build"}) ||
+         has_any(folder, bazel_files) || has_any(folder, make_files);
+}
+
+std::optional<std::string> try_step(const std::string& command, const fs::path& root,
+                                    os::Launcher& launcher, Sink& sink) {
+  const os::TemporaryFolder scratch;
+  const fs::path log = scratch.path() / "log";
+  os::Process process{.arguments = {"/bin/sh", "-c", command},
+                      .variables = os::variables_without_git(),
+                      .working_directory = root};
+  process.variables["GIT_TERMINAL_PROMPT"] = "0";
+  sink.progress({.current = "configuring, to find the benchmarks"});
+  const os::Outcome outcome = run_logged(launcher, process, log);
+  if (outcome.ending == os::Ending::interrupted) throw system_error("it was interrupted");
+  return outcome.succeeded() ? std::nullopt : std::optional(os::read_or_empty(log));
 }
 
 Survey survey_project(const fs::path& root, Sink& sink) {
   SilentSink silent;
   const std::vector<fs::path> executables = find_executables({root}, silent);
-  Strings shown;
-  for (const fs::path& file : executables) shown.push_back(os::display_path(file));
-  if (!shown.empty()) sink.note("found " + join_some(shown));
-  Survey survey = os::exists(root / "CMakeLists.txt") ? survey_cmake(root, executables, sink)
-                                                      : survey_others(root, executables, sink);
+  const std::vector<Survey> surveys = ask_build_systems(root, executables, sink);
+  Strings obstacles;
+  for (const Survey& one : surveys) obstacles.push_back(one.obstacle);
+  const auto best = std::ranges::max_element(surveys, {}, [](const Survey& one) {
+    return std::pair(!one.targets.empty(), one.has_failed);
+  });
+  // Make cannot be asked, so it is for a project that has nothing else at its top.
+  const bool has_only_make = has_any(root, make_files) && !os::exists(root / "CMakeLists.txt") &&
+                             !os::exists(root / "meson.build") && !has_any(root, bazel_files);
+  Survey survey = best == surveys.end() || (best->targets.empty() && has_only_make)
+                      ? survey_make(root, executables)
+                      : *best;
+  if (!survey.obstacle.empty())
+    survey.obstacle = survey.targets.empty() ? join(obstacles, "\n") : "";
   survey.is_built = !executables.empty();
   return survey;
 }

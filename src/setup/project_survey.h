@@ -5,21 +5,41 @@
 #include "benched/base/sink.h"
 #include "benched/base/text.h"
 #include "benched/os/files.h"
+#include "benched/os/process.h"
 
 namespace benched {
 
-/// How a project builds its benchmarks, as far as its files tell. Nothing is run to find out.
+/// What a CI job must have to build the benchmarks.
+struct Needs {
+  /// On Debian and Ubuntu.
+  Strings packages{"g++", "make"};
+  /// What the build looks for with find_package, whose Debian names are not known.
+  Strings others;
+  std::pair<int, int> cmake;
+  /// "g++" or "clang", where the build names one, and its version, or 0 for any.
+  std::string compiler;
+  int compiler_version = 0;
+  /// The version of the plain `g++` that the user builds with.
+  int usual_gcc = 0;
+  bool has_bazel = false;
+};
+
+/// How a project builds its benchmarks, as its build system tells without compiling them.
 struct Survey {
   /// Relative to the project.
   Strings benchmark_paths;
   /// The steps, for the shell. None where the build system is unknown.
   Strings build_steps;
-  /// What that build needs on Debian and Ubuntu.
-  Strings packages{"g++", "make"};
-  /// What it looks for with find_package, whose Debian names are not known.
-  Strings other_needs;
-  /// Whether Debian 12's CMake is too old for it.
-  bool needs_recent_cmake = false;
+  Needs needs;
+  /// Those that link Google Benchmark.
+  Strings targets;
+  /// Why there are none. Empty for a build system that cannot be asked.
+  std::string obstacle;
+  /// Whether that is a step that failed, so that there may well be some.
+  bool has_failed = false;
+  /// What is worth saying of the choices in it.
+  Strings notes;
+  Strings warnings;
   /// Whether there are Google Benchmark executables already.
   bool is_built = false;
 };
@@ -30,6 +50,11 @@ std::string shell_word(const std::string& text);
 
 bool has_build_system(const fs::path& folder);
 
+/// Runs a line for the shell in the project. Returns its output if it fails.
+std::optional<std::string> try_step(const std::string& command, const fs::path& root,
+                                    os::Launcher& launcher, Sink& sink);
+
+/// Of the build systems at the top, and then of those in subfolders, the first that has benchmarks.
 Survey survey_project(const fs::path& root, Sink& sink);
 
 }  // namespace benched

@@ -47,9 +47,17 @@ class RcloneRemote final : public Remote {
 
   void upload(const fs::path& folder, const Strings& names, Existing existing) override {
     on_files("upload to", names, {"copy", "--ignore-times"}, {folder, rclone_.path(incoming)});
-    on_files("upload to", names,
-             {"move", existing == Existing::keep ? "--ignore-existing" : "--ignore-times"},
-             {rclone_.path(incoming), rclone_.path()});
+    const char* care = existing == Existing::keep ? "--ignore-existing" : "--ignore-times";
+    try {
+      on_files("upload to", names, {"move", care}, {rclone_.path(incoming), rclone_.path()});
+    } catch (const Error& error) {
+      // Before 1.64, rclone moves into a folder's parent only one file at a time.
+      if (!has_substring(error.what(), "overlapping")) throw;
+      for (const std::string& name : names)
+        std::ignore = rclone_.run(
+            "upload to", {"moveto", care, "--", rclone_.path(fmt::format("{}/{}", incoming, name)),
+                          rclone_.path(name)});
+    }
   }
 
   void remove(const Strings& names) override {

@@ -1,6 +1,7 @@
 #include "benched/workflow/follow_up.h"
 
 #include "benched/analysis/comparison.h"
+#include "benched/checkout/cache_upkeep.h"
 #include "benched/model/comparability.h"
 #include "benched/os/interrupt.h"
 #include "benched/query/earlier_runs.h"
@@ -61,6 +62,7 @@ void keep_programs(const Config& config, const Suite& suite, Sink& sink) {
     std::ranges::copy(target.own_files, std::back_inserter(files));
   try {
     KeptBuilds(config).keep(files);
+    tidy_cache(config, false);
   } catch (const std::exception& error) {
     sink.note(
         fmt::format("the executables are not kept, so the next run cannot be paired with them: {}",

@@ -28,7 +28,7 @@ TEST_CASE("Markdown fits a GitHub comment", "[slow]") {
     Strings lines{"same"};
     for (int i = 0; i < 900; ++i)
       lines.push_back(fmt::format("BM_with_a_long_name/{} time {}", i, time));
-    project.record(lines, "--isolation executable");
+    project.record(lines, "--isolation executable --no-recheck");
   }
   const std::string text = project.benched("compare --fail-if 5% --format markdown", 1).out;
   CHECK(text.size() < 65536);

@@ -38,6 +38,8 @@ os::Heartbeat show_build(const fs::path& log, const std::string& title, Sink& si
 struct ProjectPlace {
   fs::path root;
   fs::path subject;
+  /// Its folder in the cache, for what a build keeps outside the sources.
+  fs::path home;
   fs::path log;
   /// For messages.
   std::string title;
@@ -47,6 +49,9 @@ struct ProjectPlace {
   fs::path link_records;
   bool is_timed = false;
 };
+
+/// Whether the build command makes just the targets that benched names, if it can tell them.
+bool builds_only_benchmarks(const Config& config);
 
 /// Runs the config's build command there.
 void build_project(const Config& config, const ProjectPlace& place, os::Launcher& launcher,

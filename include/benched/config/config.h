@@ -146,6 +146,8 @@ struct Config {
   fs::path cache_dir;
   /// For the executables of recent runs, of all projects that share the cache.
   double kept_bytes = 512 << 20;
+  /// For those and the builds of all projects.
+  double cache_bytes = 10.0 * (1 << 30);
   /// For the shell. Empty for a CMake Release build.
   std::string build_command;
   std::string machine;

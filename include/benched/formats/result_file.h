@@ -25,6 +25,7 @@ enum class FileFormat {
   bmf,
   github_action_benchmark,
   hyperfine,
+  nanobench,
   catch2,
   flat_json,
   flat_csv,
@@ -39,6 +40,7 @@ constexpr auto names_of(FileFormat /*unused*/) {
                     "bmf",
                     "github-action-benchmark",
                     "hyperfine",
+                    "nanobench",
                     "catch2",
                     "json",
                     "csv"};

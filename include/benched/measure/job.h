@@ -25,6 +25,8 @@ struct JobResult {
   BenchmarkOutput output;
   /// Why the output could not be read, if so.
   std::string unreadable;
+  /// The likely cause, should a result be missing after a success.
+  std::string why_no_result;
   /// What the process was, where it was not the benchmark itself: "its setup".
   std::string step;
 

@@ -52,6 +52,8 @@ class CodeFile {
   [[nodiscard]] InstructionKind kind_at(std::uint64_t address) const;
   /// Null where there is none.
   [[nodiscard]] const Symbol* symbol_at(std::uint64_t address) const;
+  /// Each function in the main section of code, by its distance from the start of that.
+  [[nodiscard]] std::map<std::uint64_t, std::string> layout() const;
   /// The function that holds the address, and then those that are inlined there, from the outside
   /// in.
   std::vector<SourceFrame> frames_at(std::uint64_t address);

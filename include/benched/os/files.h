@@ -62,6 +62,9 @@ std::string hash_file(const fs::path& path);
 /// Holds an exclusive lock for as long as the result lives. Calls `on_wait` if another has it.
 Descriptor lock_file(const fs::path& path, const std::function<void()>& on_wait);
 
+/// The same without waiting: the result is false where another has it.
+Descriptor try_lock_file(const fs::path& path);
+
 /// Makes a file appear whole and durable, or not at all. It never replaces one, and returns false
 /// when the name is taken.
 bool publish_file(const fs::path& path, std::string_view content);
@@ -89,6 +92,11 @@ class TemporaryFolder {
 
  private:
   fs::path path_;
+  /// Locked, which tells it from one that a killed process left.
+  Descriptor lock_;
 };
+
+/// Removes the temporary folders in `parent` that no process holds.
+void remove_abandoned_folders(const fs::path& parent);
 
 }  // namespace benched::os

@@ -40,7 +40,8 @@ class Relinker {
   /// Returns why it cannot be linked.
   std::string learn_link(const SideFile& own);
   void compile_sources(LinkCommand& link);
-  Strings with_padding(const SideFile& own, std::size_t number, const fs::path& folder);
+  [[nodiscard]] Strings with_padding(const LinkCommand& link, const fs::path& file,
+                                     std::size_t number, const fs::path& folder) const;
   [[nodiscard]] os::Process process_for(const LinkCommand& link, Strings words,
                                         const fs::path& output) const;
 

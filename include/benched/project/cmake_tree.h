@@ -25,6 +25,8 @@ struct CacheEntry {
   std::string value;
   /// Whether it came from -D, and no code has declared it since.
   bool is_given = false;
+  /// The last line of its description.
+  std::string help;
 };
 
 /// An executable that the build can make.

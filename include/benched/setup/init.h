@@ -25,6 +25,8 @@ struct InitResult {
   std::vector<fs::path> written;
   /// What is left for the user to do.
   Strings next_steps;
+  /// Those that link Google Benchmark.
+  Strings targets;
 };
 
 /// Writes a config and a pipeline that suit the project. When one is in the way, it writes neither.
