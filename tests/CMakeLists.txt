@@ -33,7 +33,7 @@ catch_discover_tests(benched_tests TEST_SPEC "~[slow]" PROPERTIES ${skips})
 catch_discover_tests(benched_tests TEST_SPEC "[slow]" PROPERTIES ${skips} LABELS slow)
 set(slow_scripts adoption: browser: containers: install: history: "counts: (gate|loops|truth|uncounted)"
   "limits: surroundings" "loop: (faults|pin|rechecks|sizes|variants)" "placements: (builds|verdicts)"
-  "projects: (building|git)" "rounds: shapes")
+  "projects: (bazel|building|git|once|switches)" "rounds: shapes")
 list(JOIN slow_scripts | slow_scripts)
 
 file(GLOB scripts CONFIGURE_DEPENDS */*.test.js)

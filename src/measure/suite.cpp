@@ -4,6 +4,7 @@
 
 #include "benched/base/error.h"
 #include "benched/base/log.h"
+#include "benched/checkout/build.h"
 #include "benched/measure/benchmark_hooks.h"
 #include "benched/measure/catch2_harness.h"
 #include "benched/measure/commands.h"
@@ -226,12 +227,12 @@ void Suite::prepare(Toolchains& toolchains, os::Launcher& launcher) {
 void bring_up_to_date(const Config& config, const SuiteRequest& request, Building building,
                       os::Launcher& launcher, Sink& sink) {
   if (building == Building::never) return;
-  const auto is_there = [](const fs::path& path) {
-    // Bazel's programs are links into the cache, which may have been deleted.
-    const auto names = os::visible_names(path);
-    const auto is_broken = [&](const std::string& name) { return !os::exists(path / name); };
-    return (os::exists(path) || !os::expand_glob(path).empty()) &&
-           (names.empty() || !std::ranges::all_of(names, is_broken));
+  const auto is_there = [&](const fs::path& path) {
+    // A build may have failed, and Bazel's programs are links into a cache that may be gone.
+    SilentSink silent;
+    if (path == config.root / own_build_folder && config.wanted_commands().empty())
+      return os::is_folder(path) && !find_executables({path}, silent).empty();
+    return os::exists(path) || !os::expand_glob(path).empty();
   };
   // The folder that `init` names is made by the first build.
   const bool builds =

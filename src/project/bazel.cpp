@@ -35,14 +35,18 @@ bool links_library(const std::string& label, const BazelRules& rules,
                         });
 }
 
-/// With the content of each parameter file, which has a word on each line.
+/// With the content of each parameter file, which has a word on each line. Some versions of Bazel
+/// list that content as well as the file.
 Strings arguments_of(const Json& action, const fs::path& execution_root) {
+  const Strings given = action.value("arguments", Strings());
   Strings words;
-  for (const std::string word : action.value("arguments", Json::array())) {
-    const Strings more = word.starts_with('@')
-                             ? split_lines(os::read_or_empty(execution_root / word.substr(1)))
-                             : Strings{word};
-    words.insert(words.end(), more.begin(), more.end());
+  for (const std::string& word : given) {
+    if (!word.starts_with('@') || !word.ends_with(".params")) {
+      words.push_back(word);
+    } else if (!contains(given, "-o")) {
+      std::ranges::move(split_lines(os::read_or_empty(execution_root / word.substr(1))),
+                        std::back_inserter(words));
+    }
   }
   return words;
 }
@@ -85,7 +89,7 @@ Strings bazel_benchmark_labels(std::string_view xml) {
 }
 
 std::string name_of_label(const std::string& label) {
-  const std::string path = label.substr(label.find_first_not_of("@/:"));
+  const std::string path = label.substr(std::min(label.find_first_not_of("@/:"), label.size()));
   return replace_all(replace_all(path, "/", "."), ":", ".");
 }
 

@@ -10,38 +10,47 @@
 namespace benched {
 namespace {
 
-/// The first error, in one line, or else the missing package that it is about.
-std::string cause_in(const std::string& log) {
+/// In one line, without its call stack.
+std::string first_error_in(const std::string& log) {
+  constexpr std::size_t longest = 300;
   const std::size_t start = log.find("CMake Error");
-  Strings words =
-      split(replace_all(start != std::string::npos
-                            ? log.substr(start, 1000)
-                            : log.substr(log.size() - std::min<std::size_t>(log.size(), 300)),
-                        "\n", " "),
-            ' ');
+  std::string error = start != std::string::npos
+                          ? log.substr(start, 1000)
+                          : log.substr(log.size() - std::min(log.size(), longest));
+  for (const char* next : {"\nCMake ", "\nCall Stack", "\n-- "})
+    error = error.substr(0, error.find(next));
+  Strings words = split(replace_all(error, "\n", " "), ' ');
   std::erase(words, "");
-  const std::string text = valid_utf8(join(words, " "));
-  static const std::regex missing(
-      R"re(Could NOT find (\S+)|configuration file (?:provided by|for package) "([^"]+)")re");
-  if (std::smatch found; std::regex_search(text, found, missing)) {
+  return valid_utf8(join(words, " "));
+}
+
+/// What is missing, or else the error itself.
+std::string cause_in(const std::string& log, const fs::path& root) {
+  const std::string error = replace_all(first_error_in(log), root.native() + "/", "");
+  std::smatch found;
+  const auto finds = [&](const std::string& text, const char* pattern) {
+    return std::regex_search(text, found, std::regex(pattern));
+  };
+  if (finds(
+          error,
+          R"re(Could NOT find (\S+)|configuration file (?:provided by|for package) "([^"]+)")re")) {
     const std::string name = found.str(1) + found.str(2);
     return fmt::format("the package {} is missing{}", name,
                        name == "benchmark" ? " (libbenchmark-dev on Debian)" : "");
   }
-  if (matches_regex(
-          "[Ff]ailed to clone|[Cc]ould not resolve host|download failed|Each download failed",
-          log)) {
-    static const std::regex address(R"(https?://[^\s'"]+)");
-    std::smatch found;
-    std::regex_search(log, found, address);
-    return fmt::format("it could not download {}",
-                       found.empty() ? "a dependency" : os::without_password(found.str()));
-  }
-  const std::string error =
-      shorten(text.substr(0, std::min(text.find(" Call Stack"), text.find(" -- "))), 300);
-  return matches_regex("does not contain a CMakeLists.txt|could not find requested file", error)
-             ? error + " Are its submodules checked out?"
-             : error;
+  if (finds(error, R"(source directory (.*) does not contain a CMakeLists)"))
+    return fmt::format(
+        "{} is empty. If it is a submodule, run: git submodule update --init --recursive",
+        found.str(1));
+  if (finds(error, R"(file DOWNLOAD.* for file: \[.*/([^/\]]+)\] .*status: \[[1-9])"))
+    return fmt::format("it could not download {}", found.str(1));
+  if (finds(log, "[Ff]ailed to clone|[Cc]ould not resolve host|download failed"))
+    return fmt::format("it could not download {}", finds(log, R"(https?://[^\s'"]+)")
+                                                       ? os::without_password(found.str())
+                                                       : "a dependency");
+  return shorten(error, 300) + (has_substring(error, "could not find requested file")
+                                    ? " Are its submodules checked out?"
+                                    : "");
 }
 
 std::pair<int, int> version_in(const std::string& text) {
@@ -69,7 +78,8 @@ Trial CMakeTrials::configure(const Settings& settings) {
   const auto log = try_step(configure_command(start, folder(), settings), root_, launcher_, *sink_);
 
   const CMakeTree tree(folder());
-  Trial trial{.settings = settings, .failure = log ? cause_in(*log) : "", .cache = tree.cache()};
+  Trial trial{
+      .settings = settings, .failure = log ? cause_in(*log, root_) : "", .cache = tree.cache()};
   if (!log) trial.benchmarks = benchmarks_among(read_model(folder()), tree);
   if (tree.compiler_fact("ID") == "GNU")
     trial.gcc_version = version_in(tree.compiler_fact("VERSION")).first;

@@ -23,12 +23,35 @@ bool has_any(const fs::path& folder, const auto& names) {
   return std::ranges::any_of(names, [&](const char* name) { return os::exists(folder / name); });
 }
 
+std::string why_bazel_failed(const std::string& log, const fs::path& root) {
+  if (!os::find_program("bazel")) return "the program bazel is missing";
+  if (os::exists(root / "MODULE.bazel") &&
+      matches_regex("having a WORKSPACE file|Unrecognized option: .*bzlmod", log))
+    return "this Bazel is too old for MODULE.bazel";
+  const Strings lines = split_lines(trim(log));
+  const auto error = std::ranges::find_if(
+      lines, [](const std::string& line) { return has_substring(line, "ERROR"); });
+  const std::string cause =
+      error != lines.end() ? *error : trim(log.substr(trim(log).rfind('\n') + 1));
+  return "Bazel cannot list the targets: " + shorten(valid_utf8(cause), 300);
+}
+
+bool do_bazel_files_mention_benchmarks(const fs::path& root) {
+  const auto is_bazels = [](const std::string& name) {
+    return name == "BUILD" || name.ends_with(".bazel") || name.ends_with(".bzl");
+  };
+  return std::ranges::any_of(os::files_below(root, is_bazels), [](const fs::path& file) {
+    return has_substring(os::read_or_empty(file), "benchmark");
+  });
+}
+
 Survey survey_bazel(const fs::path& root, Sink& sink) {
   // As one file, a program can be copied and linked again.
   Survey survey{.benchmark_paths = {own_build_folder},
                 .build_steps = {"bazel build -c opt --dynamic_mode=off $BENCHED_TARGETS"},
                 .needs = {.packages = {"g++"}, .has_bazel = true},
                 .obstacle = "no Bazel target links Google Benchmark"};
+  if (!do_bazel_files_mention_benchmarks(root)) return survey;
   sink.note("asking Bazel, which may download this project's dependencies");
   const os::TemporaryFolder scratch;
   os::Launcher launcher;
@@ -37,18 +60,8 @@ Survey survey_bazel(const fs::path& root, Sink& sink) {
   try {
     survey.targets = find_bazel_benchmarks({}, scratch.path() / "output", query, launcher);
   } catch (const BuildFailure&) {
-    const std::string log = os::read_or_empty(query.log);
     survey.has_failed = true;
-    survey.obstacle =
-        !os::find_program("bazel")
-            ? "the program bazel is missing"
-            : "Bazel cannot list the targets: " +
-                  shorten(valid_utf8(split_lines(log.substr(log.find("ERROR") == std::string::npos
-                                                                ? 0
-                                                                : log.find("ERROR")) +
-                                                 "\n")
-                                         .front()),
-                          300);
+    survey.obstacle = why_bazel_failed(os::read_or_empty(query.log), root);
   }
   return survey;
 }

@@ -44,8 +44,8 @@ const char* value_for(const std::string& name, bool on) {
 Likelihood likelihood_of(const std::string& name, const std::string& help) {
   if (has_word(name, sourcing_words) || names_instrumentation(name)) return Likelihood::none;
   if (ends_in(name, benchmark_words)) return Likelihood::benchmarks;
-  // Such as the library's own BENCHMARK_ENABLE_LTO.
-  if (name.starts_with("BENCHMARK_")) return Likelihood::none;
+  // Such as the library's own BENCHMARK_ENABLE_LTO, and GoogleTest's gtest_build_tests.
+  if (matches_regex("^(BENCHMARK|gtest|gmock)_", name)) return Likelihood::none;
   if (has_word(name, benchmark_words) || has_substring(to_lower(help), "benchmark"))
     return Likelihood::mentions_benchmarks;
   if (has_word(name, "DEV(EL(OPER|OPMENT)?)?|MAINTAINER|EXTRAS?|CONTRIB"))
@@ -77,7 +77,7 @@ Settings with_system_packages(const Trial& failed, Settings settings) {
     if (is_on(name, entry) == false && has_word(name, "SYSTEM|EXTERNAL|INSTALLED|LOCAL|FIND") &&
         matches_regex("BENCH|GTEST|GOOGLE|DEP|PACKAGES|LIBS", to_upper(name)))
       settings[name] = value_for(name, true);
-    if (is_on(name, entry) == true && has_word(name, "FETCH|DOWNLOAD|BUNDLED"))
+    if (is_on(name, entry) == true && has_word(name, "FETCH|DOWNLOAD|BUNDLED|USE_CPM"))
       settings[name] = value_for(name, false);
   }
   return settings;

@@ -111,9 +111,11 @@ test("nothing is replaced without --force, and a refusal writes nothing", () => 
 
 test("a project in a subfolder gets its config there, and its pipeline at the top", () => {
   const project = new Project();
+  project.write("libs/parser/bench.cpp", "");
   project.write(
     "libs/parser/CMakeLists.txt",
-    '\uFEFFPROJECT(parser)\r\nOPTION (WITH_BENCH "")\r\n',
+    '\uFEFFPROJECT(parser CXX)\r\nOPTION (WITH_BENCH "")\r\nIF(WITH_BENCH)\r\n' +
+      "ADD_EXECUTABLE(bench bench.cpp)\r\nTARGET_LINK_LIBRARIES(bench benchmark)\r\nENDIF()\r\n",
   );
   project.commit("Start");
   project.shell("git branch -m trunk; cd libs/parser; benched init --ci github");
@@ -128,4 +130,13 @@ test("a build that fails shows the end of its log, and stores no run", () => {
   project.write("benched.toml", "build.command = 'echo no compiler; false'\n");
   assert.match(project.complaint(5, "run", "--build"), /the project failed[^]*no compiler/);
   assert.deepEqual(project.ask("history"), []);
+});
+
+test("after a first build that failed, the next run builds again", () => {
+  const project = new Library();
+  project.benched("init");
+  project.setTime("unknown");
+  project.complaint(5, "run", "--quick");
+  project.setTime(100);
+  assert.equal(medianOf(project), 100 * 1e-9);
 });

@@ -173,19 +173,39 @@ test("GitLab: a fork's merge request is judged against the target's branch, not 
 test("a job gets the preset's compiler and a CMake that reads it, and other needs are named", () => {
   const library = new Project();
   const preset = { name: "release", cacheVariables: { CMAKE_CXX_COMPILER: "g++-12" } };
-  library.write("bin/g++-12", "#!/bin/sh\n");
-  library.shell("chmod +x bin/*");
-  library.env.PATH += `:${library.path("bin")}`;
-  library.write("CMakePresets.json", JSON.stringify({ version: 8, configurePresets: [preset] }));
+  const initWith = (version) => {
+    library.write("CMakePresets.json", JSON.stringify({ version, configurePresets: [preset] }));
+    return library.benched("init", "--force", "--ci=gitlab", "--from", archive);
+  };
   library.write(
     "CMakeLists.txt",
     "project(a)\nfind_package(Threads)\nfind_package(fmt REQUIRED)\n",
   );
   library.commit("Start");
-  assert.match(library.benched("init", "--ci=gitlab", "--from", archive), /looks for fmt\./);
+  assert.match(initWith(3), /looks for fmt\./);
+  library.shell("rm benched.toml");
+  initWith(8);
   const { image, before_script } = parse(library.read(".gitlab-ci.yml"))[".benched"];
   assert.equal(image, "debian:13");
   assert.match(before_script[1], / g\+\+-12$/);
+});
+
+test("pipelines answer a merge queue, fetch LFS files, and install Bazel for its projects", () => {
+  const library = new Project();
+  library.write("MODULE.bazel", "");
+  library.write(".gitattributes", "*.dat filter=lfs\n");
+  library.commit("Start");
+  for (const service of ["github", "gitlab"])
+    library.benched("init", "--ci", service, "--from", archive);
+  library.run([actionlint]);
+  const { on, jobs } = parse(library.read(".github/workflows/benched.yml"));
+  assert.ok("merge_group" in on);
+  for (const job of [jobs.gate, jobs.history]) assert.equal(job.steps[0].with.lfs, true);
+  assert.match(jobs.publish.steps.at(-1).with.artifact_name, /needs|attempt/);
+  assert.match(
+    parse(library.read(".gitlab-ci.yml"))[".benched"].before_script.join(),
+    /git-lfs[^]*bazel/,
+  );
 });
 
 test("the source is pinned in the file, and a job takes no other", () => {

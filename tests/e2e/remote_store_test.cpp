@@ -32,6 +32,18 @@ TEST_CASE("every command works on a remote store") {
   CHECK_THAT(project.benched("store verify").out, has("5 sound runs in 1 document and 1 archive"));
 }
 
+TEST_CASE("the system's own rclone writes to a store, however old it is") {
+  Project project;
+  if (!os::find_program("rclone", project.variables) && !skip_for_lack_of("rclone on the PATH"))
+    return;
+  project.write("benched.toml",
+                "results_dir = 'rclone:disk:far'\n[storage_options]\ntype = 'local'");
+  project.record({"a time 100"});
+  project.record({"a time 150"});
+  CHECK(files_like(project, "far/*.json").size() == 2);
+  CHECK(files_like(project, ".benched/unsent/*/*").empty());
+}
+
 TEST_CASE("an SFTP server must have a known key") {
   Project project;
   if (!provide(project, "rclone")) return;

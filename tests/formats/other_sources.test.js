@@ -104,3 +104,89 @@ test("asv: a result from another version of a benchmark is left out", () => {
   assert.ok(project.complaint(0, "import-asv", "results").includes(`version of ${name}`));
   assert.ok(!project.benched("export", "--format", "csv").includes(name));
 });
+
+const samplesOf = (run, name = "time") =>
+  run.measurements.map(({ id, measures }) => [id, measures[name].samples]);
+
+test("hyperfine 2: each run is an object, with a peak memory of its own", () => {
+  const run = (value) => ({
+    time_wall_clock: { value, unit: "second" },
+    memory_peak_resident: { value: 9, unit: "byte" },
+    exit_code: 0,
+  });
+  const result = (command) => ({
+    command,
+    measurements: [run(1), run(3)],
+    summary: { time_wall_clock: { mean: 2, median: 2, min: 1, max: 3 } },
+  });
+  const shown = show("r.json", { schema_version: 2, results: [result("a"), result("b")] });
+  assert.deepEqual(samplesOf(shown), [
+    ["a", [1, 3]],
+    ["b", [1, 3]],
+  ]);
+  assert.deepEqual(samplesOf(shown, "peak_memory")[1], ["b", [9, 9]]);
+});
+
+test("nanobench: a time is for one unit of a batch, in JSON and CSV", () => {
+  const measurements = [
+    { iterations: 5, elapsed: 8 },
+    { iterations: 5, elapsed: 12 },
+  ];
+  const result = { title: "maps", name: "find", batch: 4, "median(elapsed)": 10, measurements };
+  assert.deepEqual(samplesOf(show("r.json", { results: [result] })), [["maps::find", [2, 3]]]);
+  const csv = `"title";"name";"unit";"batch";"elapsed";"error %";"instructions";"branches";"branch misses";"total"
+"maps";"find";"op";4;10;0.01;0;0;0;1\n"maps";"insert";"op";1;7;0.01;0;0;0;1\n`;
+  assert.deepEqual(
+    show("r.csv", csv).measurements.map(({ id, measures }) => [
+      id,
+      Object.keys(measures),
+      measures.time.stats.median,
+    ]),
+    [
+      ["maps::find", ["time"], 2.5],
+      ["maps::insert", ["time"], 7],
+    ],
+  );
+});
+
+test("CSV: named rows are benchmarks of their own, and text may start with a digit", () => {
+  const named = show(
+    "r.csv",
+    "name,setup,cost\nlarge,4 threads,1000\nsmall,8 threads,1\nlarge,4 threads,1002\n",
+  );
+  assert.deepEqual(samplesOf(named, "cost"), [
+    ["large", [1000, 1002]],
+    ["small", [1]],
+  ]);
+});
+
+test("BMF: 1000.0 is 1000", () => {
+  const idOf = (size) =>
+    show("r.json", `{"a":[{"parameters":{"n":${size}},"measures":{"latency":{"value":1}}}]}`)
+      .measurements[0].id;
+  assert.equal(idOf("1000.0"), idOf("1000"));
+});
+
+test("Google Benchmark: a custom context keeps machines and compilers apart, and gives the commit", () => {
+  const project = new Project();
+  const benchmarks = [{ name: "a", iterations: 1, real_time: 1, cpu_time: 1, time_unit: "ns" }];
+  const write = (name, context) =>
+    project.write(
+      name,
+      JSON.stringify({
+        context: { num_cpus: 2, cpu_model: "A", compiler: "GNU 12", ...context },
+        benchmarks,
+      }),
+    );
+  write("base.json", { git_commit: "0123abc" });
+  write("same.json", {});
+  write("cpu.json", { cpu_model: "B" });
+  write("compiler.json", { compiler: "Clang 19" });
+  assert.equal(project.ask("show", "base.json").subject.revision, "0123abc");
+  for (const [head, code] of [
+    ["same", 0],
+    ["cpu", 3],
+    ["compiler", 3],
+  ])
+    project.complaint(code, "compare", "base.json", `${head}.json`, "--fail-if=5%");
+});

@@ -17,6 +17,7 @@
 #include "benched/model/json.h"
 #include "benched/os/file_changes.h"
 #include "benched/os/git.h"
+#include "benched/project/bazel.h"
 #include "benched/project/cmake_listing.h"
 #include "benched/project/cmake_tree.h"
 #include "benched/query/selector.h"
@@ -72,6 +73,11 @@ void check_results(const std::string& input, const char* file) {
 Strings json_seeds() {
   Strings seeds = files_ending_in("tests/samples", ".json");
   seeds.emplace_back(R"({"a": {"latency": {"value": 1, "lower_value": 0.5, "upper_value": 2}}})");
+  seeds.emplace_back(R"x({"results": [{"name": "a", "batch": 2, "median(elapsed)": 1,
+      "measurements": [{"iterations": 3, "elapsed": 1}]}]})x");
+  seeds.emplace_back(
+      R"({"schema_version": 2, "results": [{"command": "a", "summary": {"time_wall_clock":
+      {"mean": 1}}, "measurements": [{"time_wall_clock": {"value": 1}, "exit_code": 0}]}]})");
   seeds.emplace_back(R"([{"requests": 12, "errors": NaN}, {"requests": 1e3, "errors": 0}])");
   seeds.emplace_back(R"(window.BENCHMARK_DATA = {"entries": {"Suite": [{"commit": {"id": "abc"},
       "date": 1e12, "tool": "cargo", "benches": [{"name": "a", "value": 1, "range": "± 2", "unit": "ns/iter"}]}]}})");
@@ -81,6 +87,8 @@ Strings json_seeds() {
 Strings csv_seeds() {
   Strings seeds = files_ending_in("tests/samples", ".csv");
   seeds.emplace_back("sep=;\r\nrate;\"size; total\"\r\n1,5;1.234,5\r\n\r\n2;3\r\n");
+  seeds.emplace_back("title;name;batch;elapsed;error %\nmaps;find;4;1e-9;0.1\n");
+  seeds.emplace_back("name,cost\na,1\nb,2\n");
   return seeds;
 }
 
@@ -218,6 +226,18 @@ void check_build_files(const std::string& input) {
   read_asv_config(file_with("asv.conf.json", input));
 }
 
+void check_bazel_answer(const std::string& input) {
+  for (const std::string& label : bazel_benchmark_labels(input))
+    hold(!has_substring(name_of_label(label), "/"), "a program's name is no path");
+  read_bazel_actions(input, "/nowhere");
+}
+
+Strings bazel_seeds() {
+  return {
+      R"(<query><rule class="cc_binary" name="//a:b"><list name="deps"><label value="@c//:benchmark"/></list></rule></query>)",
+      R"({"targets": [{"id": 1, "label": "//a:b"}], "actions": [{"targetId": 1, "mnemonic": "CppLink", "arguments": ["cc", "-o", "b"]}]})"};
+}
+
 Strings build_file_seeds() {
   return {"# A comment\nPROJECT (parser VERSION \"1.2\")\nCMAKE_BUILD_TYPE:STRING=Release\n",
           "build a$ b.o: CXX_COMPILER a.cpp\n  DEFINES = -DCMAKE_INTDIR=\\\"Debug\\\"\n"
@@ -313,6 +333,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"config", check_config, config_seeds},
       {"reports", check_report, report_seeds},
       {"builds", check_build_files, build_file_seeds},
+      {"bazel", check_bazel_answer, bazel_seeds},
       {"addresses", check_address,
        [] {
          return Strings{"s3://bucket/a/", "rclone::sftp:a", "git:runs", "ssh://git@host:22/a.git"};

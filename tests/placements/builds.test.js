@@ -23,6 +23,10 @@ const builds = {
     }),
   mold: (project) => project.useCMake({ options: "-fuse-ld=mold -Wl,--gc-sections" }),
   "link-time optimization": (project) => project.useCMake({ options: "-flto" }),
+  "Ninja's response files": (project) => {
+    project.env.CMAKE_NINJA_FORCE_RESPONSE_FILE = "1";
+    return project.useCMake();
+  },
   Meson: (project) => project.useMeson(),
   Make: (project) => project.useMake(),
 };
@@ -40,3 +44,13 @@ for (const [name, choose] of Object.entries(builds)) {
     assert.equal(files(), before);
   });
 }
+
+test("functions that an ordering file holds in place are not called placed", () => {
+  const project = new Placed();
+  project.write("order", "_ZL3hotv\n_Z4costv\n");
+  const options = `-ffunction-sections -fuse-ld=lld -Wl,--symbol-ordering-file=${project.path("order")}`;
+  const sides = project.buildBoth(project.useCMake({ options }), { work: 200 });
+  const { stdout, stderr } = project.run(["benched", "ab", ...sides, "--no-count"]);
+  assert.match(stderr, /keeps functions of bench .* in their place/);
+  assert.match(stdout, /placement not ruled out/);
+});

@@ -91,6 +91,7 @@ test("only the project's benchmarks are built, and an edit of C++ configures not
     "add_executable(theirs ../../broken.cpp)\ntarget_link_libraries(theirs benchmark::benchmark)\n",
   );
   project.benched("init");
+  project.write(".configured", "");
   project.commit("Start");
   const head = () => Math.round(project.ask("ab", "HEAD", "--fail-if", "9999%").rows[0].head * 1e9);
   project.write("bench/cost.cpp", "double cost() { return (COST + 1) * 1e-9; }\n");

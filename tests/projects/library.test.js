@@ -27,7 +27,7 @@ test("a tool that only links the static library is not started, stripped or not"
     int initialize() { return 0; }
     int RunSpecifiedBenchmarks(int argc) {
       if (argc > 99) fputs("Could not compile benchmark re: ", stderr);
-      if (argc > 98) fputs("Failed to match any benchmarks against regex: ", stderr);
+      fputs("Failed to match any benchmarks against regex: ", stderr);
       return puts("BM_a") < 0;
     }
     int RunSpecifiedBenchmarks() { return RunSpecifiedBenchmarks(1); }

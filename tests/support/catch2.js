@@ -24,7 +24,12 @@ export function testCatch2(executable) {
     const run = project.ask("run", "--quick", "--isolation=executable", "build/suite");
     assert.deepEqual(
       run.measurements.map(({ id }) => id),
-      ["parse, [fast]::short", "parse, [fast]::large/long", "untagged::sum"],
+      [
+        "listed - Types - 0::seed 1",
+        "parse, [fast]::short",
+        "parse, [fast]::large/long",
+        "untagged::sum",
+      ],
     );
     assert.ok(run.measurements.every(({ measures }) => measures.time.samples[0] > 0));
     assert.match(run.environment.executables[0].harness, /^Catch2 [23]\.\d+/);
