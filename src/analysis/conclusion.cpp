@@ -21,19 +21,35 @@ void sort_rows(std::vector<Row>& rows) {
   });
 }
 
+GeometricMean geometric_mean_of(const std::vector<const Row*>& rows) {
+  std::vector<double> ratios;
+  std::vector<double> lows;
+  std::vector<double> highs;
+  for (const Row* row : rows) {
+    const double ratio = ratios.emplace_back(row->ratio.value_or(1));
+    // The same code has not changed at all, whatever its times.
+    const auto interval = row->evidence == Evidence::noise
+                              ? Interval{std::min(ratio, 1.0), std::max(ratio, 1.0)}
+                              : row->interval;
+    if (!interval || interval->low <= 0) continue;
+    lows.push_back(interval->low);
+    highs.push_back(interval->high);
+  }
+  GeometricMean mean{rows.front()->metric, stats::geometric_mean(ratios), rows.size()};
+  if (lows.size() == rows.size() && lows != highs)
+    mean.interval = {stats::geometric_mean(lows), stats::geometric_mean(highs)};
+  return mean;
+}
+
 std::vector<GeometricMean> geometric_means(const std::vector<Row>& rows) {
-  std::map<std::string, std::vector<double>> ratios;
+  std::map<std::string, std::vector<const Row*>> by_metric;
   for (const Row& row : rows) {
-    if (row.ratio && *row.ratio > 0 && row.base > 0 && row.verdict != Verdict::incompatible &&
-        !row.is_of_build) {
-      ratios[row.metric].push_back(*row.ratio);
-    }
+    if (row.ratio > 0 && row.base > 0 && row.verdict != Verdict::incompatible && !row.is_of_build)
+      by_metric[row.metric].push_back(&row);
   }
   std::vector<GeometricMean> means;
-  means.reserve(ratios.size());
-  for (const auto& [metric, values] : ratios) {
-    means.push_back({metric, stats::geometric_mean(values), values.size()});
-  }
+  means.reserve(by_metric.size());
+  for (const auto& [metric, own] : by_metric) means.push_back(geometric_mean_of(own));
   return means;
 }
 
@@ -45,10 +61,9 @@ void tally(const std::vector<Row>& rows, GateOutcome& gate, const std::string& v
     if (row.gate_failed) gate.failed.insert(id);
     if (row.accepted) gate.accepted.insert(id);
     if (row.undecided) gate.undecided.insert(id);
-    if (row.is_open && !row.undecided && !row.accepted) ++gate.inconclusive;
-    if ((row.judged || row.undecided) && !row.accepted)
-      gate.bound.widen(
-          {row.bound, row.unit == "s", row.evidence && row.evidence != Evidence::noise});
+    if (row.judged && row.verdict == Verdict::regressed && !row.gate_failed && !row.accepted)
+      gate.tolerated.insert(id);
+    if ((row.judged || row.undecided) && !row.accepted) gate.bound.widen(row.as_bound());
   }
 }
 
@@ -97,7 +112,7 @@ void name_failed_rows(const std::vector<Row>& rows, const std::string& variant, 
   Strings failed;
   for (const Row& row : rows) {
     if (!row.gate_failed) continue;
-    failed.push_back(fmt::format("{} {}", row.id, row.is_open ? "is inconclusive" : row.note));
+    failed.push_back(fmt::format("{} {}", row.id, row.is_open ? "is undecided" : row.note));
   }
   if (!failed.empty())
     gate.failures.emplace_back(ErrorKind::gate, join_known({variant, join_some(failed, 3)}, ": "));
@@ -186,6 +201,7 @@ void conclude(Comparison& comparison, const Policy& policy) {
                     count_of(count, "row")));
   }
   if (!gate.is_gate) return;
+  gate.thresholds = policy.thresholds_text();
   tally(comparison.rows, gate);
   list_unjudged(comparison.rows, gate);
   if (!gate.has_baseline) return;

@@ -3,20 +3,15 @@
 #include <cmath>
 
 namespace benched {
-namespace {
 
-std::string bound_text(const Bound& bound, bool has_accepted) {
-  const char* subject = has_accepted ? "nothing else" : "nothing";
-  const char* worse = bound.is_of_times ? "slower" : "worse";
+std::string Bound::text(const char* subject) const {
   // Rounded up, or it would not be a bound.
-  const double percent = std::ceil(bound.share * 1000 - 1e-6) / 10;
+  const double percent = std::ceil(share * 1000 - 1e-6) / 10;
   return fmt::format("{} is {}{}{}{}", subject,
-                     percent > 0 ? fmt::format("more than {:.1f}% ", percent) : "", worse,
-                     bound.has_intervals ? "" : ", noise aside",
-                     bound.has_gaps ? ", except where the environment changed" : "");
+                     percent > 0 ? fmt::format("more than {:.1f}% ", percent) : "",
+                     is_of_times ? "slower" : "worse", has_intervals ? "" : ", noise aside",
+                     has_gaps ? ", except where the environment changed" : "");
 }
-
-}  // namespace
 
 void Bound::widen(const Bound& other) {
   *this = {std::max(share, other.share), is_of_times && other.is_of_times,
@@ -25,20 +20,26 @@ void Bound::widen(const Bound& other) {
 
 std::string GateOutcome::summary() const {
   if (!is_gate) return {};
-  std::string counts = count_of(judged.size(), "benchmark") + " judged";
-  const auto add = [&](std::size_t count, const char* what) {
-    if (count > 0) counts += fmt::format(", {} {}", count, what);
+  std::string counts =
+      join_known({count_of(judged.size(), "benchmark") + " judged", thresholds}, " against ");
+  // A benchmark with several rows counts for the worst of them.
+  std::set<std::string> counted;
+  const auto add = [&](const std::set<std::string>& ids, const char* what) {
+    const std::size_t before = counted.size();
+    counted.insert(ids.begin(), ids.end());
+    if (counted.size() > before) counts += fmt::format(", {} {}", counted.size() - before, what);
   };
-  add(failed.size(), "failed");
-  add(accepted.size(), "accepted");
-  add(undecided.size(), "undecided");
-  add(inconclusive, "inconclusive");
-  add(unjudged.size(), "not judged");
+  add(failed, "failed");
+  add(undecided, "undecided");
+  add(accepted, "accepted");
+  add(tolerated, "regressed by less");
+  if (!unjudged.empty()) counts += fmt::format(", {} not compared", unjudged.size());
   if (!failed.empty()) return "Gate failed: " + counts;
   if (!passed()) return (problems().empty() ? "Gate undecided: " : "Gate not passed: ") + counts;
   if (!has_baseline) return "Gate passed without a baseline: " + counts;
   const bool has_bound = judged.size() > accepted.size() && std::isfinite(bound.share);
-  return "Gate passed: " + counts + (has_bound ? "; " + bound_text(bound, !accepted.empty()) : "");
+  return "Gate passed: " + counts +
+         (has_bound ? "; " + bound.text(accepted.empty() ? "nothing" : "nothing else") : "");
 }
 
 std::vector<Error> GateOutcome::problems() const {
@@ -50,7 +51,7 @@ std::vector<Error> GateOutcome::problems() const {
 std::string GateOutcome::describe(const std::vector<Unjudged>& benchmarks) {
   Strings parts;
   for (const auto& [id, reason] : benchmarks) parts.push_back(fmt::format("{} ({})", id, reason));
-  return "not judged: " + join_some(parts);
+  return "not compared: " + join_some(parts);
 }
 
 void GateOutcome::warn(const std::string& message) {

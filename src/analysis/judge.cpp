@@ -39,7 +39,7 @@ void record_estimate(Row& row, const ComparedMetric& compared, const Estimate& e
   row.is_rechecked = estimate.is_rechecked;
   // Rounds cancel the machine's noise, which each side's own median still carries.
   if (estimate.is_rechecked || (estimate.rounds > 0 && estimate.evidence != Evidence::exact))
-    row.head = base + estimate.change;
+    row.own_head = std::exchange(row.head, base + estimate.change);
   if (base == 0 || !estimate.is_bounded() || estimate.evidence == Evidence::noise) return;
   const auto [low, high] = std::minmax({1 + estimate.low / base, 1 + estimate.high / base});
   row.interval = Interval{low, high};
@@ -95,7 +95,11 @@ void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& es
   row.is_unplaced =
       (!compared.head->unplaced.empty() || (estimate.is_rechecked && estimate.rounds > 0)) &&
       compared.is_timed() && is_change(row.verdict);
+  if (row.is_unplaced && !compared.head->unplaced.empty())
+    row.gaps.push_back("Placement is not ruled out: " + compared.head->unplaced);
   if (!row.gated) return;
+  for (const Threshold& one : compared.thresholds)
+    row.thresholds = join_known({row.thresholds, one.text}, " and ");
   const auto [at_gate, broken] = decide(estimate, compared);
   row.judged = estimate.is_bounded();
   row.undecided =
@@ -179,6 +183,9 @@ void judge_pair(Row& row, const Measurement& base, const Measurement& head, cons
     if (metric.measure == time_measure || metric.measure == cpu_time_measure)
       row.instruction_ratio = ratio_of_instructions(base, head);
   }
+  if (const std::string& why = head.uncounted.empty() ? base.uncounted : head.uncounted;
+      !why.empty())
+    row.gaps.push_back("Counts are missing: " + why);
 }
 
 /// Base's, where head has another.
@@ -212,6 +219,7 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
                                      .has_threshold = has_threshold,
                                      .gated = has_both && policy.gates(subject, metric)});
     row.is_of_build = subject.is_of_build;
+    row.family = join_known({subject.group, subject.family}, "::");
     row.label = subject.label;
     row.base_label = former_label(base, head);
     if (!has_both) {

@@ -14,15 +14,9 @@ std::string executable_title(const Measurement& measurement) {
          (measurement.executable.empty() ? measurement.group : measurement.executable);
 }
 
-/// A benchmark of base under the id that it would have in head, without its readings.
+/// A benchmark of base under the id that it would have in head.
 Measurement as_in_head(const Measurement& before, const RunHeader& base, const RunHeader& head) {
-  Measurement moved{before.id, before.name, before.family, before.group, before.parameters};
-  moved.executable = before.executable;
-  // A command is its own executable, and no other command stands in for it.
-  if (!match_by_name(base, head) || before.group == command_group) return moved;
-  moved.group = head.environment.executables.front().name;
-  moved.id = moved.group + "::" + before.local_id();
-  return moved;
+  return match_by_name(base, head) ? as_in_lone_executable(before, head) : before;
 }
 
 bool is_gated(const Measurement& before, const Policy& policy) {

@@ -55,6 +55,13 @@ GateSettings configured_settings(const Config& config) {
 
 }  // namespace
 
+std::string Policy::thresholds_text() const {
+  Strings texts;
+  for (const Threshold& threshold : thresholds) add_once(texts, threshold.text);
+  if (!rules.empty()) texts.push_back(count_of(rules.size(), "rule"));
+  return join(texts, " and ");
+}
+
 bool Policy::is_gate() const {
   return !thresholds.empty() ||
          std::ranges::any_of(rules, [](const GateRule& rule) { return !rule.thresholds.empty(); });

@@ -8,8 +8,7 @@ namespace benched {
 
 std::string change_text(const Row& row) {
   if (!row.ratio || row.verdict == Verdict::incompatible) return {};
-  // A negative base would turn the sign around.
-  return format_change((*row.ratio - 1) * (row.base < 0 ? -1 : 1));
+  return format_change(row.change());
 }
 
 std::string interval_text(const Row& row) {
@@ -37,7 +36,26 @@ std::string label_text(const Row& row) {
       " ");
 }
 
-std::string remark_on(const Row& row) {
+std::string verdict_word(const Row& row) {
+  if (row.undecided || (row.gate_failed && row.verdict != Verdict::regressed)) return "undecided";
+  if (row.verdict != Verdict::inconclusive) return name_of(row.verdict);
+  return row.is_compared() ? "no clear change" : "not compared";
+}
+
+std::string verdict_counts(const std::vector<const Row*>& rows) {
+  std::map<std::pair<Verdict, std::string>, int> counts;
+  for (const Row* row : rows) {
+    const std::string word = verdict_word(*row);
+    ++counts[{word == "undecided" ? Verdict::regressed : row->verdict, word}];
+  }
+  Strings parts;
+  for (const auto& [verdict, count] : counts)
+    parts.push_back(fmt::format(
+        "{} {}{}", count, verdict.second == "no clear change" ? "with " : "", verdict.second));
+  return parts.empty() ? "no rows" : join(parts, ", ");
+}
+
+Strings remarks_on(const Row& row) {
   const bool is_flagged = is_change(row.verdict);
   std::string counts = row.is_counted && row.evidence != Evidence::exact ? "the counts vary" : "";
   if (row.instruction_ratio &&
@@ -45,15 +63,20 @@ std::string remark_on(const Row& row) {
     counts = row.instruction_ratio == 1
                  ? "same instructions"
                  : "instructions " + format_change(*row.instruction_ratio - 1);
-  std::string placement = row.is_unplaced ? "placement not ruled out" : "";
+  std::string placement = row.is_unplaced ? unplaced_remark : "";
   if (row.ratio_as_built && row.ratio &&
       (row.verdict == Verdict::placement || std::abs(*row.ratio_as_built - *row.ratio) >= 0.02))
     placement = fmt::format("{} as built", format_change(*row.ratio_as_built - 1));
-  return join_known(
-      {row.undecided ? "undecided" : "", row.note, placement,
-       is_flagged && row.within_noise ? "within noise" : "",
-       is_flagged && row.evidence == Evidence::repeats ? "it keeps repeating" : "", counts},
-      ", ");
+  const bool passes = row.verdict == Verdict::regressed && row.judged && !row.gate_failed &&
+                      !row.undecided && !row.accepted;
+  Strings remarks{passes ? "passes " + row.thresholds : "",
+                  row.note,
+                  placement,
+                  is_flagged && row.within_noise ? "within noise" : "",
+                  is_flagged && row.evidence == Evidence::repeats ? "it keeps repeating" : "",
+                  counts};
+  std::erase(remarks, "");
+  return remarks;
 }
 
 }  // namespace benched

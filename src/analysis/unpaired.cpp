@@ -62,18 +62,14 @@ std::optional<Estimate> estimate_unpaired(const RunValue& base, const RunValue& 
 }
 
 bool is_clearly_faster(const Measure& fast, const Measure& slow) {
-  // Where there are too few samples to tell the noise, only a wide gap counts.
-  constexpr double wide_factor = 1.25;
-  constexpr double wide_seconds = 0.01;
   const double low = fast.stats.find("median").value_or(NAN);
   const double high = slow.stats.find("median").value_or(NAN);
   if (fast.stats.find("max") >= slow.stats.find("min")) return false;
   const auto estimate =
       estimate_unpaired(RunValue::of(low, fast.samples), RunValue::of(high, slow.samples), {},
                         Statistic::median, 1 - default_confidence);
-  if (!estimate) return high > wide_factor * low && high - low > wide_seconds;
-  return decide(*estimate, {.value = low}, std::array{usual_threshold()}).verdict ==
-         Verdict::regressed;
+  return estimate && decide(*estimate, {.value = low}, std::array{usual_threshold()}).verdict ==
+                         Verdict::regressed;
 }
 
 Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings earlier,

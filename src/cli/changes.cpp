@@ -48,7 +48,7 @@ class ChangesCommand final : public Command {
   }
 
  private:
-  ReportOptions report_{.has_junit = false};
+  ReportOptions report_{.is_of_comparison = false};
   RelativeOptions relative_;
   FilterOptions filters_;
   GateOptions gate_;

@@ -10,19 +10,19 @@
 namespace benched::cli {
 namespace {
 
-std::string render_as(const Comparison& comparison, ComparisonFormat format,
+std::string render_as(const Comparison& comparison, Detail detail, ComparisonFormat format,
                       const os::Terminal& terminal) {
   switch (format) {
     case ComparisonFormat::json:
       return render_json(comparison);
     case ComparisonFormat::markdown:
-      return render_markdown(comparison);
+      return render_markdown(comparison, detail);
     case ComparisonFormat::junit:
       return render_junit(comparison);
     case ComparisonFormat::terminal:
       break;
   }
-  return render_comparison(comparison, terminal);
+  return render_comparison(comparison, detail, terminal);
 }
 
 ComparisonFormat format_by_extension(const fs::path& file) {
@@ -41,7 +41,7 @@ OptionGroup GateOptions::group(const std::vector<Option>& own) {
        {"--fail-if", "THRESHOLD", "Fail over this: median:10%, peak_memory:5MiB; may repeat",
         &unparsed.fail_if},
        {"--confidence", "LEVEL", "Confidence level, for the whole suite (0.99)", &confidence},
-       {"--fail-inconclusive", "", "Also fail on inconclusive benchmarks",
+       {"--fail-inconclusive", "", "Also fail where an interval reaches past the threshold",
         &unparsed.fail_inconclusive},
        {"--accept", "GLOB", "Allow these benchmarks to be slower; may repeat", &unparsed.accept},
        {"--if-undecided", "ACTION", "When noise hides the answer: fail (the default) or pass",
@@ -68,13 +68,17 @@ GateFlags GateOptions::flags() const {
 }
 
 OptionGroup ReportOptions::group() {
-  OptionGroup result = has_junit ? common.group("terminal (the default), json, markdown or junit",
-                                                all_names<ComparisonFormat>())
-                                 : common.group("terminal (the default), json or markdown",
-                                                {"terminal", "json", "markdown"});
+  OptionGroup result = is_of_comparison
+                           ? common.group("terminal (the default), json, markdown or junit",
+                                          all_names<ComparisonFormat>())
+                           : common.group("terminal (the default), json or markdown",
+                                          {"terminal", "json", "markdown"});
   result.options.insert(result.options.begin() + 1,
                         {"-o,--output", "FILE",
                          "Write that format here, and the table to stdout; may repeat", &outputs});
+  if (is_of_comparison)
+    result.options.insert(result.options.begin() + 2,
+                          {"--all", "", "Show every row of a long table", &shows_all});
   return result;
 }
 
@@ -86,7 +90,7 @@ ComparisonFormat ReportOptions::format(const std::string& output) const {
 void ReportOptions::check(const std::vector<Text>& sides) {
   std::erase(outputs, "-");
   const auto check_format = [&](const std::string& output) {
-    if (format(output) == ComparisonFormat::junit && !has_junit)
+    if (format(output) == ComparisonFormat::junit && !is_of_comparison)
       throw input_error("--format: this command has no junit; use terminal, json or markdown");
   };
   check_format("");
@@ -103,7 +107,9 @@ void ReportOptions::check(const std::vector<Text>& sides) {
 }
 
 std::vector<Error> ReportOptions::deliver(const Comparison& comparison, Console& console) const {
-  return deliver(std::bind_front(render_as, std::cref(comparison)), comparison.gate, console);
+  return deliver(std::bind_front(render_as, std::cref(comparison),
+                                 shows_all ? Detail::every_row : Detail::digest),
+                 comparison.gate, console);
 }
 
 std::vector<Error> ReportOptions::deliver(const Render& render, const GateOutcome& gate,

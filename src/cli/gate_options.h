@@ -26,7 +26,9 @@ constexpr auto names_of(ComparisonFormat /*unused*/) {
 struct ReportOptions {
   CommonOptions common;
   Strings outputs;
-  bool has_junit = true;
+  /// Whether it offers JUnit and --all.
+  bool is_of_comparison = true;
+  bool shows_all = false;
 
   OptionGroup group();
   /// Throws for a format or an --output that cannot work, so that this is known before the time is

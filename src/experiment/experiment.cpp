@@ -44,7 +44,7 @@ void count_round(const Launched& launched, std::int64_t round, Run& run) {
 
 class ExperimentRunner {
  public:
-  ExperimentRunner(const Config& config, const ExperimentPlan& plan, Sink& sink)
+  ExperimentRunner(const Config& config, const ExperimentPlan& plan, RecordingSink& sink)
       : config_(&config),
         plan_(&plan),
         sink_(&sink),
@@ -74,6 +74,8 @@ class ExperimentRunner {
       result.summary.failure =
           join_known({result.summary.failure, record_.masked(failure.what())}, "\n");
     if (!result.failures.empty()) record_.add_failure(result.summary.failure);
+    for (const std::string& warning : sink_->warnings())
+      result.summary.warnings.push_back(record_.masked(warning));
     if (has_html_support())
       os::write_file(plan_->output / "comparison.html", render_experiment_page(result.summary));
     return result;
@@ -238,7 +240,7 @@ class ExperimentRunner {
 
   const Config* config_;
   const ExperimentPlan* plan_;
-  Sink* sink_;
+  RecordingSink* sink_;
   RunLauncher launcher_;
   /// For git and the like, which the measured tree must not contain.
   os::Launcher helper_;
@@ -262,7 +264,8 @@ ExperimentResult run_experiment(const Config& config, const ExperimentPlan& plan
   if (!has_html_support())
     sink.warn("this benched was built without HTML, so there will be no comparison.html");
   if (os::is_within(plan.output, config.own_folder())) prepare_own_folder(config.own_folder());
-  return ExperimentRunner(config, plan, sink).run_all();
+  RecordingSink recorder(sink);
+  return ExperimentRunner(config, plan, recorder).run_all();
 }
 
 }  // namespace benched

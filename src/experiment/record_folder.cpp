@@ -191,9 +191,11 @@ ExperimentSummary compare_experiments(const std::vector<fs::path>& folders, Sink
     if (!run.measurements.empty() && !contains(benchmarks, run.measurements.front().id))
       benchmarks.push_back(run.measurements.front().id);
     if (!are_comparable(run.header, summary.runs.front().run.header))
-      sink.warn("these runs differ in their machine or toolchain");
+      add_once(summary.warnings, std::string("these runs differ in their machine or toolchain"));
   }
-  if (benchmarks.size() > 1) sink.warn("these runs did different work: " + join(benchmarks, ", "));
+  if (benchmarks.size() > 1)
+    summary.warnings.push_back("these runs did different work: " + join(benchmarks, ", "));
+  for (const std::string& warning : summary.warnings) sink.warn(warning);
   summary.title = titles.empty() ? "Experiment" : join(titles, ", ");
   summary.failure = join(failures, "\n");
   return summary;

@@ -15,7 +15,9 @@ namespace {
 constexpr double listing_timeout_seconds = 120;
 
 constexpr const char* arguments_advice =
-    "If it needs arguments, give them after --, or as args under [[executables]] in benched.toml.";
+    "If it needs arguments, give them after --, or as args under [[executables]] in benched.toml. "
+    "A main that reads them must first call benchmark::Initialize, which takes out the library's "
+    "flags.";
 
 /// The list is bare lines on stdout. A program's own printing lands among them, and a name may span
 /// several, so where there is any sign of either, further listings tell which lines are names.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -149,15 +150,29 @@ bool have_same_sources(const RunHeader& one, const RunHeader& other) {
           have_same_sources(one.subject, other.subject));
 }
 
+Measurement as_in_lone_executable(const Measurement& benchmark, const RunHeader& run) {
+  Measurement moved{benchmark.id, benchmark.name, benchmark.family, benchmark.group,
+                    benchmark.parameters};
+  moved.executable = benchmark.executable;
+  // A command is its own executable, and no other command stands in for it.
+  if (run.environment.executables.size() != 1 || benchmark.group == command_group) return moved;
+  moved.group = run.environment.executables.front().name;
+  moved.id = moved.group + "::" + benchmark.local_id();
+  return moved;
+}
+
+std::optional<std::size_t> work_of(const RunHeader& run, const Measurement& measurement) {
+  if (measurement.inputs.empty() || measurement.inputs.contains(unknown_input)) return std::nullopt;
+  const Executable* executable = run.executable_of(measurement);
+  if (executable == nullptr || executable->sha256.empty()) return std::nullopt;
+  return boost::hash_value(
+      std::tie(measurement.name, measurement.inputs, executable->sha256, executable->libraries));
+}
+
 bool is_same_work(const RunHeader& base, const Measurement& before, const RunHeader& head,
                   const Measurement& after) {
-  if (before.inputs.empty() || before.inputs != after.inputs ||
-      before.inputs.contains(unknown_input) || before.name != after.name)
-    return false;
-  const Executable* then = base.executable_of(before);
-  const Executable* now = head.executable_of(after);
-  return then != nullptr && now != nullptr && !then->sha256.empty() &&
-         then->sha256 == now->sha256 && then->libraries == now->libraries &&
+  const auto work = work_of(base, before);
+  return work && work == work_of(head, after) &&
          machine_differences(base, base.machine_of(before), head, head.machine_of(after)).empty();
 }
 

@@ -56,7 +56,7 @@ void count_after_rounds(const std::vector<MatchedBenchmark>& matches, const Coun
   if (counting.is_needed() || find_valgrind()) {
     add_counts(chosen, counting, sink);
   } else {
-    sink.note(fmt::format("nothing is counted: {}", valgrind_advice));
+    sink.warn(fmt::format("nothing is counted: {}", valgrind_advice));
   }
 }
 

@@ -71,9 +71,9 @@ History::History(const Config& config, RunReader& reader, Filter filter, Sink& s
   entries_ = std::move(ordered);
 }
 
-History History::with_any_benchmarks() const {
+History History::with(Filter filter) const {
   History wider = *this;
-  wider.filter_.benchmarks = {};
+  wider.filter_ = std::move(filter);
   // Their keys point into this one's entries.
   wider.headers_.clear();
   wider.runs_.clear();

@@ -90,7 +90,9 @@ void RunFinder::check_head(const std::string& text, const SelectedRun& pick, con
     check_latest(*config_, history(), head.header);
   if (pick.names_commit()) require_committed(*config_, text, head.header);
   if (filter_.benchmarks.takes_everything()) return;
-  History wider = history().with_any_benchmarks();
+  Filter any_benchmarks = history().filter();
+  any_benchmarks.benchmarks = {};
+  History wider = history().with(any_benchmarks);
   SilentSink silent;
   require_newest(text, head,
                  wider.header(*Selector(wider, checkouts(), purpose_, silent).pick(text).entry));

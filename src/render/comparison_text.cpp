@@ -23,21 +23,20 @@ Style style_of(Verdict verdict) {
   }
 }
 
-std::string render_sides(const Comparison& comparison, const os::Terminal& terminal) {
-  const auto line = [&](const std::string& text) {
-    return paragraph(text, 0, Style::dim, terminal);
-  };
-  if (!comparison.baseline.empty()) {
-    return line(fmt::format("Variants against {} in {}", comparison.baseline,
-                            run_caption(comparison.head)));
+/// Those of its worst row that has any.
+Strings functions_of(const Entry& entry) {
+  for (const Row* row : entry.rows) {
+    Strings lines = function_lines(*row);
+    if (lines.empty()) continue;
+    if (entry.is_family())
+      lines.front() =
+          fmt::format("at {}: {}", row->id.substr(row->id.find('/') + 1), lines.front());
+    return lines;
   }
-  return line("Base " + (comparison.base ? run_caption(*comparison.base) : "none")) +
-         line("Head " + run_caption(comparison.head));
+  return {};
 }
 
-std::string render_rows(const std::vector<Row>& rows, const os::Terminal& terminal) {
-  const bool one_metric =
-      std::ranges::all_of(rows, [&](const Row& row) { return row.metric == rows.front().metric; });
+std::string render_entries(const EntryTable& texts, const os::Terminal& terminal) {
   Table table({{"Benchmark", Align::left, Squeeze::name},
                {"Metric", Align::left, Squeeze::shorten},
                {"Base", Align::right, Squeeze::drop_first},
@@ -45,74 +44,106 @@ std::string render_rows(const std::vector<Row>& rows, const os::Terminal& termin
                {"Change", Align::right},
                {"Interval", Align::right, Squeeze::drop},
                {"Verdict"},
-               {"", Align::left, Squeeze::wrap}});
+               {"", Align::left, Squeeze::wrap}},
+              texts.shared_start);
   std::string section;
-  for (const Row& row : rows) {
+  for (const EntryTable::Line& line : texts.lines) {
+    const Row& row = *line.row;
     if (row.section != std::exchange(section, row.section)) table.add_heading(section);
-    const auto value = [&](const std::optional<double>& number) {
-      return Cell{number ? format_quantity(*number, row.unit) : "-"};
-    };
-    table.add_row({{(section.empty() ? "" : "  ") + row.id},
-                   {one_metric ? "" : row.metric},
-                   value(row.base),
-                   value(row.head),
-                   change_cell(row),
-                   {interval_text(row), Style::dim},
-                   {name_of(row.verdict), style_of(row.verdict)},
-                   {join_known({label_text(row), remark_on(row)}, "; "),
+    table.add_row({{(section.empty() ? "" : "  ") + line.name},
+                   {line.metric},
+                   {line.base},
+                   {line.head},
+                   {line.change, style_of(row.verdict)},
+                   {line.interval, Style::dim},
+                   {line.verdict, style_of(row.verdict)},
+                   {join_known({line.label, line.remark}, "; "),
                     row.gate_failed || row.undecided ? Style::red : Style::dim}});
-    for (const std::string& function : function_lines(row)) table.add_detail(function);
+    for (const std::string& function : line.functions) table.add_detail(function);
   }
   return table.render(terminal);
+}
+
+std::string source_of_interval(const Row& row) {
+  if (!row.interval || row.evidence == Evidence::exact) return {};
+  if (row.evidence == Evidence::placements) return "rounds over code layouts";
+  if (row.rounds > 0) return "paired rounds";
+  if (row.evidence == Evidence::repeats) return "the range of a few repeats";
+  return row.evidence == Evidence::samples ? "each run's own samples, which is weaker evidence"
+                                           : "the spread of earlier runs";
+}
+
+std::string method_of(const Comparison& comparison) {
+  Strings sources;
+  Strings sentences;
+  for (const Row& row : comparison.rows) {
+    if (const std::string source = source_of_interval(row); !source.empty())
+      add_once(sources, source);
+    if (row.own_head && row.head &&
+        format_quantity(*row.own_head, row.unit) != format_quantity(*row.head, row.unit))
+      add_once(sentences,
+               std::string(row.is_rechecked
+                               ? "Where `run` measured again, head is base times that ratio, and "
+                                 "not what `show` gives."
+                               : "Head is base times the paired ratio, so `show` may differ."));
+  }
+  if (!sources.empty())
+    sentences.insert(sentences.begin(),
+                     fmt::format("Intervals have {:g}% confidence for the whole suite, from {}.",
+                                 comparison.confidence * 100, join(sources, " or ")));
+  return join(sentences, " ");
 }
 
 }  // namespace
 
 Cell change_cell(const Row& row) { return {change_text(row), style_of(row.verdict)}; }
 
-std::string verdict_counts(const Comparison& comparison) {
-  std::map<Verdict, int> counts;
-  for (const Row& row : comparison.rows) ++counts[row.verdict];
-  Strings parts;
-  for (const auto& [verdict, count] : counts)
-    parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
-  return parts.empty() ? "no rows" : join(parts, ", ");
+EntryTable::EntryTable(const std::vector<Entry>& entries, const std::vector<Row>& rows) {
+  Strings names;
+  for (const Entry& entry : entries) {
+    const Row& row = entry.worst();
+    const auto value = [&](const std::optional<double>& number) -> std::string {
+      if (entry.is_family()) return {};
+      return number ? format_quantity(*number, row.unit) : "-";
+    };
+    lines.push_back({&row, names.emplace_back(entry.name()), row.metric, value(row.base),
+                     value(row.head), entry.change(), entry.interval(), verdict_word(row),
+                     entry.is_family() ? "" : label_text(row), entry.remark(),
+                     functions_of(entry)});
+  }
+  shared_start = start_worth_dropping(names);
+  const bool has_one_metric =
+      std::ranges::all_of(rows, [&](const Row& row) { return row.metric == rows.front().metric; });
+  const bool are_exact = std::ranges::count(lines, "exact", &Line::interval) == std::ssize(lines);
+  for (Line& line : lines) {
+    line.name.erase(0, shared_start.size());
+    if (has_one_metric) line.metric.clear();
+    if (are_exact) line.interval.clear();
+  }
 }
 
 Strings summary_lines(const Comparison& comparison) {
   Strings lines;
   for (const GeometricMean& mean : comparison.means) {
+    const Row as_row{.ratio = mean.ratio, .interval = mean.interval};
     lines.push_back(fmt::format("Geometric mean of {}: {} over {}", mean.metric,
-                                format_change(mean.ratio - 1), count_of(mean.count, "benchmark")));
-  }
-  Strings sources;
-  for (const Row& row : comparison.rows) {
-    std::string source = row.rounds > 0 ? "paired rounds" : "the spread of earlier runs";
-    if (row.evidence == Evidence::samples)
-      source = "each run's own samples, which is weaker evidence";
-    if (row.evidence == Evidence::repeats) continue;
-    if (row.interval && (row.rounds > 0 || row.evidence != Evidence::exact) &&
-        !contains(sources, source))
-      sources.push_back(source);
-  }
-  if (!sources.empty()) {
-    lines.push_back(fmt::format("Intervals have {:g}% confidence for the whole suite, from {}",
-                                comparison.confidence * 100, join(sources, " or ")));
-  }
-  if (const auto count = std::ranges::count(comparison.rows, Evidence::placements, &Row::evidence);
-      count > 0)
-    lines.push_back(fmt::format(
-        "Measured over placements, with both sides relinked in several code layouts: {}",
-        count_of(count, "row")));
-  const auto has_range = [](const Row& row) { return row.evidence == Evidence::repeats; };
-  if (const auto count = std::ranges::count_if(comparison.rows, &Row::is_rechecked); count > 0) {
-    lines.push_back(fmt::format("Measured again when head was run: {}{}", count_of(count, "row"),
-                                std::ranges::any_of(comparison.rows, has_range)
-                                    ? "; for a few samples, the interval is their range"
-                                    : ""));
+                                effect_text(as_row), count_of(mean.count, "benchmark")));
   }
   if (std::string advice = advice_on(comparison); !advice.empty())
     lines.push_back(std::move(advice));
+  return lines;
+}
+
+Strings method_lines(const Comparison& comparison) {
+  Strings lines{method_of(comparison)};
+  std::erase(lines, "");
+  if (comparison.baseline.empty()) {
+    lines.push_back("Base " + (comparison.base ? run_caption(*comparison.base) : "none"));
+    lines.push_back("Head " + run_caption(comparison.head));
+  } else {
+    lines.push_back(fmt::format("Variants against {} in {}", comparison.baseline,
+                                run_caption(comparison.head)));
+  }
   return lines;
 }
 
@@ -127,14 +158,22 @@ std::string render_gate(const GateOutcome& gate, const os::Terminal& terminal) {
   return paragraph(gate.summary(), 0, gate.passed() ? Style::green : Style::red, terminal);
 }
 
-std::string render_comparison(const Comparison& comparison, const os::Terminal& terminal) {
-  std::string summary;
-  for (const std::string& line : summary_lines(comparison))
-    summary += paragraph(line, 0, Style::plain, terminal);
-  summary += render_explain_command(comparison.explain_command, terminal);
-  summary += render_gate(comparison.gate, terminal);
-  return join_known(
-      {render_sides(comparison, terminal), render_rows(comparison.rows, terminal), summary}, "\n");
+std::string render_comparison(const Comparison& comparison, Detail detail,
+                              const os::Terminal& terminal) {
+  const auto paragraphs = [&](const Strings& lines, Style style) {
+    std::string text;
+    for (const std::string& line : lines) text += paragraph(line, 0, style, terminal);
+    return text;
+  };
+  const Digest digest = digest_of(comparison.rows, detail);
+  const std::string rest = digest.rest.empty() ? "" : digest.rest_text() + " (--all shows them)";
+  return join_known({render_gate(comparison.gate, terminal),
+                     render_entries({digest.entries, comparison.rows}, terminal) +
+                         paragraphs({rest}, Style::plain),
+                     paragraphs(summary_lines(comparison), Style::plain) +
+                         render_explain_command(comparison.explain_command, terminal),
+                     paragraphs(method_lines(comparison), Style::dim)},
+                    "\n");
 }
 
 }  // namespace benched

@@ -95,6 +95,18 @@ bool lacks_memory_samples(const Run& run) {
          });
 }
 
+std::string note_on_memory(const ExperimentSummary& summary) {
+  Strings unsampled;
+  for (const auto& [name, run] : summary.runs) {
+    if (lacks_memory_samples(run)) unsampled.push_back(name);
+  }
+  if (unsampled.empty()) return {};
+  return fmt::format(
+      "No memory samples for {}: it ended before the first was due; a shorter `interval` takes "
+      "them sooner",
+      join(unsampled, ", "));
+}
+
 Json rounds_json(const Run& run) {
   const Json blank{{"seconds", 0}, {"memory", Json::object()}, {"windows", Json::object()}};
   std::map<std::int64_t, Json> rounds;
@@ -171,6 +183,7 @@ Json summary_json(const ExperimentSummary& summary) {
     runs.push_back(run_json(summary, named, totals, phases));
   return {{"title", summary.title},
           {"failure", text_or_null(summary.failure)},
+          {"warnings", summary.warnings},
           {"phases", phases},
           {"runs", runs}};
 }
@@ -260,17 +273,9 @@ std::string render_experiment(const ExperimentSummary& summary, const os::Termin
   if (!phases.empty()) table.add_heading("Phases, mean across workers");
   for (const std::string& phase : phases)
     table.add_row(row_of(summary, phase, phase_measure(phase, "mean"), true));
-  Strings unsampled;
-  for (const auto& [name, run] : summary.runs) {
-    if (lacks_memory_samples(run)) unsampled.push_back(name);
-  }
-  const Strings notes{
-      lines_about(summary, "Inputs", inputs_of), lines_about(summary, "Machine", hardware_of),
-      lines_about(summary, "Container", container_of),
-      unsampled.empty() ? ""
-                        : fmt::format("No memory samples for {}: it ended before the first was "
-                                      "due; a shorter `interval` takes them sooner",
-                                      join(unsampled, ", "))};
+  const Strings notes{lines_about(summary, "Inputs", inputs_of),
+                      lines_about(summary, "Machine", hardware_of),
+                      lines_about(summary, "Container", container_of), note_on_memory(summary)};
   std::string text = table.render(terminal);
   for (const std::string& line : split_lines(join_known(notes, "\n")))
     text += paragraph(line, 0, Style::dim, terminal);
@@ -285,6 +290,8 @@ std::string render_experiment_json(const ExperimentSummary& summary, const std::
 
 std::string render_experiment_page(const ExperimentSummary& summary) {
   Json json = summary_json(summary);
+  if (const std::string note = note_on_memory(summary); !note.empty())
+    json["warnings"].push_back(note);
   for (std::size_t i = 0; i < summary.runs.size(); ++i)
     json["runs"][i]["rounds"] = rounds_json(summary.runs[i].run);
   return filled_page(web_experiment_page(), summary.title, dump_json(json, Layout::one_line),

@@ -1,5 +1,6 @@
 #include "benched/render/json_text.h"
 
+#include "benched/analysis/row_text.h"
 #include "benched/model/json_values.h"
 #include "function_json.h"
 
@@ -27,7 +28,7 @@ Json row_json(const Row& row) {
   if (!row.note.empty()) json["note"] = row.note;
   if (row.evidence == Evidence::placements)
     json.update({{"placements", row.rounds}, {"ratio_as_built", or_null(row.ratio_as_built)}});
-  if (row.is_unplaced) json["caveat"] = "placement not ruled out";
+  if (row.is_unplaced) json["caveat"] = unplaced_remark;
   if (row.instruction_ratio) json["instruction_ratio"] = *row.instruction_ratio;
   if (!row.functions.empty()) json["functions"] = functions_json(row.functions);
   if (!row.kind_of_change.empty()) json["kind_of_change"] = row.kind_of_change;
@@ -146,8 +147,11 @@ std::string render_json(const Comparison& comparison) {
   for (const Error& failure : gate.failures) json["failures"].push_back(failure.what());
   for (const auto& [id, reason] : gate.unjudged)
     json["not_judged"].push_back({{"id", id}, {"reason", reason}});
-  for (const GeometricMean& mean : comparison.means)
+  for (const GeometricMean& mean : comparison.means) {
     json["geometric_mean"][mean.metric] = mean.ratio;
+    if (mean.interval)
+      json["geometric_mean_interval"][mean.metric] = {mean.interval->low, mean.interval->high};
+  }
   for (const Row& row : comparison.rows) json["rows"].push_back(row_json(row));
   return printed(json);
 }

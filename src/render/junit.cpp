@@ -29,7 +29,7 @@ pugi::xml_node add_case(pugi::xml_node suite, const std::string& group, const st
 }
 
 std::string describe(const Row& row) {
-  Strings parts{name_of(row.verdict), change_text(row), interval_text(row), remark_on(row),
+  Strings parts{verdict_word(row), change_text(row), interval_text(row), remark_on(row),
                 label_text(row)};
   if (row.base && row.head) {
     parts.push_back(format_quantity(*row.base, row.unit) + " to " +

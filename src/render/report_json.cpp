@@ -42,27 +42,19 @@ Json benchmarks_json(const Report& report) {
                           {"parameters", to_json(identity.parameters)}});
     set_known(benchmarks.back(), "label", identity.label);
     if (!benchmark.skipped.empty()) benchmarks.back()["skipped"] = benchmark.skipped;
+    if (!benchmark.absent.empty()) benchmarks.back()["absent"] = benchmark.absent;
+    if (!benchmark.absent_by_name.empty())
+      benchmarks.back()["absent_by_name"] = benchmark.absent_by_name;
     if (const auto& former = benchmark.former_label)
       benchmarks.back().update({{"former_label", *former}, {"label_since", benchmark.label_since}});
   }
   return benchmarks;
 }
 
-/// For each run, in which contexts it has results.
-std::vector<std::vector<std::size_t>> contexts_of_runs(const Report& report) {
-  std::vector<std::vector<std::size_t>> found(report.runs.size());
-  for (const ReportBenchmark& benchmark : report.benchmarks) {
-    for (const Series& series : benchmark.series) {
-      for (const std::uint32_t run : series.points.runs()) {
-        if (!contains(found[run], series.context)) found[run].push_back(series.context);
-      }
-    }
-  }
-  return found;
-}
+using RunIndexes = std::unordered_map<std::string, std::size_t>;
 
 Json run_json(const ReportRun& run, std::size_t index, const std::vector<std::size_t>& contexts,
-              const std::string& usual_commit_url) {
+              const std::string& usual_commit_url, const RunIndexes& indexes) {
   Json json{{"id", run.id}, {"date", replace_all(format_timestamp(run.date), ".000000", "")}};
   json["contexts"] = contexts;
   if (run.status != RunStatus::success) json["status"] = name_of(run.status);
@@ -77,6 +69,12 @@ Json run_json(const ReportRun& run, std::size_t index, const std::vector<std::si
   if (run.order != index) json["order"] = or_null(run.order);
   if (run.is_aside) json["aside"] = true;
   if (run.benchmark_count > 0) json["benchmarks"] = run.benchmark_count;
+  set_known(json, "sources", run.sources);
+  if (run.lone_suite) json["lone_suite"] = *run.lone_suite;
+  if (run.parents) json["parents"] = Json::array();
+  for (const std::string& id : run.parents.value_or(Strings())) {
+    if (indexes.contains(id)) json["parents"].push_back(indexes.at(id));
+  }
   if (!run.labels.empty()) json["labels"] = run.labels;
   return json;
 }
@@ -95,6 +93,7 @@ Json overview_rows_json(const std::vector<OverviewRow>& rows, const std::string&
               {"verdict", name_of(row.verdict)},
               {"shape", shape}};
     if (row.is_provisional) json["provisional"] = true;
+    if (row.is_too_short) json["too_short"] = true;
     if (row.unit != usual_unit) json["unit"] = row.unit;
     if (digits == Digits::all) json["text"] = format_quantity(row.value, row.unit);
     json["value"] = number_json(row.value, digits);
@@ -185,13 +184,19 @@ Json document(const Report& report, Json overviews) {
             {"contexts", Json::array()}};
   for (const auto& [name, aggregate] : report.measures)
     head["measures"].push_back({{"name", name}, {"aggregate", name_of(aggregate)}});
+  RunIndexes indexes;
+  for (const ReportRun& run : report.runs) indexes.emplace(run.id, indexes.size());
   for (const Context& context : report.contexts) {
     head["contexts"].push_back({{"label", context.label},
                                 {"machine", context.machine},
                                 {"toolchain", context.toolchain},
                                 {"memory_gib", or_null(context.memory_gib)},
                                 {"description", context.description}});
-    set_known(head["contexts"].back(), "variant", context.variant);
+    Json& json = head["contexts"].back();
+    set_known(json, "variant", context.variant);
+    set_known(json, "latest", context.latest);
+    set_known(json, "previous", context.previous);
+    if (!context.remarks.empty()) json["remarks"] = context.remarks;
   }
   for (const ReportAcceptance& acceptance : report.acceptances) {
     const auto run = report.run_at(acceptance.order);
@@ -200,8 +205,8 @@ Json document(const Report& report, Json overviews) {
         {{"run", *run}, {"benchmarks", acceptance.benchmarks}, {"reason", acceptance.reason}});
   }
   Json& runs = head["runs"] = Json::array();
-  for (const auto& contexts : contexts_of_runs(report))
-    runs.push_back(run_json(report.runs[runs.size()], runs.size(), contexts, commit_url));
+  for (const auto& contexts : report.contexts_of_runs())
+    runs.push_back(run_json(report.runs[runs.size()], runs.size(), contexts, commit_url, indexes));
   head["overviews"] = std::move(overviews);
   return head;
 }
@@ -252,7 +257,8 @@ std::string part_json(const Report& report, const Part& part) {
     for (const Series& series : report.benchmarks[i].series) {
       if (series.measure != part.measure) continue;
       const auto [first, end] = era_of(report, series, part.is_recent);
-      if (first < end) entry.push_back(series_json(report, series, first, end, Digits::six));
+      if (first < end)
+        entry.push_back(series_json(report, report.benchmarks[i], series, first, end, Digits::six));
     }
     entries.push_back(fmt::format("[{}]", join(entry, ",")));
   }
@@ -290,8 +296,9 @@ std::string report_json(const Report& report) {
   Strings benchmarks;
   for (const Json& benchmark : benchmarks_json(report)) {
     Strings all;
-    for (const Series& series : report.benchmarks[benchmarks.size()].series)
-      all.push_back(series_json(report, series, 0, series.points.size(), Digits::all));
+    const ReportBenchmark& own = report.benchmarks[benchmarks.size()];
+    for (const Series& series : own.series)
+      all.push_back(series_json(report, own, series, 0, series.points.size(), Digits::all));
     benchmarks.push_back(with_array(benchmark, "series", all));
   }
   return with_array(document(report, overviews_json(all_overviews(report), nullptr)), "benchmarks",

@@ -50,9 +50,9 @@ Json series_head(const Report& report, const Series& series, const std::vector<P
   Json head{{"context", series.context}, {"measure", series.measure}, {"unit", series.unit}};
   head["better"] = or_null(series.better);
   if (series.is_exact) head["exact"] = true;
-  if (series.fit) {
-    head["fit"] = {{"big_o", series.fit->big_o}, {"coefficient", series.fit->coefficient}};
-    if (series.fit->rms) head["fit"]["rms"] = *series.fit->rms;
+  if (const auto fit = report.newest_fit(series)) {
+    head["fit"] = {{"big_o", fit->big_o}, {"coefficient", fit->coefficient}, {"run", fit->run}};
+    if (fit->rms) head["fit"]["rms"] = *fit->rms;
   }
   if (series.rechecks.empty()) return head;
   std::set<std::string_view> ids;
@@ -65,6 +65,7 @@ Json series_head(const Report& report, const Series& series, const std::vector<P
                                 {"ratio", one.ratio},
                                 {"low", one.low},
                                 {"high", one.high}});
+    if (one.is_from_repeats) head["rechecks"].back()["repeats"] = true;
   }
   return head;
 }
@@ -77,8 +78,8 @@ Json number_json(double value, Digits digits) {
   return parse_json(text);
 }
 
-std::string series_json(const Report& report, const Series& series, std::size_t first,
-                        std::size_t end, Digits digits) {
+std::string series_json(const Report& report, const ReportBenchmark& benchmark,
+                        const Series& series, std::size_t first, std::size_t end, Digits digits) {
   const std::vector<Point> points = series.points.between(first, end);
   std::string text = dump_json(series_head(report, series, points), Layout::one_line);
   text.pop_back();
@@ -106,6 +107,13 @@ std::string series_json(const Report& report, const Series& series, std::size_t 
     if (std::ranges::any_of(points, [](double value) { return std::isfinite(value); }, member))
       column(key, member);
   }
+  const auto work_in = [&](const Point& point) {
+    const auto found = benchmark.work.find(point.run);
+    return found != benchmark.work.end() ? found->second : 0;
+  };
+  if (!benchmark.work.empty() && Measure{series.unit}.is_timed() &&
+      std::ranges::any_of(points, work_in))
+    column("work", work_in);
   return text += '}';
 }
 

@@ -14,7 +14,7 @@ enum class Digits { all, six };
 Json number_json(double value, Digits digits);
 
 /// Of the series' points in [first, end).
-std::string series_json(const Report& report, const Series& series, std::size_t first,
-                        std::size_t end, Digits digits);
+std::string series_json(const Report& report, const ReportBenchmark& benchmark,
+                        const Series& series, std::size_t first, std::size_t end, Digits digits);
 
 }  // namespace benched

@@ -21,7 +21,24 @@ std::size_t total_width(const std::vector<std::size_t>& widths) {
   return total > 0 ? total - gap : 0;
 }
 
+/// Up to a separator. A lone name keeps all but its executable.
+std::string start_shared_by(const Strings& names) {
+  std::string_view shared = names.empty() ? std::string_view() : names.front();
+  for (const std::string& name : names)
+    shared = {shared.begin(), std::ranges::mismatch(shared, name.substr(0, name.size() - 1)).in1};
+  shared = shared.substr(0, shared.find("…"));
+  return std::string(shared.substr(0, shared.find_last_of(names.size() > 1 ? ":/_" : ":") + 1));
+}
+
 }  // namespace
+
+std::string start_worth_dropping(const Strings& ids) {
+  constexpr std::size_t long_start = 16;
+  const std::string start = start_shared_by(ids);
+  const std::size_t executable = has_substring(start, "::") ? start.find("::") + 2 : 0;
+  return ids.size() > 1 && start.size() - executable >= long_start ? start
+                                                                   : start.substr(0, executable);
+}
 
 std::string styled(const std::string& text, Style style, const os::Terminal& terminal) {
   constexpr std::array codes{0, 1, 2, 31, 32, 33};
@@ -83,17 +100,12 @@ std::string Table::drop_shared_start(const os::Terminal& terminal) {
   if (columns_.front().squeeze != Squeeze::name ||
       total_width(widths) <= terminal.columns.value_or(SIZE_MAX))
     return {};
-  std::optional<std::string> shared;
+  Strings names;
   for (const Line& line : lines_) {
-    if (line.cells.empty()) continue;
-    const std::string& name = line.cells.front().text;
-    const std::string_view start = shared ? *shared : name;
-    shared = std::string(start.begin(),
-                         std::ranges::mismatch(start, name.substr(0, name.size() - 1)).in1);
+    if (!line.cells.empty()) names.push_back(line.cells.front().text);
   }
-  // A lone row keeps all but its executable.
-  const std::size_t end = shared.value_or("").find_last_of(lines_.size() > 1 ? ":/_" : ":") + 1;
-  const std::string start = shared.value_or("").substr(0, end);
+  const std::string start = start_shared_by(names);
+  const std::size_t end = start.size();
   const std::size_t indent = std::min(start.find_first_not_of(' '), end);
   for (Line& line : lines_) {
     if (!line.cells.empty()) line.cells.front().text.erase(indent, end - indent);
@@ -141,7 +153,7 @@ std::string Table::render_cells(const std::vector<Cell>& cells,
 std::string Table::render(const os::Terminal& terminal) const {
   if (lines_.empty()) return {};
   Table shorter = *this;
-  const std::string start = shorter.drop_shared_start(terminal);
+  const std::string start = dropped_start_ + shorter.drop_shared_start(terminal);
   return paragraph(start.empty() ? "" : "Each name starts with " + start, 0, Style::dim, terminal) +
          shorter.render_lines(terminal);
 }

@@ -11,6 +11,7 @@
 #include "benched/trend/report_read.h"
 #include "pinned_pairs.h"
 #include "report_filter.h"
+#include "usual_pairs.h"
 
 namespace benched {
 namespace {
@@ -166,7 +167,10 @@ BuiltReport from_history(const Config& config, const ReportRequest& request, con
   order_runs(built.report, config, filter.branches.empty() ? Line::through_head : Line::longest,
              history.headers_of(RunKind::accepted, built.problems), sink);
   keep_latest(built.report, request);
-  if (!request.relative) built.report.bridges = find_bridges(history, built.report);
+  if (!request.relative) {
+    built.report.bridges = find_bridges(history, built.report);
+    find_usual_pairs(built.report, history.with(request.filter));
+  }
   if (inspect) inspect(history, built.report);
   return built;
 }

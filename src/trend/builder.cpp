@@ -7,6 +7,8 @@
 #include <tuple>
 
 #include "benched/analysis/comparison.h"
+#include "benched/base/hash.h"
+#include "benched/model/comparability.h"
 #include "benched/stats/summary.h"
 
 namespace benched {
@@ -17,6 +19,7 @@ ReportRun describe(const Run& run) {
   const Identity& code = header.code();
   Labels labels = header.subject.labels;
   labels.insert(header.suite.labels.begin(), header.suite.labels.end());
+  const std::string imported_suite = header.origin == Origin::imported ? header.suite.name : "";
   return {.id = header.run_id,
           .date = header.order_time(),
           .status = header.status,
@@ -31,6 +34,10 @@ ReportRun describe(const Run& run) {
           .partial = header.is_partial(),
           .benchmark_count = static_cast<std::uint32_t>(
               std::ranges::count(run.measurements, false, &Measurement::is_of_build)),
+          .sources = short_hash(code.digest_with_untracked.empty() ? code.source_digest
+                                                                   : code.digest_with_untracked),
+          .lone_suite = header.environment.executables.size() == 1 ? std::optional(imported_suite)
+                                                                   : std::nullopt,
           .commit_date = code.commit_date,
           .accepts = code.accepts};
 }
@@ -62,12 +69,13 @@ ReportRun describe(const Run& run) {
   return point;
 }
 
-std::optional<Fit> fit_of(const Measurement& measurement, const std::string& measure) {
+std::optional<Fit> fit_of(const Measurement& measurement, const std::string& measure,
+                          std::uint32_t run) {
   if (!measurement.complexity || (measure != time_measure && measure != cpu_time_measure))
     return std::nullopt;
   const Complexity& fit = *measurement.complexity;
   return Fit{fit.big_o, measure == time_measure ? fit.real_coefficient : fit.cpu_coefficient,
-             fit.rms};
+             fit.rms, run};
 }
 
 auto find_series(std::vector<Series>& all, std::size_t context, const std::string& measure,
@@ -139,25 +147,25 @@ ReportBenchmark& ReportBuilder::benchmark_of(const Measurement& measurement,
 
 void ReportBuilder::add_result(const Measurement& measurement, std::span<const Point> points,
                                const auto& context_of, const RunHeader& run) {
-  std::vector<Series>& all = benchmark_of(measurement, context_of).series;
+  ReportBenchmark& benchmark = benchmark_of(measurement, context_of);
+  std::vector<Series>& all = benchmark.series;
+  const auto index = static_cast<std::uint32_t>(report_.runs.size());
+  work_.resize(report_.benchmarks.size());
+  if (const auto work = work_of(run, measurement))
+    work_[&benchmark - report_.benchmarks.data()].emplace_back(*work, index);
   auto next_point = points.begin();
   for (const auto& [name, measure] : measurement.measures) {
     const std::size_t context = context_of(measure);
     auto series = find_series(all, context, name, measure.unit);
     if (series == all.end()) {
-      series = all.insert(all.end(),
-                          {context, name, measure.unit, measure.better, fit_of(measurement, name)});
+      series = all.insert(all.end(), {context, name, measure.unit, measure.better});
       series->is_exact = true;
       report_.measures.emplace(name, metric_of(name, catalog_).statistic);
-    } else if ((measurement.complexity || series->fit) && !run.mode.quick &&
-               std::ranges::all_of(series->points.runs(), [&](std::uint32_t newer) {
-                 return report_.runs[newer].quick;
-               })) {
-      series->fit = fit_of(measurement, name);
     }
+    if (auto fit = fit_of(measurement, name, index)) series->fits.push_back(std::move(*fit));
     series->is_exact &= measure.counted == Counted::exact;
     Point point = *next_point++;
-    point.run = static_cast<std::uint32_t>(report_.runs.size());
+    point.run = index;
     series->points.push_back(point);
   }
   if (!rechecked_.empty()) judge_rechecks(measurement, context_of, run.run_id);
@@ -177,7 +185,7 @@ void ReportBuilder::judge_rechecks(const Measurement& base, const auto& context_
       find_series(report_.benchmarks[benchmarks_.at(base.id)].series, context_of(measure), name,
                   measure.unit)
           ->rechecks.push_back({head_id, base_id, row->verdict, row->ratio.value_or(NAN),
-                                interval.low, interval.high});
+                                interval.low, interval.high, row->evidence == Evidence::repeats});
     }
   }
 }
@@ -202,12 +210,44 @@ void ReportBuilder::add(const Run& run, std::span<const Point> points) {
     add_result(measurement, points, context_of, header);
     points = points.subspan(measurement.measures.size());
   }
+  if (header.is_partial()) partial_runs_[static_cast<std::uint32_t>(report_.runs.size())] = header;
   report_.runs.push_back(describe(run));
   if (report_.title.empty() && !header.subject.name.empty())
     report_.title = header.subject.name + " benchmarks";
 }
 
+void ReportBuilder::note_absences() {
+  for (ReportBenchmark& benchmark :
+       partial_runs_.empty() ? std::span<ReportBenchmark>() : report_.benchmarks) {
+    for (const auto& [run, header] : partial_runs_) {
+      const auto has_it = [index = run](const Series& series) {
+        return std::ranges::binary_search(series.points.runs(), index);
+      };
+      if (std::ranges::any_of(benchmark.series, has_it)) continue;
+      if (!header.left_out(benchmark.identity)) benchmark.absent.push_back(run);
+      if (report_.runs[run].lone_suite &&
+          !header.left_out(as_in_lone_executable(benchmark.identity, header)))
+        benchmark.absent_by_name.push_back(run);
+    }
+  }
+}
+
+/// Only work that was done again gets a number.
+void ReportBuilder::number_work() {
+  for (std::size_t i = 0; i < work_.size(); ++i) {
+    std::ranges::sort(work_[i]);
+    std::map<std::uint32_t, std::uint32_t>& numbers = report_.benchmarks[i].work;
+    for (std::size_t next = 1; next < work_[i].size(); ++next) {
+      const auto [hash, run] = work_[i][next - 1];
+      if (hash == work_[i][next].first)
+        numbers[work_[i][next].second] = numbers.try_emplace(run, run + 1).first->second;
+    }
+  }
+}
+
 Report ReportBuilder::finish() && {
+  note_absences();
+  number_work();
   for (ReportBenchmark& benchmark : report_.benchmarks)
     benchmark.skipped = std::move(skipped_[benchmark.identity.id]);
   std::vector<std::uint32_t> oldest_first(report_.runs.size());

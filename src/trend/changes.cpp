@@ -90,6 +90,7 @@ void count_judged(const std::vector<MetricHistory>& histories, const std::vector
   for (const MetricHistory& history : histories) {
     for (const CommitSeries& line : history.lines()) {
       ++(line.can_change() ? findings.series : findings.short_series);
+      if (line.can_change()) findings.searched.insert(history.benchmark());
       if (!history.is_gated()) continue;
       auto& last = findings.last_judged[history.metric().name];
       if (!line.can_change()) continue;

@@ -141,6 +141,25 @@ class Lineage {
     return all;
   }
 
+  /// Tells each run that git knows of the nearest measured commits that it descends from.
+  void link_parents(Report& report) const {
+    // More only matter to the noise of a comparison, which 20 runs tell.
+    constexpr std::size_t most_parents = 8;
+    std::unordered_map<std::string, std::vector<std::uint32_t>> runs;
+    for (const State& state : states_)
+      std::ranges::copy(state.runs, std::back_inserter(runs[state.hash]));
+    std::unordered_map<std::string, Strings> nearest;
+    for (const std::string& hash : os::parents_first(ancestry_, tips_)) {
+      Strings ids;
+      for (const std::string& parent : ancestry_.at(hash).parents) {
+        for (const std::string& id : nearest[parent]) add_once(ids, id);
+      }
+      ids.resize(std::min(ids.size(), most_parents));
+      for (const std::uint32_t run : runs[hash]) report.runs[run].parents = ids;
+      nearest[hash] = runs[hash].empty() ? ids : Strings{report.runs[runs[hash].front()].id};
+    }
+  }
+
   /// For each commit after the line's start, the rank of the first state that has it.
   [[nodiscard]] std::vector<std::pair<std::string, std::uint32_t>> arrivals(
       const std::vector<State>& line) const {
@@ -282,6 +301,7 @@ void order_by_commit(Report& report, const std::optional<os::Repository>& reposi
   if (repository) {
     const Lineage lineage(report, *repository, line, std::move(states));
     states = lineage.in_order();
+    lineage.link_parents(report);
     for (const auto& [hash, rank] : lineage.arrivals(points_among(states))) {
       ranks.emplace(hash, rank);
       if (Strings globs = os::trailers_of(*repository, hash, os::accept_trailer); !globs.empty()) {

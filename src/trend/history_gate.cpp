@@ -144,6 +144,7 @@ ChangeHistory judge_history(BuiltReport built, const Filter& filter, const Strin
   const Findings& findings = history.findings = find_changes(history.report, policy);
   for (const std::size_t index : findings.judged) gate.judged.insert(suite.measurements[index].id);
   gate.bound = findings.bound;
+  gate.thresholds = policy.thresholds_text();
   for (const std::size_t index : findings.unjudged)
     gate.unjudged.push_back(
         {suite.measurements[index].id, history.report.benchmarks[index].skipped.empty()

@@ -137,10 +137,14 @@ Overview overview_of(const Report& report, const Metric& metric) {
   }
   Findings findings = find_changes(report, metric);
   overview.searched_series = findings.series;
+  for (OverviewRow& row : overview.rows)
+    row.is_too_short = !findings.searched.contains(row.benchmark);
   overview.findings = std::move(findings.changes);
   std::erase_if(overview.findings,
                 [](const Change& one) { return one.kind == ChangeKind::environment; });
   for (const Change& change : overview.findings) {
+    if (change.status == ChangeStatus::recovered || change.status == ChangeStatus::removed)
+      continue;
     for (auto [trend, end] = trends.equal_range({change.benchmark, change.context}); trend != end;
          ++trend) {
       if (auto row = trend->second.if_recent(change)) overview.changes.push_back(std::move(*row));

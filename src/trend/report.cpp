@@ -25,6 +25,18 @@ std::vector<std::uint32_t> keep_only(std::vector<Item>& items,
   return places;
 }
 
+void renumber(ReportBenchmark& benchmark, const std::vector<std::uint32_t>& places) {
+  for (std::vector<std::uint32_t>* runs :
+       {&benchmark.skipped, &benchmark.absent, &benchmark.absent_by_name}) {
+    for (std::uint32_t& run : *runs) run = places[run];
+    std::erase(*runs, no_place);
+    std::ranges::sort(*runs);
+  }
+  for (const auto& [run, number] : std::exchange(benchmark.work, {})) {
+    if (places[run] != no_place) benchmark.work[places[run]] = number;
+  }
+}
+
 std::vector<std::uint32_t> indexes_of(const std::vector<bool>& used) {
   std::vector<std::uint32_t> indexes;
   for (std::uint32_t i = 0; i < used.size(); ++i) {
@@ -105,6 +117,23 @@ std::vector<Point> Report::trend(const Series& series, Statistic statistic,
   return {};
 }
 
+std::vector<std::vector<std::size_t>> Report::contexts_of_runs() const {
+  std::vector<std::vector<std::size_t>> found(runs.size());
+  for (const ReportBenchmark& benchmark : benchmarks) {
+    for (const Series& series : benchmark.series) {
+      for (const std::uint32_t run : series.points.runs()) add_once(found[run], series.context);
+    }
+  }
+  return found;
+}
+
+std::optional<Fit> Report::newest_fit(const Series& series) const {
+  if (series.fits.empty()) return std::nullopt;
+  return std::ranges::max(series.fits, {}, [&](const Fit& fit) {
+    return std::tuple(!runs[fit.run].is_aside, !runs[fit.run].quick, fit.run);
+  });
+}
+
 std::optional<std::size_t> Report::run_at(std::uint32_t order) const {
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -135,12 +164,12 @@ void rearrange_runs(Report& report, const std::vector<std::uint32_t>& runs) {
   for (ReportBenchmark& benchmark : report.benchmarks) {
     for (Series& series : benchmark.series) {
       series.points.renumber(places);
+      for (Fit& fit : series.fits) fit.run = places[fit.run];
+      std::erase_if(series.fits, [](const Fit& fit) { return fit.run == no_place; });
       if (const Points* last = std::exchange(last_in_context[series.context], &series.points))
         series.points.share_runs(*last);
     }
-    for (std::uint32_t& run : benchmark.skipped) run = places[run];
-    std::erase(benchmark.skipped, no_place);
-    std::ranges::sort(benchmark.skipped);
+    renumber(benchmark, places);
   }
 }
 

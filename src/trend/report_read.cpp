@@ -95,9 +95,24 @@ Parameters parameters(const Json& json) {
   return found;
 }
 
-Fit fit(const Json& json) {
+Strings texts(const Json& json) {
+  expect(json.is_array(), "an array");
+  Strings found;
+  std::ranges::transform(json, std::back_inserter(found), text);
+  return found;
+}
+
+std::vector<std::uint32_t> indexes_or_none(const Json& object, const char* key, std::size_t limit) {
+  std::vector<std::uint32_t> found;
+  if (object.contains(key))
+    each(object, key, [&](const Json& index) { found.push_back(below(limit)(index)); });
+  return found;
+}
+
+Fit fit(const Json& json, std::size_t run_count, std::uint32_t newest_run) {
   return {member(json, "big_o", text), member(json, "coefficient", number),
-          member_or(json, "rms", number, std::optional<double>())};
+          member_or(json, "rms", number, std::optional<double>()),
+          member_or(json, "run", below(run_count), newest_run)};
 }
 
 ReportRun run(const Json& json, std::uint32_t index, const std::string& usual_commit_url) {
@@ -117,13 +132,15 @@ ReportRun run(const Json& json, std::uint32_t index, const std::string& usual_co
                        ? member_or(json, "order", below(UINT32_MAX), std::optional<std::uint32_t>())
                        : index,
           .is_aside = member_or(json, "aside", flag, false),
-          .benchmark_count = member_or(json, "benchmarks", below(UINT32_MAX), 0U)};
+          .benchmark_count = member_or(json, "benchmarks", below(UINT32_MAX), 0U),
+          .sources = text_or(json, "sources"),
+          .lone_suite = member_or(json, "lone_suite", text, std::optional<std::string>())};
 }
 
 void add_acceptance(const Json& json, Report& report) {
   const auto order = report.runs[member(json, "run", below(report.runs.size()))].order;
-  ReportAcceptance read{.order = order.value_or(0), .reason = member(json, "reason", text)};
-  each(json, "benchmarks", [&](const Json& glob) { read.benchmarks.push_back(text(glob)); });
+  ReportAcceptance read{order.value_or(0), member(json, "benchmarks", texts),
+                        member(json, "reason", text)};
   if (order) report.acceptances.push_back(std::move(read));
 }
 
@@ -156,16 +173,17 @@ Rechecked rechecked(const Json& json) {
           member(json, "verdict", choice<Verdict>),
           member(json, "ratio", number),
           member(json, "low", number),
-          member(json, "high", number)};
+          member(json, "high", number),
+          member_or(json, "repeats", flag, false)};
 }
 
 /// The older and the recent part of one series become one again.
-void add_series(const Json& json, const Report& report, std::vector<Series>& all) {
+void add_series(const Json& json, const Report& report, ReportBenchmark& benchmark) {
+  std::vector<Series>& all = benchmark.series;
   const Series read{.context = member(json, "context", below(report.contexts.size())),
                     .measure = member(json, "measure", text),
                     .unit = member(json, "unit", text),
                     .better = member_or(json, "better", choice<Better>, std::optional<Better>()),
-                    .fit = member_or(json, "fit", fit, std::optional<Fit>()),
                     .is_exact = member_or(json, "exact", flag, false)};
   if (!report.measures.contains(read.measure))
     throw input_error("its measure '{}' is not among the report's measures", read.measure);
@@ -173,10 +191,19 @@ void add_series(const Json& json, const Report& report, std::vector<Series>& all
     return one.context == read.context && one.measure == read.measure && one.unit == read.unit;
   });
   if (series == all.end()) series = all.insert(all.end(), read);
-  for (const Point& point : points(json, report.runs.size())) {
+  const std::vector<Point> own = points(json, report.runs.size());
+  for (const Point& point : own) {
     if (!series->points.empty() && series->points.runs().back() >= point.run)
       throw input_error("runs: they must rise, each run once");
     series->points.push_back(point);
+  }
+  if (json.contains("fit") && !own.empty())
+    series->fits.push_back(member(json, "fit", [&](const Json& one) {
+      return fit(one, report.runs.size(), own.back().run);
+    }));
+  const std::vector<std::uint32_t> work = indexes_or_none(json, "work", UINT32_MAX);
+  for (std::size_t i = 0; i < std::min(work.size(), own.size()); ++i) {
+    if (work[i] != 0) benchmark.work[own[i].run] = work[i];
   }
   if (json.contains("rechecks"))
     each(json, "rechecks", [&](const Json& item) { series->rechecks.push_back(rechecked(item)); });
@@ -191,7 +218,7 @@ void read_part(const Json& part, const fs::path& folder, Report& report) {
     expect(script.starts_with(script_start), "a part of a report");
     for (const Json& entry : parse_json(std::string_view(script).substr(script_start.size()))) {
       expect(index < report.benchmarks.size() && entry.is_array(), "a part of this report");
-      for (const Json& series : entry) add_series(series, report, report.benchmarks[index].series);
+      for (const Json& series : entry) add_series(series, report, report.benchmarks[index]);
       ++index;
     }
   });
@@ -206,14 +233,13 @@ void read_benchmarks(const Json& json, Report& report) {
     benchmark.identity.label = text_or(item, "label");
     benchmark.former_label = member_or(item, "former_label", text, std::optional<std::string>());
     benchmark.label_since = text_or(item, "label_since");
-    if (item.contains("skipped"))
-      each(item, "skipped", [&](const Json& index) {
-        benchmark.skipped.push_back(below(report.runs.size())(index));
-      });
+    benchmark.skipped = indexes_or_none(item, "skipped", report.runs.size());
+    benchmark.absent = indexes_or_none(item, "absent", report.runs.size());
+    benchmark.absent_by_name = indexes_or_none(item, "absent_by_name", report.runs.size());
     if (!ids.insert(benchmark.identity.id).second)
       throw input_error("the id {} is there twice", benchmark.identity.id);
     if (!json.contains("parts"))
-      each(item, "series", [&](const Json& one) { add_series(one, report, benchmark.series); });
+      each(item, "series", [&](const Json& one) { add_series(one, report, benchmark); });
     report.benchmarks.push_back(std::move(benchmark));
   });
 }
@@ -228,21 +254,28 @@ Report report_from(const Json& json, const fs::path& folder) {
   }
   Report report{.title = member(json, "title", text),
                 .view = member_or(json, "view", choice<View>, View::overview)};
-  if (json.contains("metrics"))
-    each(json, "metrics", [&](const Json& item) { report.metrics.push_back(text(item)); });
+  report.metrics = member_or(json, "metrics", texts, Strings());
   each(json, "measures", [&](const Json& item) {
     report.measures[member(item, "name", text)] = member(item, "aggregate", choice<Statistic>);
   });
   each(json, "contexts", [&](const Json& item) {
-    report.contexts.push_back({member(item, "label", text), text_or(item, "machine"),
-                               text_or(item, "toolchain"),
-                               member_or(item, "memory_gib", number, std::optional<double>()),
-                               text_or(item, "description"), text_or(item, "variant")});
+    report.contexts.push_back(
+        {member(item, "label", text), text_or(item, "machine"), text_or(item, "toolchain"),
+         member_or(item, "memory_gib", number, std::optional<double>()),
+         text_or(item, "description"), text_or(item, "variant"), text_or(item, "latest"),
+         text_or(item, "previous"), member_or(item, "remarks", texts, Strings())});
   });
   const std::string commit_url = text_or(json, "commit_url");
   each(json, "runs", [&](const Json& item) {
     report.runs.push_back(run(item, static_cast<std::uint32_t>(report.runs.size()), commit_url));
   });
+  for (std::size_t i = 0; i < report.runs.size(); ++i) {
+    if (!json["runs"][i].contains("parents")) continue;
+    Strings& ids = report.runs[i].parents.emplace();
+    for (const std::uint32_t parent :
+         indexes_or_none(json["runs"][i], "parents", report.runs.size()))
+      ids.push_back(report.runs[parent].id);
+  }
   if (json.contains("accepted"))
     each(json, "accepted", [&](const Json& item) { add_acceptance(item, report); });
   read_benchmarks(json, report);

@@ -104,6 +104,8 @@ Comparison compare(const Config& config, const CompareRequest& request, Sink& si
                               : compare_sides(config, finder, request, policy, head, recorder);
   GateOutcome& gate = comparison.gate;
   gate.add_earlier_warnings(recorder.warnings(), config.secrets());
+  for (const std::string& note : recorder.notes())
+    comparison.choices.push_back(config.secrets().mask(note));
   if (!finder.newer_failure().empty())
     gate.refuse_unless(!gate.is_gate, ErrorKind::benchmark, finder.newer_failure());
   return comparison;

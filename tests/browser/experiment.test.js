@@ -7,7 +7,7 @@ import { rows, texts } from "../support/report.js";
 
 const odd = "</script><img src=x onerror=alert(1)>{{script}}";
 const lab = new Lab(
-  `runs = [{ name = "main", command = "sh a.sh" }, { name = "${odd}", command = "sh b.sh" }]`,
+  `runs = [{ name = "main", command = "sh a.sh", rounds = 3 }, { name = "${odd}", command = "sh b.sh", rounds = 3 }]`,
 );
 lab.write(
   "a.sh",

@@ -169,3 +169,85 @@ test("the run picker can be searched, and the sides may be commits", async (t) =
     1,
   );
 });
+
+test("a zoom and a hidden line stay with their benchmark", async (t) => {
+  const page = await openPage(t, `${url}?view=trend&benchmark=BM_merge_patch`);
+  await press(page, "Zoom in");
+  await press(page, "server · gcc 12");
+  await page.getByLabel("Benchmark", { exact: true }).selectOption({ label: "BM_escape_string" });
+  await settled(page);
+  assert.deepEqual([await zoomOf(page), inUrl(page, "hide-lines")], [undefined, null]);
+  await page.goBack();
+  await settled(page);
+  assert.ok(await zoomOf(page));
+});
+
+test("the search and the list of benchmarks never leave nothing between them", async (t) => {
+  const page = await openPage(t, `${url}?view=trend&benchmark=BM_merge_patch&machine=server`);
+  await page.getByRole("searchbox").fill("escape");
+  await settled(page);
+  assert.deepEqual(await texts(page, "figcaption strong"), ["BM_escape_string"]);
+  await page.getByLabel("Benchmark", { exact: true }).selectOption({ label: "BM_merge_patch" });
+  await settled(page);
+  assert.deepEqual(await texts(page, "figcaption strong"), ["BM_merge_patch"]);
+});
+
+test("a double click resets the zoom anywhere, and the + button stays where it is", async (t) => {
+  const page = await openPage(t, `${url}?view=trend&benchmark=BM_merge_patch`, {
+    viewport: { width: 480, height: 1200 },
+  });
+  const plus = () => page.getByRole("button", { name: "Zoom in" }).boundingBox();
+  const before = await plus();
+  const { x, y, width, height } = await page.locator(".canvas").boundingBox();
+  for (const across of [0.02, 0.3, 0.6, 0.98]) {
+    for (const down of [0.05, 0.3, 0.6, 0.95]) {
+      await press(page, "Zoom in");
+      assert.deepEqual(await plus(), before);
+      await page.mouse.dblclick(x + across * width, y + down * height);
+      await settled(page);
+      assert.equal(await zoomOf(page), undefined, `${across}, ${down}`);
+    }
+  }
+});
+
+test("a pinch zooms on the fingers, and a pinned tooltip lets a tap through", async (t) => {
+  const page = await openPage(
+    t,
+    `${url}?view=trend&benchmark=BM_merge_patch&machine=server`,
+    phone,
+  );
+  await page.locator(".u-over").scrollIntoViewIfNeeded();
+  const { x, y, width } = await page.locator(".u-over").boundingBox();
+  await page.touchscreen.tap(x + 5, y + 5);
+  const pinned = await tooltip(page);
+  const box = await page.locator(".tooltip strong").boundingBox();
+  await page.touchscreen.tap(box.x + 120, box.y + 5);
+  assert.notEqual(await tooltip(page), pinned);
+
+  const browser = await page.context().newCDPSession(page);
+  for (const [type, fingers] of [
+    ["touchStart", [0.15, 0.25]],
+    ["touchMove", [0.1, 0.3]],
+    ["touchMove", [0, 0.4]],
+    ["touchEnd", []],
+  ]) {
+    const touchPoints = fingers.map((share, id) => ({ id, x: x + share * width, y: y + 5 }));
+    await browser.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+  await settled(page);
+  const [from, to] = await zoomOf(page);
+  assert.ok(from <= 5 && to >= 6 && to < 20, `${from}..${to}`);
+});
+
+test("Back keeps what Show more unfolded", async (t) => {
+  const page = await openPage(t, url);
+  await page
+    .getByRole("button", { name: /Show more/ })
+    .first()
+    .click();
+  const before = await texts(page, ".more");
+  await page.getByRole("link", { name: "BM_merge_patch" }).last().click();
+  await page.goBack();
+  await page.locator(".tiles").waitFor();
+  assert.deepEqual(await texts(page, ".more"), before);
+});

@@ -140,6 +140,8 @@ test("other builders get tables, whose rows the options choose", () => {
       all: directive(),
       chosen: directive({ metric: "cpu_time", benchmark: "BM_parse", machine: "l?b, attic" }),
       toolchain: directive({ compiler: "g++-14.2, 12", memory: "15.9, 8 GiB" }, "../demo/results"),
+      searched: directive({ search: "SORT bm", variant: "usual" }),
+      variant: directive({ variant: "avx2" }),
       none: directive({ python: "3.12" }, "../demo"),
     },
     'project = "p"\ncopyright = "nobody"',
@@ -151,6 +153,8 @@ test("other builders get tables, whose rows the options choose", () => {
   assert.match(all, /Latest median time on lab:/);
   assert.match(all, /\| BM_parse +\| 150 ns +\| \+50\.0% +\| regressed +\| 2026-01-02 +\|/);
   assert.match(all, /\| BM_<b>\*50%\*_\{x\} +\| 3\.00 ns /);
+  assert.deepEqual(docs.read("out/text/searched.txt").match(/BM_\w+/g), ["BM_sort"]);
+  assert.match(docs.read("out/text/variant.txt"), /no benchmark results/);
   const chosen = docs.read("out/text/chosen.txt");
   assert.match(chosen, /median cpu_time on lab:[^]*BM_parse +\| 75\.0 ns/);
   assert.doesNotMatch(chosen, /BM_sort|desk/);

@@ -65,7 +65,7 @@ TEST_CASE("bisect does not say 'no commit' of what it could not judge") {
   const std::string broken = commit("a error\nb\n");
   const std::string mended = commit("a time 500\nb\n");
   CHECK_THAT(project.benched("bisect " + broken).err,
-             has("not judged: bench::a") && has("error in base"));
+             has("not compared: bench::a") && has("error in base"));
   commit("a error\nb\n");
   project.benched("bisect " + mended, 4);
   commit("c\n");

@@ -146,7 +146,7 @@ test("each phase gets figures across workers, and they can be gated", () => {
     ]),
   );
   lab.write("b.sh", phaseScript([["solve", 1, 0, 75]]));
-  assert.match(lab.conduct().stdout, /solve +500 ms fastest +750 ms \(\+50/);
+  assert.match(lab.conduct().stdout, /solve +500 ms +750 ms \(\+50/, "one round shows no noise");
   const figures = ["mean", "deviation", "count", "max"];
   const run = lab.stored("run=a");
   assert.deepEqual(

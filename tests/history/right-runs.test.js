@@ -127,13 +127,13 @@ test("a shallow clone knows the trailers of measured commits and of those betwee
     benched changes --fail-if 5% --results-dir ../.benched/results | grep '2 accepted'`);
 });
 
-test("a step that came with another machine is not judged, and no bound covers it", () => {
+test("a step that came with another machine is not compared, and no bound covers it", () => {
   const project = new Project();
   for (let i = 0; i < 12; ++i)
     measure(project, { a: i < 6 ? 100 : 300 }, "Edit", `--machine=${i < 6 ? "old" : "new"}`);
   const { stdout, stderr } = project.run(["benched", "changes", "--fail-if=5%"]);
-  assert.match(stdout, /1 not judged; .*except where the environment\s+changed/s);
-  assert.match(stderr, /not judged: bench::a \(\+200\.0% at/);
+  assert.match(stdout, /1 not compared; .*except where the environment\s+changed/s);
+  assert.match(stderr, /not compared: bench::a \(\+200\.0% at/);
 });
 
 test("a pair of the two commits judges a step that came with another machine", () => {
@@ -156,7 +156,7 @@ test("a pair of the two commits judges a step that came with another machine", (
     const [, ...pair] = /`benched ab (\w+) (\w+)`/.exec(project.run(changes).stderr);
     project.benched("ab", ...pair, "--no-count");
     const { stdout } = project.run(changes, status);
-    assert.doesNotMatch(stdout, /not judged|except where/);
+    assert.doesNotMatch(stdout, /not compared|except where/);
     assert.equal(/\+30\.0%/.test(stdout), status === 1);
   }
 });

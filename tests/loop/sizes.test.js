@@ -49,7 +49,7 @@ test("a history's gate finds the commit that added data", () => {
   }
   const { stdout, stderr } = project.run(["benched", "changes", "--fail-if=data_size:5%"], 1);
   assert.match(stdout, /Number 4[^]*libcost.so::\(size\)/);
-  assert.doesNotMatch(stdout + stderr, /not judged/);
+  assert.doesNotMatch(stdout + stderr, /not compared/);
 });
 
 test("a size that one side lacks does not pass", () => {

@@ -39,6 +39,7 @@ def has_context(context: Mapping[str, Any], options: Mapping[str, str]) -> bool:
     toolchain = context["toolchain"] or "unknown"
     return (
         passes(_matches, context["machine"] or "unknown", "machine")
+        and passes(_matches, context.get("variant") or "usual", "variant")
         and passes(_is_toolchain, toolchain, "toolchain", "compiler", "python")
         and passes(_is_memory, context["memory_gib"], "memory")
     )
@@ -47,4 +48,6 @@ def has_context(context: Mapping[str, Any], options: Mapping[str, str]) -> bool:
 def has_benchmark(benchmark: Mapping[str, Any], options: Mapping[str, str]) -> bool:
     names = [benchmark[key] for key in ("id", "name", "family")]
     names.append(f"{benchmark['group']}::{benchmark['family']}")
-    return any(_matches(options.get("benchmark", "*"), name) for name in names)
+    text = f"{benchmark['id']} {benchmark.get('label', '')}".lower()
+    is_found = all(word in text for word in options.get("search", "").lower().split())
+    return is_found and any(_matches(options.get("benchmark", "*"), name) for name in names)

@@ -4,7 +4,7 @@ import { choosing, type Facet, facets, isChosen, valuesOf } from "./facets";
 import { metricTitle } from "./format";
 import { groups } from "./lists";
 import type { Scene } from "./scene";
-import { type SettingName, views } from "./settings";
+import { type SettingName, type Settings, views } from "./settings";
 import { chosenAxis, usefulAxes } from "./views/run-axis";
 import { chip, type Choice, labelledSelect, searchField } from "./widgets";
 
@@ -18,6 +18,15 @@ function wordChoices(words: readonly string[]): Choice[] {
   return words.map((value) => ({ value, text: capitalized(value) }));
 }
 
+/** Where the search and the list would filter each other to nothing, the one just used wins. */
+function withRoomFor(scene: Scene, name: SettingName, value: string): Settings {
+  const change = { [name]: value };
+  if (name !== "benchmark" && name !== "search") return change;
+  const other = name === "search" ? "benchmark" : "search";
+  const clashes = !scene.finds({ ...scene.settings, ...change }) && scene.finds(change);
+  return clashes && !scene.host.hides(other) ? { ...change, [other]: "" } : change;
+}
+
 /** A value that none of the choices has, such as a glob, is added to them. */
 export function dropdown(
   scene: Scene,
@@ -29,7 +38,9 @@ export function dropdown(
   if (scene.host.hides(name)) return nothing;
   const isListed = choices.some(({ value }) => value === current);
   const all = isListed ? choices : [{ value: current, text: current }, ...choices];
-  return labelledSelect(name, title, all, current, (value) => scene.host.change({ [name]: value }));
+  return labelledSelect(name, title, all, current, (value) =>
+    scene.host.change(withRoomFor(scene, name, value)),
+  );
 }
 
 function benchmarkDropdown(scene: Scene): Shown {
@@ -45,10 +56,11 @@ function benchmarkDropdown(scene: Scene): Shown {
   return dropdown(scene, "benchmark", "Benchmark", [{ value: "", text: "All" }, ...choices]);
 }
 
-function searchBox({ host, settings, view }: Scene): Shown {
+function searchBox(scene: Scene): Shown {
+  const { host, settings, view } = scene;
   if (host.hides("search") || (host.hides("benchmark") && view !== "overview")) return nothing;
   return searchField("search", "Search benchmarks", settings.search ?? "", (search) =>
-    host.change({ search }),
+    host.change(withRoomFor(scene, "search", search)),
   );
 }
 

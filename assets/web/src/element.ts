@@ -2,7 +2,14 @@ import { html, noChange, nothing, type TemplateResult } from "lit";
 import { controls, tabs } from "./controls";
 import { Pending, Source } from "./data/source";
 import { type Host, Nothing, Scene } from "./scene";
-import { listOf, settingNames, type Settings, settingsFrom, urlWith } from "./settings";
+import {
+  listOf,
+  settingNames,
+  type Settings,
+  settingsFrom,
+  urlWith,
+  wholeCharts,
+} from "./settings";
 import { ThemedElement } from "./themed-element";
 import { comparisonView } from "./views/comparison";
 import { overviewView } from "./views/overview";
@@ -43,10 +50,15 @@ export class BenchedReport extends ThemedElement implements Host {
 
   change(settings: Settings): void {
     this.source?.forgetFailures();
-    this.apply(
+    const wanted =
       settings.view === "overview"
         ? { benchmark: this.benchmarksBeforeDetour(), ...settings }
-        : settings,
+        : settings;
+    const { benchmark = this.settings.benchmark } = wanted;
+    this.apply(
+      benchmark === this.settings.benchmark && !("search" in wanted)
+        ? wanted
+        : { ...wholeCharts, ...wanted },
     );
     const url = urlWith(this.settings);
     const isChoice = Object.keys(settings).some((name) => !fleeting.has(name));
@@ -65,7 +77,6 @@ export class BenchedReport extends ThemedElement implements Host {
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (old === value) return;
     if (name === "src") this.source = undefined;
-    if (name === "view" || name === "benchmark") this.pages.clear();
     super.attributeChangedCallback(name, old, value);
   }
 

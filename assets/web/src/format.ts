@@ -32,10 +32,10 @@ export function quantity(value: number, unit: string, digits = 3): string {
 }
 
 /** All in one unit, unless they are too far apart for that. */
-export function axisLabels(values: number[], unit: string): string[] {
+export function axisLabels(values: number[], unit: string, isLog: boolean): string[] {
   const sizes = values.map(Math.abs).filter(Boolean);
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
-  if (!sizes.length || most > 1100 * least)
+  if (!sizes.length || most > (isLog ? 8 : 1100) * least)
     return values.map((value) => roundQuantity(value, unit));
   const [divisor, name] = prefixFor(Math.min(most, 8 * least), unit);
   return values.map((value) => `${Number((value / divisor).toPrecision(6))}${name}`.trim());

@@ -100,6 +100,13 @@ export class Scene {
     return found;
   }
 
+  /** Whether those two settings together leave any benchmark. */
+  finds({ benchmark = "", search = "" }: Settings): boolean {
+    return [...matchingBenchmarks(this.report.benchmarks, benchmark)].some((index) =>
+      isFound(this.benchmark(index), search),
+    );
+  }
+
   get isSynthetic(): boolean {
     return this.report.runs.some((run) => run.labels?.synthetic === "true");
   }

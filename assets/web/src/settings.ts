@@ -31,6 +31,9 @@ export type SettingName = (typeof settingNames)[number];
 /** As a change, an empty value removes the setting. */
 export type Settings = Partial<Record<SettingName, string>>;
 
+/** A zoom and hidden lines are of the charts that they were made in. */
+export const wholeCharts: Settings = { zoom: "", range: "", "hide-lines": "" };
+
 export function settingsFrom(read: (name: SettingName) => string | null): Settings {
   return Object.fromEntries(settingNames.map((name) => [name, read(name) ?? ""]));
 }

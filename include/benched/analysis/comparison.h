@@ -78,7 +78,24 @@ struct Row {
   bool has_one_sample = false;
   /// Whether it is a file's size or the build's time.
   bool is_of_build = false;
+  /// "bench::BM_parse"
+  std::string family;
+  /// For a gated row, its thresholds.
+  std::string thresholds;
+  /// What `show` gives for head, where `head` comes from rounds or a recheck instead.
+  std::optional<double> own_head;
+  /// Why it lacks counts or placements.
+  Strings gaps;
 
+  /// Whether it is known to be better, worse or neither, however roughly.
+  [[nodiscard]] bool is_compared() const {
+    return worsening || std::isfinite(bound) || is_change(verdict);
+  }
+  /// Relative to base. A negative base does not turn its sign around.
+  [[nodiscard]] double change() const { return (ratio.value_or(1) - 1) * (base < 0 ? -1 : 1); }
+  [[nodiscard]] Bound as_bound() const {
+    return {bound, unit == "s", evidence && evidence != Evidence::noise};
+  }
   /// Whether it is a change that a profile could account for.
   [[nodiscard]] bool is_explicable() const {
     return is_change(verdict) && !is_of_build &&
@@ -90,6 +107,8 @@ struct GeometricMean {
   std::string metric;
   double ratio = 1;
   std::size_t count = 0;
+  /// It holds whenever those of all rows do. Nothing where a row has none.
+  std::optional<Interval> interval;
 };
 
 struct Comparison {
@@ -103,6 +122,8 @@ struct Comparison {
   std::vector<GeometricMean> means;
   double confidence = default_confidence;
   GateOutcome gate;
+  /// What was said of the choice of runs while they were found.
+  Strings choices;
   /// Says more of the rows that have functions.
   std::string explain_command;
   /// What would measure the two sides in rounds. Empty where they were.

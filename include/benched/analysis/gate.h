@@ -28,6 +28,8 @@ struct Bound {
   bool has_gaps = false;
 
   void widen(const Bound& other);
+  /// "nothing is more than 4.1% slower"
+  [[nodiscard]] std::string text(const char* subject) const;
 };
 
 struct GateOutcome {
@@ -41,19 +43,21 @@ struct GateOutcome {
   std::set<std::string> failed;
   std::set<std::string> accepted;
   std::set<std::string> undecided;
-  /// How many other gated rows may lie on either side of their thresholds.
-  std::size_t inconclusive = 0;
+  /// Those that got worse, but not by their threshold.
+  std::set<std::string> tolerated;
+  /// As in "median:5%".
+  std::string thresholds;
   Bound bound;
   std::vector<Unjudged> unjudged;
   Strings warnings;
   Strings notes;
 
   [[nodiscard]] bool passed() const { return failures.empty(); }
-  /// "Gate failed: 8 benchmarks judged, 1 failed". Empty without a gate.
+  /// "Gate failed: 8 benchmarks judged against median:5%, 1 failed". Empty without a gate.
   [[nodiscard]] std::string summary() const;
   /// The failures that no row of a table shows.
   [[nodiscard]] std::vector<Error> problems() const;
-  /// "not judged: a (skipped in head)"
+  /// "not compared: a (skipped in head)"
   [[nodiscard]] static std::string describe(const std::vector<Unjudged>& benchmarks);
 
   void warn(const std::string& message);

@@ -49,6 +49,8 @@ struct Policy {
   /// Those of all metrics and thresholds.
   [[nodiscard]] Strings named_measures() const;
   [[nodiscard]] bool is_gate() const;
+  /// "median:5% and 2 rules"
+  [[nodiscard]] std::string thresholds_text() const;
   /// Those that Callgrind can give.
   [[nodiscard]] Strings named_counts() const;
   /// Whether it asks for nothing else.

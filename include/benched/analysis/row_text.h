@@ -19,7 +19,17 @@ std::string effect_text(const Row& row);
 /// Its label, and the one that it had before if that was another.
 std::string label_text(const Row& row);
 
-/// The row's note, and whether its change is within the noise.
-std::string remark_on(const Row& row);
+/// Its verdict for a reader. What the JSON calls inconclusive is "undecided" where it stops the
+/// gate, "not compared" where a value is missing, and else "no clear change".
+std::string verdict_word(const Row& row);
+
+/// "1 regressed, 7 unchanged"
+std::string verdict_counts(const std::vector<const Row*>& rows);
+
+inline constexpr const char* unplaced_remark = "placement not ruled out";
+
+/// The row's note, and all else that bears on its verdict.
+Strings remarks_on(const Row& row);
+inline std::string remark_on(const Row& row) { return join(remarks_on(row), ", "); }
 
 }  // namespace benched

@@ -53,13 +53,15 @@ class RecordingSink final : public Sink {
     if (!contains(warnings_, message)) warnings_.push_back(message);
     next_->warn(message);
   }
-  void note(const std::string& message) override { next_->note(message); }
+  void note(const std::string& message) override { next_->note(notes_.emplace_back(message)); }
   void progress(const Progress& progress) override { next_->progress(progress); }
   [[nodiscard]] const Strings& warnings() const { return warnings_; }
+  [[nodiscard]] const Strings& notes() const { return notes_; }
 
  private:
   Sink* next_;
   Strings warnings_;
+  Strings notes_;
 };
 
 }  // namespace benched

@@ -54,6 +54,12 @@ bool match_by_name(const RunHeader& base, const RunHeader& head);
 /// For each of head's measurements, base's of the same benchmark or else null.
 std::vector<const Measurement*> counterparts(const Run& base, const Run& head);
 
+/// Without its readings, and with the id that it would have in `run`, if that has one executable.
+Measurement as_in_lone_executable(const Measurement& benchmark, const RunHeader& run);
+
+/// A hash of its name, code and inputs. Nothing where any of them is not known.
+std::optional<std::size_t> work_of(const RunHeader& run, const Measurement& measurement);
+
 /// Whether it is known that the same code ran with the same inputs and settings, on a like machine.
 bool is_same_work(const RunHeader& base, const Measurement& before, const RunHeader& head,
                   const Measurement& after);

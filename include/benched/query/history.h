@@ -31,8 +31,8 @@ class History {
   History(const Config& config, RunReader& reader, Filter filter, Sink& sink,
           Store::Use use = Store::Use::read);
 
-  /// The same listing of the store, without the filter's conditions on benchmarks.
-  [[nodiscard]] History with_any_benchmarks() const;
+  /// The same listing of the store, under a filter with the same `since`.
+  [[nodiscard]] History with(Filter filter) const;
 
   /// Newest first, back to the filter's `since`. `accepts` checks the rest, except the status.
   [[nodiscard]] const std::vector<StoreEntry>& entries() const { return entries_; }

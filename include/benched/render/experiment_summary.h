@@ -25,6 +25,8 @@ struct ExperimentSummary {
   /// Why the experiment stopped. Empty if it did not.
   std::string failure;
   std::vector<NamedRun> runs;
+  /// Those that the terminal got.
+  Strings warnings;
 
   /// A name that is taken gets a suffix.
   void add(const std::string& name, Run run);

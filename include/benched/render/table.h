@@ -44,10 +44,15 @@ struct Column {
   Squeeze squeeze = Squeeze::keep;
 };
 
+/// The executable that all these ids share, or more where that is long.
+std::string start_worth_dropping(const Strings& ids);
+
 /// Text in columns. Cells are escaped, and a column with nothing in it is left out.
 class Table {
  public:
-  explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
+  /// `dropped_start` is what the caller has taken off each name.
+  explicit Table(std::vector<Column> columns, std::string dropped_start = "")
+      : columns_(std::move(columns)), dropped_start_(std::move(dropped_start)) {}
 
   void add_row(std::vector<Cell> cells);
   /// A line across all columns.
@@ -75,6 +80,7 @@ class Table {
                                          const os::Terminal& terminal) const;
 
   std::vector<Column> columns_;
+  std::string dropped_start_;
   std::vector<Line> lines_;
 };
 

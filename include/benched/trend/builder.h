@@ -28,12 +28,18 @@ class ReportBuilder {
   void add_result(const Measurement& measurement, std::span<const Point> points,
                   const auto& context_of, const RunHeader& run);
   void judge_rechecks(const Measurement& base, const auto& context_of, const std::string& base_id);
+  void note_absences();
+  void number_work();
 
   MeasureCatalog catalog_;
   Report report_;
   ContextTable contexts_;
   std::unordered_map<std::string, std::size_t> benchmarks_;
   std::unordered_map<std::string, std::vector<std::uint32_t>> skipped_;
+  /// By their runs' indexes.
+  std::map<std::uint32_t, RunHeader> partial_runs_;
+  /// For each benchmark, the hash of its work in each run.
+  std::vector<std::vector<std::pair<std::size_t, std::uint32_t>>> work_;
   /// By the ids of the benchmark and of the base that they wait for: head's id and measurement.
   std::multimap<std::pair<std::string, std::string>, std::pair<std::string, Measurement>>
       rechecked_;

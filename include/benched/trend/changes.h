@@ -82,7 +82,9 @@ struct Findings {
   /// Those with enough commits to show a change, and the others.
   std::size_t series = 0;
   std::size_t short_series = 0;
-  /// The benchmarks that have such a series with a threshold on it.
+  /// The benchmarks that have such a series.
+  std::set<std::size_t> searched;
+  /// Those that have one with a threshold on it.
   std::set<std::size_t> judged;
   /// Those that still exist, and have a threshold but no such series.
   std::set<std::size_t> unjudged;

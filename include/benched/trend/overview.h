@@ -27,6 +27,8 @@ struct OverviewRow {
   std::vector<double> shape;
   std::optional<Better> better;
   bool is_provisional = false;
+  /// Whether its benchmark has too few commits for a change to show.
+  bool is_too_short = false;
 
   /// Relative to `before`. Nothing where that is zero.
   [[nodiscard]] std::optional<double> change() const;
@@ -38,7 +40,7 @@ struct Overview {
   std::vector<OverviewRow> rows;
   /// What `changes` finds, but for new environments. Largest first.
   std::vector<Change> findings;
-  /// Those of them that lie among the recent values.
+  /// Those of them that lie among the recent values, and still stand.
   std::vector<OverviewRow> changes;
   /// How many series are long enough to show a change.
   std::size_t searched_series = 0;

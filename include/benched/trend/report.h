@@ -45,6 +45,13 @@ struct ReportRun {
   bool is_aside = false;
   /// How many benchmarks it has, which share the chance of a false alarm.
   std::uint32_t benchmark_count = 0;
+  /// Equal for runs of the same sources. May be empty.
+  std::string sources;
+  /// For a run of one executable, whose benchmarks match another's by name: the name of an imported
+  /// suite, which only matches itself, or else nothing.
+  std::optional<std::string> lone_suite;
+  /// Where git knows its commit: the ids of runs of the nearest ancestors that were measured.
+  std::optional<Strings> parents;
   /// Only to find its order. Never written.
   std::optional<Timestamp> commit_date;
   /// See `Identity::accepts`. Never written.
@@ -67,6 +74,11 @@ struct Context {
   std::string description;
   /// The config's build variant.
   std::string variant;
+  /// The ids of the runs that `compare` takes by default here. Empty where that is not known.
+  std::string latest;
+  std::string previous;
+  /// What keeps a page from showing that very comparison.
+  Strings remarks;
 };
 
 /// Google Benchmark's fit, in the series' unit.
@@ -74,6 +86,7 @@ struct Fit {
   std::string big_o;
   double coefficient = 0;
   std::optional<double> rms;
+  std::uint32_t run = 0;
 };
 
 /// What `compare` makes of two runs, where `run` measured the benchmark again.
@@ -86,6 +99,8 @@ struct Rechecked {
   double ratio = 1;
   double low = NAN;
   double high = NAN;
+  /// Whether that is only the range of some repeats.
+  bool is_from_repeats = false;
 };
 
 /// One measure of one benchmark in one context.
@@ -94,8 +109,8 @@ struct Series {
   std::string measure;
   std::string unit;
   std::optional<Better> better;
-  /// From the newest run of its trend.
-  std::optional<Fit> fit;
+  /// In no order.
+  std::vector<Fit> fits;
   /// In the order of the runs.
   Points points;
   std::vector<Rechecked> rechecks;
@@ -115,6 +130,12 @@ struct ReportBenchmark {
   std::string label_since;
   /// The runs that have it, and no result for it.
   std::vector<std::uint32_t> skipped;
+  /// The partial runs that were asked for it, and do not have it.
+  std::vector<std::uint32_t> absent;
+  /// The same, had it been in their only executable.
+  std::vector<std::uint32_t> absent_by_name;
+  /// By run. Those with the same number ran the same code on the same inputs.
+  std::map<std::uint32_t, std::uint32_t> work;
 
   /// Its label, and whether that has changed.
   [[nodiscard]] std::string label_text() const;
@@ -167,6 +188,10 @@ struct Report {
   /// are left out if any others have one.
   [[nodiscard]] std::vector<Point> trend(const Series& series, Statistic statistic,
                                          std::size_t most = SIZE_MAX) const;
+  /// For each run, those in which it has results.
+  [[nodiscard]] std::vector<std::vector<std::size_t>> contexts_of_runs() const;
+  /// That of the newest run of its trend that has one.
+  [[nodiscard]] std::optional<Fit> newest_fit(const Series& series) const;
   /// The first run of that commit, or else of the next. Nothing where there is neither.
   [[nodiscard]] std::optional<std::size_t> run_at(std::uint32_t order) const;
   /// "300 benchmarks, 12 runs, 2026-01-05 to 2026-02-01"

@@ -90,18 +90,18 @@ export class BenchedChart extends LitElement {
       <figcaption>
         <span><strong>${breakable(title)}</strong> <span class="muted">${caption}</span></span>
         <span class="zoom">
-          ${
-            zoom.range && [
-              button("Pan left", "‹", () => this.pan(-0.5), !zoom.hasOlder),
-              button("Pan right", "›", () => this.pan(0.5), !zoom.hasNewer),
-            ]
-          }
+          ${button("Pan left", "‹", () => this.pan(-0.5), !zoom.hasOlder)}
+          ${button("Pan right", "›", () => this.pan(0.5), !zoom.hasNewer)}
           ${button("Zoom in", "+", () => this.zoomBy(0.5), false)}
           ${button("Zoom out", "−", () => this.zoomBy(2), !zoom.range)}
           ${button("Reset zoom", "↺", () => this.zoomBy(Infinity), !zoom.range)}
         </span>
       </figcaption>
-      <div class="stage" @keydown=${(event: KeyboardEvent) => this.onKey(event)}>
+      <div
+        class="stage"
+        @keydown=${(event: KeyboardEvent) => this.onKey(event)}
+        @dblclick=${() => this.zoomBy(Infinity)}
+      >
         <div
           class="canvas"
           tabindex="0"
@@ -114,7 +114,6 @@ export class BenchedChart extends LitElement {
           @touchmove=${{ handleEvent: (event: TouchEvent) => this.onDrag(event), passive: true }}
           @touchend=${(event: TouchEvent) => this.onGrip(event)}
           @touchcancel=${() => (this.touch = undefined)}
-          @dblclick=${() => this.zoomBy(Infinity)}
         ></div>
         <div aria-live="polite">${this.spot ? this.tooltip(this.spot) : nothing}</div>
       </div>
@@ -148,7 +147,9 @@ export class BenchedChart extends LitElement {
   }
 
   private get shownLines(): Line[] {
-    return this.spec.lines.filter(({ key }) => !this.spec.isHidden(key));
+    // A lone line has no legend to bring it back with.
+    const { lines, isHidden } = this.spec;
+    return lines.filter(({ key }) => lines.length === 1 || !isHidden(key));
   }
 
   private legendEntry({ label, key, pen }: Line): TemplateResult {
@@ -163,6 +164,7 @@ export class BenchedChart extends LitElement {
   private tooltip({ line, dot }: Spot): TemplateResult {
     const [x, y] = this.plot?.position(dot) ?? [0, 0];
     const { unit } = this.spec;
+    const flags = line.flags?.filter(({ to }) => to === dot) ?? [];
     const pen = penOf(line.pen, this.palette);
     const side = `${x > this.clientWidth / 2 ? "left" : "right"} ${y > 110 ? "above" : "below"}`;
     return html`<div
@@ -181,8 +183,12 @@ export class BenchedChart extends LitElement {
               : nothing
           }
         </div>
-        ${line.flags?.filter(({ to }) => to === dot).map(({ text }) => html`<div>${text}</div>`)}
-        ${this.spec.describe(dot)}
+        ${flags.map(
+          ({ text, cause }) =>
+            html`<div>${text}</div>
+              ${cause}`,
+        )}
+        ${flags.some(({ cause }) => cause) ? nothing : this.spec.describe(dot)}
         ${this.isPinned ? nothing : html`<div class="muted hint">Click to keep this open</div>`}
       </div>
     </div>`;
@@ -221,7 +227,11 @@ export class BenchedChart extends LitElement {
   /** A finger came down or was lifted. */
   private onGrip(event: TouchEvent): void {
     const zoom = this.wantedRange;
-    const follow = followFingers(event, this.zoom, this.clientWidth);
+    const follow = followFingers(
+      event,
+      this.zoom,
+      (this.querySelector(".u-over") ?? this).getBoundingClientRect(),
+    );
     this.touch = event.touches.length ? { follow, zoom } : undefined;
     if (!this.touch && String(zoom) !== String(this.spec.zoom)) this.spec.onZoom(zoom);
   }

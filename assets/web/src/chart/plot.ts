@@ -150,6 +150,7 @@ export class Plot {
           axisLabels(
             ticks.map((tick) => this.yScale.value(tick)),
             spec.unit,
+            this.yScale.isLog,
           ),
         size: (_plot, labels: string[] | null) =>
           14 + 6.4 * Math.max(5, ...(labels ?? []).map((label) => label.length)),

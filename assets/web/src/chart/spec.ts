@@ -17,8 +17,12 @@ export interface Flag {
   to: Dot;
   isDrift: boolean;
   label: string;
+  /** Where labels collide, the largest stays. */
+  size: number;
   /** For the tooltip of `to`. */
   text: string;
+  /** Takes the place of the dot's own description, where another run brought the change. */
+  cause?: TemplateResult | undefined;
 }
 
 export interface Line {

@@ -39,13 +39,17 @@ export class Zoom {
     );
   }
 
-  /** By a share of its width, and scaled about its middle. */
-  moved(share: number, factor = 1): Range | undefined {
-    const [old, span] = [this.last - this.first, this.spanTimes(factor)];
+  /** By a share of its width. */
+  moved(share: number): Range | undefined {
+    const span = this.last - this.first;
+    return this.rangeFrom(this.first + Math.sign(share) * Math.round(Math.abs(share) * span), span);
+  }
+
+  /** Scaled, with what was at the share `from` of its width now at `to`. */
+  dragged(from: number, to: number, factor: number): Range | undefined {
+    const span = this.spanTimes(factor);
     return this.rangeFrom(
-      this.first +
-        Math.sign(share) * Math.round(Math.abs(share) * old) +
-        Math.round((old - span) / 2),
+      this.first + Math.round(from * (this.last - this.first) - to * span),
       span,
     );
   }
@@ -71,11 +75,15 @@ function gripOf({ touches }: TouchEvent): { middle: number; spread: number } {
 export function followFingers(
   start: TouchEvent,
   zoom: Zoom,
-  width: number,
+  { left, width }: DOMRect,
 ): (move: TouchEvent) => Range | undefined {
   const first = gripOf(start);
   return (move) => {
     const { middle, spread } = gripOf(move);
-    return zoom.moved((first.middle - middle) / width, first.spread / spread);
+    return zoom.dragged(
+      (first.middle - left) / width,
+      (middle - left) / width,
+      first.spread / spread,
+    );
   };
 }

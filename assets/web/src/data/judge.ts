@@ -1,7 +1,7 @@
 // The intervals and verdicts of `benched compare`, for the two runs that a reader picks.
 // A test holds the two to the same numbers.
-import { median, sum } from "../lists";
-import type { Better, Statistic, Verdict } from "./report";
+import { extent, median, sum } from "../lists";
+import type { Better, Recheck, Statistic, Verdict } from "./report";
 import { studentQuantile } from "./student";
 import type { Reading } from "./track";
 
@@ -9,7 +9,7 @@ const confidence = 0.99;
 const smallestChange = 0.02;
 /** An interval that leaves room for this much cannot vouch for anything. */
 const mostUnseenChange = 0.25;
-const mostEarlierRuns = 20;
+export const mostEarlierRuns = 20;
 
 interface Noise {
   error: number;
@@ -22,7 +22,9 @@ export interface Judgement {
   verdict: Verdict;
   /** Of the relative change. */
   interval?: [number, number] | undefined;
-  evidence?: Noise["evidence"] | "recheck";
+  evidence?: Noise["evidence"] | "recheck" | "same" | "exact";
+  /** Where that is not the change of the two values. */
+  change?: number;
 }
 
 function squares(values: number[]): number {
@@ -92,6 +94,10 @@ export class Judge {
     better: Better | undefined,
     count: number,
   ): Judgement {
+    if (base.work && base.work === head.work) return { verdict: "unchanged", evidence: "same" };
+    const change = relativeChange(base.value, head.value);
+    if (head.isExact)
+      return { verdict: this.verdictOn(change, [change, change], better), evidence: "exact" };
     const noise =
       noiseBetweenRuns(
         earlier.slice(-mostEarlierRuns).map(({ value }) => value),
@@ -99,20 +105,43 @@ export class Judge {
       ) ?? noiseWithinRuns([base, head], this.statistic);
     const margin = noise?.error ? noise.error * this.quantile(noise.degrees, count) : 0;
     const bound = (by: number): number =>
-      noise?.isRelative ? head.value * Math.exp(by) : head.value + by;
-    const low = relativeChange(base.value, bound(-margin));
-    const high = relativeChange(base.value, bound(margin));
-    const change = relativeChange(base.value, head.value);
-    const isOpen = this.significant
-      ? Math.max(-low, high) > smallestChange
-      : (better === "higher" ? -low : high) > mostUnseenChange;
-    let verdict: Verdict = isOpen ? "inconclusive" : "unchanged";
+      relativeChange(base.value, noise?.isRelative ? head.value * Math.exp(by) : head.value + by);
+    const interval: [number, number] = [bound(-margin), bound(margin)];
+    const verdict = this.verdictOn(change, interval, better);
+    return !noise || base.value === 0
+      ? { verdict }
+      : { verdict, interval, evidence: noise.evidence };
+  }
+
+  /** What was measured again says more than `own`, the judgement of the two runs' values. */
+  withRecheck(own: Judgement, recheck: Recheck, better: Better | undefined): Judgement {
+    const { ratio, low, high } = recheck;
+    // Repeats cannot tell how much base was off by chance, which earlier runs can.
+    const doubtsRepeats = this.significant && recheck.repeats;
+    if (!ratio || own.evidence === "same" || (doubtsRepeats && own.evidence === "history"))
+      return own;
+    const changeAt = (one: number): number => (this.statistic === "ops" ? 1 / one : one) - 1;
+    const change = changeAt(ratio);
+    const interval = low && high ? extent([low, high].map(changeAt)) : undefined;
+    const verdict =
+      doubtsRepeats && interval ? this.verdictOn(change, interval, better) : recheck.verdict;
+    return { verdict, change, interval, evidence: "recheck" };
+  }
+
+  private verdictOn(
+    change: number,
+    [low, high]: [number, number],
+    better: Better | undefined,
+  ): Verdict {
     if (Math.abs(change) > smallestChange + 1e-9 && (!this.significant || low > 0 || high < 0)) {
       const direction = change > 0 === (better === "lower") ? "regressed" : "improved";
-      verdict = better ? direction : "changed";
+      return better ? direction : "changed";
     }
-    if (!noise || base.value === 0) return { verdict };
-    return { verdict, interval: [low, high], evidence: noise.evidence };
+    const worst = better === "higher" ? -low : high;
+    const isOpen = this.significant
+      ? Math.max(-low, high) > smallestChange + 1e-9
+      : worst > mostUnseenChange;
+    return isOpen ? "inconclusive" : "unchanged";
   }
 
   private quantile(degrees: number, count: number): number {

@@ -20,6 +20,10 @@ export interface Run {
   commit_url?: string;
   aside?: boolean;
   benchmarks?: number;
+  partial?: boolean;
+  sources?: string;
+  lone_suite?: string;
+  parents?: number[];
   labels?: Record<string, string>;
 }
 
@@ -30,12 +34,16 @@ export interface Context {
   memory_gib?: number | null;
   description?: string;
   variant?: string;
+  latest?: string;
+  previous?: string;
+  remarks?: string[];
 }
 
 export interface Fit {
   big_o: string;
   coefficient: number | null;
   rms?: number | null;
+  run?: number;
 }
 
 /** What `benched compare` makes of two runs, where the benchmark was measured again. */
@@ -46,17 +54,19 @@ export interface Recheck {
   ratio: number | null;
   low: number | null;
   high: number | null;
+  repeats?: boolean;
 }
 
 type Column = (number | null)[];
 
 export interface Series extends Partial<
-  Record<"mean" | "min" | "max" | "p95" | "samples" | "scatter" | "low" | "high", Column>
+  Record<"mean" | "min" | "max" | "p95" | "samples" | "scatter" | "low" | "high" | "work", Column>
 > {
   context: number;
   measure: string;
   unit: string;
   better?: Better | null;
+  exact?: boolean;
   fit?: Fit;
   rechecks?: Recheck[];
   runs: number[];
@@ -72,6 +82,9 @@ export interface Benchmark {
   label?: string;
   former_label?: string;
   label_since?: string;
+  skipped?: number[];
+  absent?: number[];
+  absent_by_name?: number[];
   series?: Series[];
 }
 
@@ -85,6 +98,7 @@ export interface Standing {
   verdict: Verdict;
   shape: string;
   provisional?: boolean;
+  too_short?: boolean;
 }
 
 export interface Finding {
@@ -163,6 +177,22 @@ export function runsNamed({ runs }: Report, text: string): number[] {
 /** The same for all runs of one commit. */
 export function commitOf({ id, revision = id }: Run): string {
   return revision;
+}
+
+/** The same for all runs of one commit without changes to it. */
+export function stateOf(run: Run): string {
+  return run.dirty ? run.id : commitOf(run);
+}
+
+/** Whether that run passed over the benchmark, which may then still exist. */
+export function leavesOut(
+  report: Report,
+  run: number,
+  benchmark: Benchmark,
+  byName = false,
+): boolean {
+  const absent = (byName ? benchmark.absent_by_name : benchmark.absent) ?? [];
+  return Boolean(item(report.runs, run).partial) && !absent.includes(run);
 }
 
 export function familyId({ group, family }: Benchmark): string {

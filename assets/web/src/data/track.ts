@@ -15,6 +15,9 @@ export interface Reading {
   scatter: number;
   isRelative: boolean;
   mean: number;
+  /** The same, other than 0, where the same code ran on the same inputs. */
+  work: number;
+  isExact: boolean;
 }
 
 /** One metric of one benchmark in one context. */
@@ -53,6 +56,8 @@ function readingsOf(report: Report, series: Series, statistic: Statistic): Readi
       scatter: series.scatter?.[i] ?? NaN,
       isRelative: (min[i] ?? 0) > 0,
       mean: mean[i] ?? NaN,
+      work: series.work?.[i] ?? 0,
+      isExact: series.exact ?? false,
     });
   });
   return readings;

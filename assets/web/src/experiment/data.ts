@@ -51,6 +51,7 @@ export interface ExperimentRun extends Omit<Run, "id"> {
 
 export interface Experiment {
   failure: string | null;
+  warnings: string[];
   phases: string[];
   runs: ExperimentRun[];
 }

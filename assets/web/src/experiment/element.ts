@@ -49,6 +49,7 @@ export class BenchedExperiment extends ThemedElement {
       this.memory(experiment),
     ];
     return html`${experiment.failure && failure(`The experiment stopped: ${experiment.failure}`)}
+      ${experiment.warnings.map((text) => html`<p class="remark message">Warning: ${text}</p>`)}
       <div class="bar">
         <h2>Runs</h2>
         ${this.themeButton()}

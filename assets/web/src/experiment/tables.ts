@@ -99,6 +99,6 @@ export function phasesTable(
     );
   });
   const note =
-    "The mean and deviation across workers, and the change against the first run. A run is marked fastest only beyond the noise. Choose a phase to shade it in the charts.";
+    "The mean and deviation across workers, and the change against the first run. A run is marked fastest only beyond the noise, which takes three rounds. Choose a phase to shade it in the charts.";
   return section("Phases", note, runs, rows);
 }

@@ -17,7 +17,7 @@ function shapeOf(values: number[]): string {
 }
 
 /** The report has rows for each measure's aggregate. Those of other statistics are worked out here. */
-function rowsOfMetric(scene: Scene, rows: Standing[]): Standing[] {
+export function rowsOfMetric(scene: Scene, rows: Standing[]): Standing[] {
   const { metric } = scene;
   if (scene.overview().statistic === metric.statistic) return rows;
   const benchmarks = distinct(rows.map((row) => row.benchmark));

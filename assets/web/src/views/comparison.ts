@@ -6,7 +6,8 @@ import { codeOf, joinKnown, metricTitle, minuteOf, percent, placeOf, quantity } 
 import { distinct, groups } from "../lists";
 import type { Scene } from "../scene";
 import { chip, notice, searchField, table } from "../widgets";
-import { type Pairing, pairings, type Row } from "./pairing";
+import { type Row, rowsOf } from "./comparison-rows";
+import { type Pairing, pairings } from "./pairing";
 import { commitLink, paged, runTraits, standsOut, trendLink } from "./pieces";
 
 function pickedRuns(scene: Scene, side: "base" | "head"): number[] {
@@ -58,7 +59,7 @@ function runPickers(scene: Scene): TemplateResult {
   </div>`;
 }
 
-function commandFor(scene: Scene, base: number, { head, context, baseContext }: Pairing): string {
+function commandFor(scene: Scene, base: number, head: number, isForeign: boolean): string {
   const metric = `${scene.metric.measure}.${scene.metric.statistic}`;
   const word = /^[\w.]+$/.test(metric) ? metric : `'${metric.replaceAll("'", "'\\''")}'`;
   return joinKnown(
@@ -67,7 +68,7 @@ function commandFor(scene: Scene, base: number, { head, context, baseContext }: 
       ...[base, head].map((run) => scene.run(run).id.replace(/\W/g, "").slice(0, 8)),
       metric !== "time.median" && `--metric ${word}`,
       Boolean(scene.settings.significant) && "--significant",
-      context !== baseContext && "--allow-mismatch",
+      isForeign && "--allow-mismatch",
     ],
     " ",
   );
@@ -75,7 +76,14 @@ function commandFor(scene: Scene, base: number, { head, context, baseContext }: 
 
 function noteOn({ verdict, interval: [low, high] = [1, 1], evidence }: Row): string {
   if (evidence === "recheck") return "measured again";
+  if (evidence === "same") return "the same code and inputs";
   return standsOut(verdict) && low <= 0 && high >= 0 ? "within noise" : "";
+}
+
+/** In the words of `benched compare`. */
+function verdictOf({ verdict, change }: Row): string {
+  if (verdict !== "inconclusive") return verdict;
+  return change === undefined ? "not compared" : "no clear change";
 }
 
 /** The change and its interval, around a line at no change. */
@@ -92,7 +100,9 @@ function line(scene: Scene, row: Row, reach: number): TemplateResult {
     <th scope="row">${trendLink(scene, row.benchmark)}</th>
     <td class="number">${row.change === undefined ? "" : percent(row.change)}</td>
     <td>
-      <span class=${standsOut(row.verdict) ? `badge ${row.verdict}` : "muted"}>${row.verdict}</span>
+      <span class=${standsOut(row.verdict) ? `badge ${row.verdict}` : "muted"}
+        >${verdictOf(row)}</span
+      >
     </td>
     <td class="number">${value(row.base)}</td>
     <td class="number">${value(row.head)}</td>
@@ -111,14 +121,15 @@ function side(scene: Scene, title: string, index: number, where?: string): Templ
     </dd>`;
 }
 
-function section(scene: Scene, pairing: Pairing, pageSize: number): TemplateResult {
-  const { context, baseContext, base, head, rows } = pairing;
+function section(scene: Scene, pairing: Pairing, rows: Row[], pageSize: number): TemplateResult {
+  const { context, baseContext, base, head } = pairing;
+  const remarks = pairing.remarks.map((text) => html`<p class="remark">${text}</p>`);
   const { label, description } = scene.context(context);
   const title = html`<h2>${label || "Base against head"}</h2>
     ${description ? html`<p class="muted">${description}</p>` : nothing}`;
   if (base === undefined) {
     return html`<section class="panel">
-      ${title}
+      ${title} ${remarks}
       <p role="status">There is no earlier run to compare ${placeOf(scene.run(head))} with.</p>
     </section>`;
   }
@@ -129,21 +140,22 @@ function section(scene: Scene, pairing: Pairing, pageSize: number): TemplateResu
   const [shown, more] = paged(scene, `context ${context}`, rows, size);
   const ends = shown.flatMap((row) => [row.change ?? 0, ...(row.interval ?? [])].map(Math.abs));
   const reach = 1.05 * Math.min(1, Math.max(0.05, ...ends));
-  const isForeign = baseContext !== context;
+  const isForeign = rows.some((row) => row.isForeign);
   return html`<section class="panel">
     <div class="heading">
       <div>${title}</div>
       <p>
-        ${groups(rows, (row) => row.verdict).map(
-          ([{ verdict }, ...others]) =>
-            html`<span class="badge ${verdict}">${others.length + 1} ${verdict}</span> `,
+        ${groups(rows, verdictOf).map(
+          ([row, ...others]) =>
+            html`<span class="badge ${row.verdict}">${others.length + 1} ${verdictOf(row)}</span> `,
         )}
       </p>
     </div>
     <dl>
-      ${side(scene, "Base", base, isForeign ? scene.context(baseContext).label : undefined)}
+      ${side(scene, "Base", base, baseContext !== context ? scene.context(baseContext).label : undefined)}
       ${side(scene, "Head", head)}
     </dl>
+    ${remarks}
     ${
       isForeign
         ? html`<p class="remark">
@@ -165,7 +177,7 @@ function section(scene: Scene, pairing: Pairing, pageSize: number): TemplateResu
       shown.map((row) => line(scene, row, reach)),
     )}
     ${more}
-    ${rows[0]?.unit === "×" ? nothing : html`<p class="muted command"><code>${commandFor(scene, base, pairing)}</code></p>`}
+    ${rows[0]?.unit === "×" ? nothing : html`<p class="muted command"><code>${commandFor(scene, base, head, isForeign)}</code></p>`}
   </section>`;
 }
 
@@ -174,29 +186,28 @@ function method(scene: Scene, rows: Row[]): string {
     history: "the earlier runs",
     samples: "the two runs' samples, which understate the noise",
     recheck: "what was measured again after the run",
+    exact: "exact counts",
   };
-  const used = distinct(rows.flatMap(({ evidence }) => (evidence ? [sources[evidence]] : [])));
+  const used = distinct(
+    rows.flatMap(({ evidence }) => (evidence && evidence !== "same" ? [sources[evidence]] : [])),
+  );
   const intervals = used.length
     ? `The intervals have 99% confidence for the whole table. They come from ${used.join(", or else ")}.`
     : "There are too few runs and samples for intervals.";
   const rule = scene.settings.significant
-    ? "A change counts from 2%, if its interval excludes none at all. Inconclusive means that the interval allows both no change and one of over 2%"
-    : "A change counts from 2%. Inconclusive means that the values agree, but are so noisy that they could hide 25%";
-  return `Values are the ${metricTitle(scene.metric)}. ${rule}, or that the measure has no better direction. ${intervals}`;
+    ? "A change counts from 2%, if its interval excludes none at all. There is no clear change where it allows both none and one of over 2%"
+    : "A change counts from 2%. There is no clear change where the values agree, but are so noisy that they could hide 25%";
+  return `Values are the ${metricTitle(scene.metric)}. ${rule}, or where the measure has no better direction. ${intervals}`;
 }
 
 export function comparisonView(scene: Scene): TemplateResult {
-  const benchmarks = scene.rows().map((row) => row.benchmark);
-  const [bases, heads] = [pickedRuns(scene, "base"), pickedRuns(scene, "head")];
-  const tracks = scene.source.tracks(
-    benchmarks,
-    scene.metric,
-    bases.length || heads.length ? "all" : "recent",
-  );
-  const found = pairings(scene, tracks, bases, heads);
-  const compared = found.flatMap((one) => (one.base === undefined ? [] : one.rows));
+  const contexts = distinct(scene.rows().map((row) => row.context)).sort((a, b) => a - b);
+  const found = pairings(scene, contexts, pickedRuns(scene, "base"), pickedRuns(scene, "head"))
+    .map((pairing) => ({ pairing, rows: rowsOf(scene, pairing) }))
+    .filter(({ rows }) => rows.length);
+  const compared = found.flatMap(({ pairing, rows }) => (pairing.base === undefined ? [] : rows));
   return html`${scene.report.runs.length > 1 ? runPickers(scene) : nothing}
-  ${found.map((pairing) => section(scene, pairing, found.length > 1 ? 6 : 100))}
-  ${found.length ? nothing : notice("That run has nothing in this selection.")}
+  ${found.map(({ pairing, rows }) => section(scene, pairing, rows, found.length > 1 ? 6 : 100))}
+  ${found.length ? nothing : notice("That run has nothing in this selection. Choose another as head.")}
   ${compared.length ? html`<p class="muted">${method(scene, compared)}</p>` : nothing}`;
 }

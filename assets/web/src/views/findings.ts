@@ -4,11 +4,11 @@ import type { Dot, Flag } from "../chart/spec";
 import { relativeChange } from "../data/judge";
 import { commitOf, type Finding } from "../data/report";
 import type { Track } from "../data/track";
-import { joinKnown, metricTitle, percent, quantity } from "../format";
+import { joinKnown, metricTitle, percent, placeOf, quantity } from "../format";
 import { groups, median, middleFirst } from "../lists";
 import type { Scene } from "../scene";
 import { table } from "../widgets";
-import { changeBadge, commitLink, paged, trendLink, whereSeen } from "./pieces";
+import { changeBadge, commitLink, paged, runDetails, trendLink, whereSeen } from "./pieces";
 import { rankOfRun } from "./run-axis";
 
 const rowsPerPage = 6;
@@ -64,7 +64,23 @@ export function flagsOn(scene: Scene, track: Track, dots: Dot[]): Flag[] {
     const size = sizeOf(finding) + (isDrift ? " drift" : "");
     const label = size + (finding.status === "provisional" ? "?" : "");
     const text = joinKnown([`${size} ${finding.verdict}`, outcomeOf(finding)]);
-    return from && to ? [{ from, to, isDrift, label, text }] : [];
+    if (!from || !to) return [];
+    const cause =
+      commitOf(scene.run(to.run)) === commitOf(scene.run(finding.run))
+        ? undefined
+        : html`${runDetails(scene, scene.run(finding.run))}
+            <div class="muted">The value is that of ${placeOf(scene.run(to.run))}.</div>`;
+    return [
+      {
+        from,
+        to,
+        isDrift,
+        label,
+        text,
+        cause,
+        size: Math.abs(relativeChange(finding.before, finding.after)),
+      },
+    ];
   });
 }
 

@@ -20,6 +20,10 @@ function tile(count: number, noun: string, detail: unknown): TemplateResult {
   </li>`;
 }
 
+function isSearched(rows: Standing[]): boolean {
+  return rows.some((row) => !row.too_short);
+}
+
 function counts(scene: Scene, rows: Standing[], changes: Change[]): TemplateResult {
   const benchmarks = distinct(rows.map((row) => row.benchmark));
   const families = distinct(benchmarks.map((index) => scene.familyOf(index))).length;
@@ -44,7 +48,7 @@ function counts(scene: Scene, rows: Standing[], changes: Change[]): TemplateResu
     ${tile(benchmarks.length, "benchmark", `in ${families} ${families === 1 ? "family" : "families"}`)}
     ${tile(runs.length, "run", period)} ${tile(machines.length, "machine", place)}
     ${
-      hasHistory(rows)
+      isSearched(rows) || changes.length
         ? tile(moved("regressed"), "recent regression", countOf(moved("improved"), "improvement"))
         : tile(measures.length, "measure", measures.slice(0, 4).join(", "))
     }
@@ -77,12 +81,20 @@ function changeCard(scene: Scene, [step, ...others]: Change): TemplateResult {
   </li>`;
 }
 
-function recentChanges(scene: Scene, changes: Change[]): TemplateResult {
+function recentChanges(scene: Scene, rows: Standing[], changes: Change[]): TemplateResult {
+  if (!changes.length && !isSearched(rows)) {
+    return html`<h2>Biggest recent changes</h2>
+      <p class="muted">
+        The history is too short to tell: that takes 6 commits on one machine. The Comparison shows
+        the last two runs.
+      </p>`;
+  }
   const [shown, more] = paged(scene, "changes", changes, 6);
   return html`<h2>Biggest recent changes</h2>
     <p class="muted">
-      ${changes.length ? "Changes" : "There is no change"} in ${metricTitle(scene.overview())}
-      within the last 20 runs, as "benched changes" finds them.
+      ${changes.length ? "Changes" : "There is no change"} in ${metricTitle(scene.overview())} from
+      the last 20 runs that still ${changes.length ? "stand" : "stands"}, as "benched changes" finds
+      them.
     </p>
     ${
       changes.length
@@ -102,7 +114,7 @@ export function overviewView(scene: Scene): TemplateResult {
     (step) => `${step.benchmark} ${step.verdict} ${commitOf(scene.run(step.run))}`,
   );
   return html`${counts(scene, rows, changes)}
-  ${hasHistory(rows) ? recentChanges(scene, changes) : nothing} ${unfixedRegressions(scene)}
+  ${hasHistory(rows) ? recentChanges(scene, rows, changes) : nothing} ${unfixedRegressions(scene)}
   ${acceptedChanges(scene)} ${variantTables(scene, rows)} ${rankings(scene, rows)}
   ${benchmarkIndex(scene, rows)}`;
 }

@@ -5,7 +5,7 @@ import type { ChartSpec } from "../chart/spec";
 import { labelText, type Run, type Verdict } from "../data/report";
 import { joinKnown, minuteOf, percent } from "../format";
 import type { Scene } from "../scene";
-import { listOf, urlWith, wordFor } from "../settings";
+import { listOf, urlWith, wholeCharts, wordFor } from "../settings";
 import { breakable, revisionLink } from "../widgets";
 
 export function commitLink(scene: Scene, run: Run): TemplateResult {
@@ -37,7 +37,7 @@ export function trendLink(scene: Scene, benchmark: number): TemplateResult {
     event.preventDefault();
     host.openTrend(id);
   };
-  const href = host.isStandalone ? urlWith({ view: "trend", benchmark: id }) : "#";
+  const href = host.isStandalone ? urlWith({ ...wholeCharts, view: "trend", benchmark: id }) : "#";
   return html`<a class="name" href=${href} @click=${follow}>${name}</a>${label}`;
 }
 
@@ -83,12 +83,14 @@ export function paged<Item>(
   size: number,
 ): [Item[], TemplateResult | typeof nothing] {
   const { host } = scene;
-  const pages = host.pages.get(key) ?? 1;
+  // Each view and selection has its own, so that Back finds them as they were.
+  const place = JSON.stringify([scene.view, scene.settings.benchmark, key]);
+  const pages = host.pages.get(place) ?? 1;
   const shown = items.slice(0, size * pages);
   const left = items.length - shown.length;
   // The button stays when all is shown, and so keeps the focus.
   const toggle = (): void => {
-    host.pages.set(key, left ? pages * 3 : 1);
+    host.pages.set(place, left ? pages * 3 : 1);
     host.requestUpdate();
   };
   const button = html`<button class="more" @click=${toggle}>

@@ -1,10 +1,11 @@
 // Which of several ways to do one job is best on each machine.
 import { html, nothing, type TemplateResult } from "lit";
-import { type Benchmark, commitOf, type Standing } from "../data/report";
+import { type Benchmark, type Better, commitOf, leavesOut, type Standing } from "../data/report";
 import { metricTitle } from "../format";
 import { distinct, groups, sum } from "../lists";
 import type { Scene } from "../scene";
 import { breakable, table } from "../widgets";
+import { rowsOfMetric } from "./benchmark-index";
 import { paged } from "./pieces";
 import { areRivalFamilies, numberIn } from "./sweeps";
 
@@ -58,16 +59,23 @@ function contestsAmong(scene: Scene, rows: Standing[]): Contest[] {
   ];
 }
 
-/** Each method's factor to the best, over the tasks that all of them did at the newest commit. */
-function rank(scene: Scene, entries: Entry[]): [string, number][] {
-  const commitAt = (run: number): string => commitOf(scene.run(run));
+/** Those of the newest commit, and those that its run was not asked to measure. */
+function currentAmong(scene: Scene, entries: Entry[]): Entry[] {
   const newest = Math.max(...entries.map(({ row }) => row.run));
-  const current = entries.filter(
-    ({ row }) => row.value > 0 && commitAt(row.run) === commitAt(newest),
+  const isCurrent = ({ run, benchmark }: Standing): boolean =>
+    commitOf(scene.run(run)) === commitOf(scene.run(newest)) ||
+    leavesOut(scene.report, newest, scene.benchmark(benchmark));
+  const current = entries.filter(({ row }) => isCurrent(row));
+  return (distinct(current.map(({ method }) => method)).length > 1 ? current : entries).filter(
+    ({ row }) => row.value > 0,
   );
+}
+
+/** Each method's factor to the best, over the tasks that all of them did. */
+function rank(current: Entry[], better: Better): [string, number][] {
   const count = distinct(current.map(({ method }) => method)).length;
   const shared = groups(current, ({ task }) => task).filter((done) => done.length === count);
-  const sign = scene.overview().better === "higher" ? -1 : 1;
+  const sign = better === "higher" ? -1 : 1;
   const scores = groups(shared.flat(), ({ method }) => method)
     .map((own): [string, number] => [
       own[0].method,
@@ -87,33 +95,49 @@ function places(ranking: [string, number][]): TemplateResult[] {
   });
 }
 
+function line(scene: Scene, entries: [Entry, ...Entry[]], better: Better): TemplateResult {
+  const current = currentAmong(scene, entries);
+  const ranking = rank(current, better);
+  const commits = distinct(current.map(({ row }) => commitOf(scene.run(row.run))));
+  return html`<tr>
+    <th scope="row">${scene.context(entries[0].row.context).label}</th>
+    <td class="prose">
+      ${
+        ranking.length > 1
+          ? html`<ul class="places">
+              ${places(ranking)}
+            </ul>`
+          : "No size has values of all methods."
+      }
+      ${ranking.length > 1 && commits.length > 1 ? html`<em>not all measured at the same commit</em>` : nothing}
+    </td>
+  </tr>`;
+}
+
 export function rankings(scene: Scene, rows: Standing[]): TemplateResult | typeof nothing {
-  const tables = contestsAmong(scene, scene.overview().better ? rows : []).flatMap(
-    ({ title, entries }) => {
-      const lines = groups(entries, ({ row }) => row.context).flatMap((own) => {
-        const ranking = rank(scene, own);
-        const where = scene.context(own[0].row.context).label;
-        return ranking.length < 2
-          ? []
-          : html`<tr>
-              <th scope="row">${where}</th>
-              <td class="prose">
-                <ul class="places">
-                  ${places(ranking)}
-                </ul>
-              </td>
-            </tr>`;
-      });
-      const headings = html`<th scope="col" colspan="2" class="name">${breakable(title)}</th>`;
-      return lines.length ? table(`Ranking of ${title}`, "stacked ranking", headings, lines) : [];
-    },
+  const contests = contestsAmong(scene, rowsOfMetric(scene, rows));
+  if (!contests.length) return nothing;
+  const better = scene.metric.statistic === "ops" ? "higher" : scene.overview().better;
+  if (!better) {
+    return html`<h2>Rankings</h2>
+      <p class="muted">
+        There are none for ${scene.metric.measure}, since the config does not say which way is
+        better.
+      </p>`;
+  }
+  const tables = contests.map(({ title, entries }) =>
+    table(
+      `Ranking of ${title}`,
+      "stacked ranking",
+      html`<th scope="col" colspan="2" class="name">${breakable(title)}</th>`,
+      groups(entries, ({ row }) => row.context).map((own) => line(scene, own, better)),
+    ),
   );
-  if (!tables.length) return nothing;
   const [shown, more] = paged(scene, "rankings", tables, 2);
   return html`<h2>Rankings</h2>
     <p class="muted">
       Best first, with the factor to the best: the geometric mean of the latest
-      ${metricTitle(scene.overview())} over the sizes that all have.
+      ${metricTitle(scene.metric)} over the sizes that all have.
     </p>
     ${shown} ${more}`;
 }

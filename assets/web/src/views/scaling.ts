@@ -49,11 +49,11 @@ function chart(scene: Scene, sweeps: Sweeps): TemplateResult {
   const hasContexts = tracks.some(({ context }) => context !== first.tracks[0].context);
   // Complexity is that of a cost, and says nothing of a rate.
   const isRate = first.tracks[0].better === "higher" || first.tracks[0].unit.endsWith("/s");
-  const fits = sweeps.map(({ tracks: own, dots }) =>
+  const fits = sweeps.map(({ fit, dots }) =>
     isRate
       ? undefined
       : complexityOf(
-          own.find(({ fit }) => fit)?.fit,
+          fit,
           dots.filter(({ x }) => x !== 0),
         ),
   );

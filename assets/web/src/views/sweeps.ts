@@ -1,8 +1,8 @@
 // The lines of the scaling view: a family's values along one of its parameters.
 import type { Dot } from "../chart/spec";
-import type { Benchmark } from "../data/report";
+import { type Benchmark, type Fit, stateOf } from "../data/report";
 import type { Track } from "../data/track";
-import { distinct, groups, preferring } from "../lists";
+import { distinct, extent, groups, preferring } from "../lists";
 import type { Scene } from "../scene";
 
 const mostLines = 8;
@@ -21,6 +21,8 @@ export interface Sweep {
   variant: string;
   tracks: [Track, ...Track[]];
   dots: Dot[];
+  /** Only one that was made of the code that the dots show. */
+  fit: Fit | undefined;
 }
 export type Sweeps = [Sweep, ...Sweep[]];
 
@@ -54,13 +56,16 @@ function tiedTo(members: Benchmark[], parameter: string): string[] {
   );
 }
 
-/** A line is of one run, or a change of the code would look like a cliff: the newest that has several sizes. */
-function runToShow(tracks: Track[]): number {
-  const runs = groups(
-    tracks.flatMap(({ trend }) => trend),
-    ({ run }) => run,
+/** A line is of one state of the code, or a change would look like a cliff: the newest that has several sizes. */
+function stateToShow(scene: Scene, tracks: Track[]): string {
+  const readings = tracks.flatMap(({ trend, benchmark }) =>
+    trend.map(({ run }) => ({ run, benchmark })),
   );
-  return Math.max(...preferring(runs, (readings) => readings.length > 1).map(([{ run }]) => run));
+  const states = groups(readings, ({ run }) => stateOf(scene.run(run)));
+  const wide = preferring(states, (own) =>
+    own.some(({ benchmark }) => benchmark !== own[0].benchmark),
+  );
+  return stateOf(scene.run(extent(wide.flat().map(({ run }) => run))[1]));
 }
 
 export function sweepsOf(scene: Scene, family: Track[], parameter: string): Sweep[] {
@@ -80,10 +85,12 @@ export function sweepsOf(scene: Scene, family: Track[], parameter: string): Swee
       .join("/");
   const key = (track: Track): string => `${track.context} ${track.unit} ${variantOf(track)}`;
   return groups(family.filter(numberOf), key).map((tracks) => {
-    const shown = runToShow(tracks);
+    const shown = stateToShow(scene, tracks);
+    const isShown = (run: number): boolean => stateOf(scene.run(run)) === shown;
     const dots = tracks.flatMap((track) =>
       track.trend
-        .filter(({ run }) => run === shown)
+        .filter(({ run }) => isShown(run))
+        .slice(-1)
         .map(({ value, low, high, run }) => ({
           x: numberOf(track)?.x ?? 0,
           y: value,
@@ -99,6 +106,7 @@ export function sweepsOf(scene: Scene, family: Track[], parameter: string): Swee
       axisName: start ? `${parameter} (${start}…)` : parameter,
       variant: variantOf(tracks[0]),
       tracks,
+      fit: tracks.find(({ fit }) => fit && (fit.run === undefined || isShown(fit.run)))?.fit,
       dots: groups(dots, ({ x }) => x)
         .map(([dot]) => dot)
         .sort((a, b) => a.x - b.x),
@@ -113,9 +121,9 @@ export function sweepsOf(scene: Scene, family: Track[], parameter: string): Swee
 export function planCharts(sweeps: Sweep[]): Sweeps[] {
   const families = groups(sweeps, ({ family, tracks }) => `${family} ${tracks[0].unit}`);
   const rivalry = ([one, ...others]: Sweeps): unknown => {
-    const [{ context, unit, fit }] = one.tracks;
+    const [{ context, unit }] = one.tracks;
     const sizes = one.dots.map(({ x }) => x);
-    return others.length || fit ? one : JSON.stringify([context, unit, one.axisName, sizes]);
+    return others.length || one.fit ? one : JSON.stringify([context, unit, one.axisName, sizes]);
   };
   return groups(families, rivalry).flatMap((rivals) => {
     if (areRivalFamilies(rivals.length)) return [rivals.flat() as Sweeps];
