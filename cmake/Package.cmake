@@ -17,4 +17,10 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "pairs, finds the commit behind a regression, and writes static HTML reports.")
 string(JOIN "" CPACK_DEBIAN_PACKAGE_DESCRIPTION ${CPACK_DEBIAN_PACKAGE_DESCRIPTION})
 
+if(CMAKE_CROSSCOMPILING)
+  # FinishPackage.cmake and dpkg-shlibdeps must look for the libraries of the other architecture.
+  set(CPACK_BENCHED_ROOT ${CMAKE_SYSROOT})
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CMAKE_SYSROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+endif()
+
 include(CPack)

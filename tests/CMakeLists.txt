@@ -2,6 +2,10 @@ find_package(Catch2 REQUIRED)
 include(Catch)
 
 add_subdirectory(fixtures)
+if(CMAKE_CROSSCOMPILING)
+  include(Emulated.cmake)
+  return()
+endif()
 
 add_library(fuzz_targets STATIC fuzz/targets.cpp)
 target_include_directories(fuzz_targets PUBLIC . PRIVATE ../src)

@@ -1,4 +1,4 @@
-if [ ! -x "$BENCHED_HOME/bin/benched" ]; then
+if ! "$BENCHED_HOME/bin/benched" --version 2>/dev/null; then
   sources=$(mktemp -d)
   git init -q "$sources"
   git -C "$sources" fetch -q --depth 1 "$BENCHED_URL" "$BENCHED_COMMIT"

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "benched/base/units.h"
+
 namespace benched {
 namespace {
 
@@ -79,7 +81,7 @@ void check_bare_thresholds(GateOutcome& gate, double longest_seconds, const Poli
   for (const GateRule& rule : policy.rules)
     std::ranges::copy(rule.thresholds, std::back_inserter(all));
   for (const Threshold& threshold : all) {
-    if (!threshold.unit.empty() || blank_measure(threshold.metric.measure).unit != "s" ||
+    if (!threshold.unit.empty() || !is_time(blank_measure(threshold.metric.measure).unit) ||
         threshold.metric.statistic == Statistic::ops || longest_seconds == 0 ||
         threshold.amount <= longest_seconds)
       continue;

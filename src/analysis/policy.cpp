@@ -24,7 +24,7 @@ void add_own_times(std::vector<Threshold>& thresholds, const Measurement& measur
   if (measurement.measures.contains(time_measure) || measurement.is_of_build) return;
   const std::vector<Threshold> named = thresholds;
   for (const auto& [name, measure] : measurement.measures) {
-    const bool may_be_time = (measure.unit == "s" || measure.unit.empty()) &&
+    const bool may_be_time = (is_time(measure.unit) || measure.unit.empty()) &&
                              measure.better == Better::lower && !contains(count_measures, name);
     const auto is_of = [](const std::string& wanted) {
       return [wanted](const Threshold& one) { return one.metric.measure == wanted; };

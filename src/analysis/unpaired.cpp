@@ -31,6 +31,17 @@ std::optional<Estimate> from_own_values(const EarlierReadings& earlier,
                            earlier.of(compared.base->id, metric), metric.statistic, alpha);
 }
 
+bool is_clearly_faster(const Measure& fast, const Measure& slow) {
+  const double low = fast.stats.find("median").value_or(NAN);
+  const double high = slow.stats.find("median").value_or(NAN);
+  if (fast.stats.find("max") >= slow.stats.find("min")) return false;
+  const auto estimate =
+      estimate_unpaired(RunValue::of(low, fast.samples), RunValue::of(high, slow.samples), {},
+                        Statistic::median, 1 - default_confidence);
+  return estimate && decide(*estimate, {.value = low}, std::array{usual_threshold()}).verdict ==
+                         Verdict::regressed;
+}
+
 }  // namespace
 
 RunValue RunValue::of(double value, std::vector<double> samples) {
@@ -61,15 +72,22 @@ std::optional<Estimate> estimate_unpaired(const RunValue& base, const RunValue& 
   return with_noise(base.value, head.value, scale, *noise, alpha, Evidence::samples);
 }
 
-bool is_clearly_faster(const Measure& fast, const Measure& slow) {
-  const double low = fast.stats.find("median").value_or(NAN);
-  const double high = slow.stats.find("median").value_or(NAN);
-  if (fast.stats.find("max") >= slow.stats.find("min")) return false;
-  const auto estimate =
-      estimate_unpaired(RunValue::of(low, fast.samples), RunValue::of(high, slow.samples), {},
-                        Statistic::median, 1 - default_confidence);
-  return estimate && decide(*estimate, {.value = low}, std::array{usual_threshold()}).verdict ==
-                         Verdict::regressed;
+const Run* fastest_run(const std::vector<const Run*>& runs, const std::string& measure) {
+  std::multimap<double, std::pair<const Run*, const Measure*>> ranking;
+  for (const Run* run : runs) {
+    if (run->header.status != RunStatus::success || run->measurements.empty()) continue;
+    const auto& measures = run->measurements.front().measures;
+    const auto found = measures.find(measure);
+    if (found == measures.end()) continue;
+    if (const auto median = found->second.stats.find("median"))
+      ranking.emplace(*median, std::pair(run, &found->second));
+  }
+  if (ranking.size() < 2) return nullptr;
+  const auto best = ranking.begin()->second;
+  const auto is_beaten = [&](const auto& other) {
+    return is_clearly_faster(*best.second, *other.second.second);
+  };
+  return std::all_of(std::next(ranking.begin()), ranking.end(), is_beaten) ? best.first : nullptr;
 }
 
 Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings earlier,

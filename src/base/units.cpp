@@ -73,7 +73,7 @@ std::optional<Quantity> parse_quantity(std::string_view text) {
 
 double parse_duration(std::string_view text) {
   const auto quantity = parse_quantity(trim(text));
-  if (!quantity || quantity->value <= 0 || !(quantity->unit.empty() || quantity->unit == "s")) {
+  if (!quantity || quantity->value <= 0 || !(quantity->unit.empty() || is_time(quantity->unit))) {
     throw input_error("'{}' is not a positive length of time, such as 0.5, 100ms, 2s or 5m", text);
   }
   return quantity->value;
@@ -81,7 +81,7 @@ double parse_duration(std::string_view text) {
 
 std::string format_quantity(double value, std::string_view unit) {
   if (!std::isfinite(value)) return "n/a";
-  if (unit == "s") {
+  if (is_time(unit)) {
     if (value == 0) return "0 s";
     constexpr std::array names{"ns", "µs", "ms", "s"};
     value *= 1e9;

@@ -240,8 +240,9 @@ SourceCopy BuildCache::copy_sources(const BuiltCheckout& built,
   CheckedOut checked_out;
   for (const SourceTree& tree : trees)
     check_out(tree, built.copy_of(tree.repository.working_tree()), submodules, checked_out);
-  return {built.folder, std::move(checked_out), built.folder.parent_path() / "files",
-          [&](const fs::path& file) { return !config_->is_own_file(built.original_of(file)); }};
+  return {
+      built.folder, std::move(checked_out), built.folder.parent_path() / "files",
+      [&](const fs::path& file) { return !config_->is_kept_by_benched(built.original_of(file)); }};
 }
 
 fs::path BuildCache::tree_with(const fs::path& path) const {
@@ -255,7 +256,7 @@ bool BuildCache::is_source(const fs::path& untracked) const {
   const bool is_in_build_tree =
       tree && *tree != config_->root && os::is_within(*tree, tree_with(untracked));
   return !is_in_build_tree && !os::is_within(untracked, config_->root / "build") &&
-         !config_->is_own_file(untracked) && untracked != config_->file &&
+         !config_->is_kept_by_benched(untracked) && untracked != config_->file &&
          untracked.filename() != "CMakeCache.txt" && !os::Binary::open(untracked);
 }
 

@@ -1,8 +1,7 @@
-#include "benched/workflow/accept.h"
-
 #include "benched/base/hash.h"
 #include "benched/measure/record.h"
 #include "benched/render/json_text.h"
+#include "benched/workflow/records.h"
 #include "options.h"
 
 namespace benched::cli {

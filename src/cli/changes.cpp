@@ -1,6 +1,6 @@
 #include "benched/workflow/changes.h"
 
-#include "benched/render/changes_text.h"
+#include "benched/render/report_text.h"
 #include "content_options.h"
 #include "gate_options.h"
 

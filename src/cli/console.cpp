@@ -14,7 +14,7 @@
 #include "benched/base/units.h"
 #include "benched/os/files.h"
 #include "benched/os/secrets.h"
-#include "benched/render/ci_log.h"
+#include "benched/render/escaping.h"
 
 namespace benched::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "benched/model/build_measures.h"
 #include "benched/query/history.h"
 #include "benched/render/json_text.h"
-#include "benched/render/measure_text.h"
+#include "benched/render/run_text.h"
 #include "options.h"
 
 namespace benched::cli {

@@ -1,7 +1,6 @@
-#include "benched/workflow/retract.h"
-
 #include "benched/measure/record.h"
 #include "benched/render/json_text.h"
+#include "benched/workflow/records.h"
 #include "options.h"
 
 namespace benched::cli {

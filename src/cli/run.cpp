@@ -2,7 +2,6 @@
 
 #include "benched/os/interrupt.h"
 #include "benched/render/json_text.h"
-#include "benched/render/moves_text.h"
 #include "benched/render/run_text.h"
 #include "benched/render/table.h"
 #include "benched/workflow/backfill.h"

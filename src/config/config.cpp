@@ -106,7 +106,7 @@ fs::path Config::checkout() const { return os::checkout_root(root).value_or(root
 
 fs::path Config::project_cache() const { return cache_dir / sha256(root.native()).substr(0, 12); }
 
-bool Config::is_own_file(const fs::path& path) const {
+bool Config::is_kept_by_benched(const fs::path& path) const {
   const fs::path results_folder = results.is_folder() ? fs::path(results.path) : own_folder();
   return std::ranges::any_of(std::array{own_folder(), results_folder, cache_dir},
                              [&](const fs::path& folder) {

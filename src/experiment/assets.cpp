@@ -9,8 +9,8 @@
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
 #include "benched/os/file_changes.h"
-#include "benched/os/git.h"
 #include "benched/os/process.h"
+#include "benched/os/secrets.h"
 
 namespace benched {
 namespace {

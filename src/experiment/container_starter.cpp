@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "benched/base/units.h"
-#include "benched/measure/clock.h"
 #include "benched/measure/conditions.h"
+#include "benched/measure/instrument.h"
 #include "benched/project/toolchain.h"
 #include "memory_readings.h"
 

@@ -3,6 +3,7 @@
 #include "benched/base/enum_names.h"
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
+#include "benched/os/secrets.h"
 
 namespace benched {
 namespace {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "benched/base/units.h"
-#include "benched/os/git.h"
+#include "benched/os/secrets.h"
 #include "benchmark_rows.h"
 #include "readers.h"
 
@@ -54,7 +54,7 @@ std::optional<double> seconds_in(const std::string& unit) {
   const auto one = parse_quantity("1 " + (found != spelled_out.end() ? found->second : unit));
   // Alone, these letters are as likely metres, days or watts.
   const bool is_clear = !contains(Strings{"m", "d", "w"}, unit);
-  return one && one->unit == "s" && is_clear ? std::optional(one->value) : std::nullopt;
+  return one && is_time(one->unit) && is_clear ? std::optional(one->value) : std::nullopt;
 }
 
 /// Seconds for one operation, from a unit such as ms, ns/iter or ops/sec.

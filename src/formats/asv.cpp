@@ -7,7 +7,7 @@
 #include "benched/base/units.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/formats/loose_json.h"
-#include "benched/os/git.h"
+#include "benched/os/secrets.h"
 #include "readers.h"
 
 namespace benched {

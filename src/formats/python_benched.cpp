@@ -4,7 +4,7 @@
 
 #include "benched/base/hash.h"
 #include "benched/formats/benchmark_name.h"
-#include "benched/os/git.h"
+#include "benched/os/secrets.h"
 #include "readers.h"
 
 namespace benched {

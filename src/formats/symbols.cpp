@@ -7,6 +7,7 @@
 #include <regex>
 
 #include "benched/base/unicode.h"
+#include "benched/os/memory_file.h"
 
 namespace benched {
 namespace {
@@ -43,7 +44,7 @@ std::string demangled(const std::string& symbol) {
 
 bool is_library_object(const std::string& object) {
   // benched loads its own from memory.
-  if (object.starts_with("/proc/") || object.starts_with("/memfd:")) return true;
+  if (os::is_memory_file(object)) return true;
   const std::string_view name = std::string_view(object).substr(object.rfind('/') + 1);
   return std::ranges::any_of(
       std::array{"libc.",       "libc-",       "libm.",       "libm-",         "libmvec.",

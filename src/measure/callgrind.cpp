@@ -1,7 +1,5 @@
 #include "benched/measure/callgrind.h"
 
-#include <fcntl.h>
-
 #include <sstream>
 
 #include "benched/base/units.h"
@@ -10,6 +8,7 @@
 #include "benched/model/metric.h"
 #include "benched/os/binary.h"
 #include "benched/os/code_file.h"
+#include "benched/os/libraries.h"
 
 namespace benched {
 namespace {
@@ -160,7 +159,7 @@ bool can_count(os::Launcher& launcher) {
 Callgrind::Callgrind(Goal goal, int variation, ProcessScope scope)
     : goal_(goal), variation_(variation), is_whole_(scope == ProcessScope::whole) {
   os::write_file(folder_.path() / probe_name, probe_library());
-  open_folder_ = os::Descriptor(open(folder_.path().c_str(), O_PATH | O_CLOEXEC));
+  open_folder_ = os::open_folder(folder_.path());
 }
 
 void Callgrind::attach(os::Process& process) const {
@@ -184,7 +183,7 @@ void Callgrind::attach(os::Process& process) const {
   // command's count, so slashes make that always as long.
   const std::string probe =
       fmt::format("{:/<32}{}", os::path_of(open_folder_).native(), probe_name);
-  variables["LD_PRELOAD"] = join_known({probe, variables["LD_PRELOAD"]}, ":");
+  os::preload(variables, probe, os::Position::first);
   variables["BENCHED_PROBE_VARIATION"] = std::to_string(variation_);
   variables["BENCHED_PROBE_LOOPS"] = is_whole_ ? "0" : "1";
   variables["BENCHED_PROBE_CALLERS"] = goal_ == Goal::profile ? "1" : "0";

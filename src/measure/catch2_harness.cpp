@@ -1,9 +1,8 @@
-#include "benched/measure/catch2_harness.h"
-
 #include "benched/base/unicode.h"
 #include "benched/formats/catch2.h"
-#include "benched/measure/clock.h"
 #include "benched/measure/collector.h"
+#include "benched/measure/harness.h"
+#include "benched/measure/instrument.h"
 #include "benched/model/metric.h"
 #include "benched/os/files.h"
 

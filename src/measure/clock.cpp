@@ -1,4 +1,4 @@
-#include "benched/measure/clock.h"
+#include "benched/measure/instrument.h"
 
 namespace benched {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "benched/base/unicode.h"
-#include "benched/measure/clock.h"
 #include "benched/measure/harness.h"
+#include "benched/measure/instrument.h"
 #include "benched/model/metric.h"
 #include "benched/os/interrupt.h"
 

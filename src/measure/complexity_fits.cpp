@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "benched/measure/clock.h"
+#include "benched/measure/instrument.h"
 #include "benched/model/metric.h"
 #include "benched/os/binary.h"
 #include "benched/os/interrupt.h"

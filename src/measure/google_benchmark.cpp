@@ -1,5 +1,3 @@
-#include "benched/measure/google_benchmark.h"
-
 #include <algorithm>
 #include <fstream>
 #include <sstream>
@@ -7,6 +5,7 @@
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
 #include "benched/formats/benchmark_name.h"
+#include "benched/measure/harness.h"
 #include "benched/os/binary.h"
 #include "complexity_fits.h"
 #include "name_listing.h"

@@ -4,7 +4,9 @@
 #include "benched/measure/input_variables.h"
 #include "benched/os/binary.h"
 #include "benched/os/file_changes.h"
+#include "benched/os/libraries.h"
 #include "benched/os/memory_file.h"
+#include "benched/project/sources.h"
 
 namespace benched {
 namespace {
@@ -56,9 +58,7 @@ class Describer {
 
  private:
   [[nodiscard]] bool is_own(const fs::path& file) const {
-    return os::is_within(file, tree_) ||
-           os::is_within(file, config_->folder_of(config_->subject)) ||
-           CMakeTree::folder_above(file);
+    return is_projects_file(file, {tree_, config_->folder_of(config_->subject)});
   }
 
   const std::string& digest_of(const fs::path& file, Target& target) {
@@ -107,7 +107,7 @@ void watch_inputs(const Target& target, os::Process& process) {
   if (target.input_log.empty() && target.substitutes.empty()) return;
   static const os::MemoryFile library(inputs_library());
   os::Variables& variables = process.variables;
-  variables["LD_PRELOAD"] = join_known({variables["LD_PRELOAD"], library.path()}, ":");
+  os::preload(variables, library.path(), os::Position::last);
   // A helper program with that sanitizer would refuse to start.
   variables["ASAN_OPTIONS"] =
       join_known({variables["ASAN_OPTIONS"], "verify_asan_link_order=0"}, ":");

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "benched/base/units.h"
-#include "benched/measure/clock.h"
 #include "benched/measure/collector.h"
 #include "benched/measure/conditions.h"
 #include "benched/measure/harness.h"
 #include "benched/measure/inputs.h"
+#include "benched/measure/instrument.h"
 #include "benched/os/interrupt.h"
 
 namespace benched {

@@ -4,6 +4,7 @@
 
 #include "benched/base/unicode.h"
 #include "benched/formats/symbols.h"
+#include "benched/os/memory_file.h"
 
 namespace benched {
 namespace {
@@ -27,7 +28,7 @@ const std::vector<SampleProfiler::Frame>& SampleProfiler::frames_at(const CodeAd
   if (!is_new) return entry->second;
   const auto& [object, offset] = address;
   // benched's own libraries stand in front of some of the C library's functions.
-  if (object.starts_with("/proc/")) return entry->second;
+  if (os::is_memory_file(object)) return entry->second;
   os::CodeFile& file = files_[object];
   // A stub's time is its caller's.
   if (object.starts_with('/') && !file.is_in_text(offset) && file.symbol_at(offset) == nullptr)

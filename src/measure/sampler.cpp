@@ -4,6 +4,7 @@
 #include <span>
 
 #include "benched/measure/sample_log.h"
+#include "benched/os/libraries.h"
 
 namespace benched {
 namespace {
@@ -69,7 +70,7 @@ Sampler::Sampler(ProcessScope scope)
 void Sampler::attach(os::Process& process) const {
   static const os::MemoryFile library(sampler_library());
   os::Variables& variables = process.variables;
-  variables["LD_PRELOAD"] = join_known({library.path(), variables["LD_PRELOAD"]}, ":");
+  os::preload(variables, library.path(), os::Position::first);
   variables[sampling::log_variable] = file_.path();
 }
 

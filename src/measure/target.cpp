@@ -9,6 +9,7 @@
 #include "benched/os/binary.h"
 #include "benched/os/libraries.h"
 #include "benched/project/bazel.h"
+#include "benched/project/sources.h"
 
 namespace benched {
 namespace {
@@ -103,13 +104,8 @@ void keep_shard(Target& target, std::int64_t number, std::int64_t count) {
 
 void record_files(Target& target, const std::vector<fs::path>& folders, os::Launcher& launcher) {
   if (target.file.empty()) return;
-  const auto is_own = [&](const fs::path& file) {
-    return std::ranges::any_of(
-               folders, [&](const fs::path& folder) { return os::is_within(file, folder); }) ||
-           CMakeTree::folder_above(file);
-  };
-  const bool is_compiled =
-      os::Binary::open(target.file) && (!target.is_command || is_own(os::real_path(target.file)));
+  const bool is_compiled = os::Binary::open(target.file) &&
+                           (!target.is_command || is_projects_file(target.file, folders));
   const auto record = [&](const fs::path& file, const std::string& name, std::string& hash) {
     hash = os::hash_file(file);
     if (!is_compiled) return;
@@ -122,7 +118,7 @@ void record_files(Target& target, const std::vector<fs::path>& folders, os::Laun
   for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
     // Without its version, so that it keeps its history.
     const std::string name = library.filename();
-    if (is_own(library))
+    if (is_projects_file(library, folders))
       record(library, valid_utf8(name.substr(0, name.find(".so"))) + ".so",
              target.facts.libraries[os::relative_if_within(library, folders.front())]);
   }

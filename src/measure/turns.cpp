@@ -5,6 +5,7 @@
 
 #include "benched/formats/benchmark_name.h"
 #include "benched/model/metric.h"
+#include "benched/os/libraries.h"
 #include "benched/stats/summary.h"
 
 namespace benched {
@@ -72,7 +73,7 @@ void Turns::attach(Job& job, std::size_t side, const fs::path& results) {
   // From memory, it needs no folder that allows programs, and its path has no space.
   static const os::MemoryFile library(turns_library());
   os::Variables& variables = job.process.variables;
-  variables["LD_PRELOAD"] = join_known({variables["LD_PRELOAD"], library.path()}, ":");
+  os::preload(variables, library.path(), os::Position::last);
   variables[turns::table_variable] = file_.path();
   variables[turns::side_variable] = std::to_string(side);
   variables[turns::results_variable] = results;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "benched/base/error.h"
+#include "benched/base/units.h"
 #include "benched/model/spellings.h"
 
 namespace benched {
@@ -54,7 +55,7 @@ std::optional<Reading> read_metric(const Measurement& measurement, const Metric&
   };
   if (metric.statistic == Statistic::ops) {
     const double mean = stat(Statistic::mean);
-    return Reading{mean != 0 ? 1 / mean : NAN, unit == "s" ? "ops/s" : "", Better::higher};
+    return Reading{mean != 0 ? 1 / mean : NAN, is_time(unit) ? "ops/s" : "", Better::higher};
   }
   return Reading{stat(metric.statistic), unit, metric.better ? metric.better : measure.better};
 }

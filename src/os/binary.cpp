@@ -85,9 +85,14 @@ std::vector<std::uint64_t> Binary::addresses_of(std::string_view start) const {
   return addresses;
 }
 
-bool Binary::is_x86_64() const {
+int Binary::machine() const {
   GElf_Ehdr header;
-  return gelf_getehdr(elf_, &header) != nullptr && header.e_machine == EM_X86_64;
+  return gelf_getehdr(elf_, &header) != nullptr ? header.e_machine : EM_NONE;
+}
+
+std::uint64_t Binary::entry() const {
+  GElf_Ehdr header;
+  return gelf_getehdr(elf_, &header) != nullptr ? header.e_entry : 0;
 }
 
 std::string Binary::producer() const {

@@ -100,7 +100,10 @@ InstructionKind CodeFile::kind_at(std::uint64_t address) const {
   if (code.starts_with("\xF3\xA4") || code.starts_with("\xF3\xAA"))
     return InstructionKind::repeated_byte;
 #else
-  if (code.starts_with("\x3F\x20\x03\xD5")) return InstructionKind::spin_hint;
+  // yield, wfe and isb.
+  if (code.starts_with("\x3F\x20\x03\xD5") || code.starts_with("\x5F\x20\x03\xD5") ||
+      code.starts_with("\xDF\x3F\x03\xD5"))
+    return InstructionKind::spin_hint;
 #endif
   return InstructionKind::other;
 }

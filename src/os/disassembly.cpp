@@ -1,6 +1,7 @@
 #include "benched/os/disassembly.h"
 
 #include <regex>
+#include <set>
 
 #include "benched/base/error.h"
 
@@ -26,6 +27,23 @@ std::string without_addresses(std::string text, const Symbol& function) {
       {join(split_words(std::regex_replace(text, displacement, "…(%rip)")), " "), target}, " ");
 }
 
+/// Arm forms an address in two steps: `adrp` gives its page, and a later instruction adds the rest.
+void blank_page_offsets(std::vector<Instruction>& instructions) {
+  static const std::regex page(R"(^adrp (x\d+),)");
+  static const std::regex offset(R"(^(?:add|ldr\w*|str\w*) \w+, \[?(x\d+), #(\w+))");
+  std::set<std::string> registers_with_pages;
+  for (Instruction& instruction : instructions) {
+    std::smatch found;
+    if (std::regex_search(instruction.text, found, page)) {
+      registers_with_pages.insert(found[1]);
+      instruction.text = found.str() + " …";
+    } else if (std::regex_search(instruction.text, found, offset) &&
+               registers_with_pages.erase(found[1]) > 0) {
+      instruction.text.replace(found.position(2), found.length(2), "…");
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Instruction> disassemble(const fs::path& file, const Symbol& function,
@@ -46,6 +64,7 @@ std::vector<Instruction> disassemble(const fs::path& file, const Symbol& functio
       instructions.push_back({std::strtoull(line.c_str(), nullptr, 16),
                               without_addresses(line.substr(colon + 2), function)});
   }
+  blank_page_offsets(instructions);
   return instructions;
 }
 

@@ -3,6 +3,7 @@
 #include "benched/base/error.h"
 #include "benched/base/log.h"
 #include "benched/os/git_program.h"
+#include "benched/os/secrets.h"
 #include "git_access.h"
 
 namespace benched::os {
@@ -107,16 +108,6 @@ std::optional<fs::path> checkout_root(const fs::path& folder) {
     if (os::exists(candidate / ".git")) return candidate;
   }
   return std::nullopt;
-}
-
-std::string without_credentials(const std::string& url) {
-  const std::size_t scheme = url.find("://");
-  const std::size_t start = scheme == std::string::npos ? 0 : scheme + 3;
-  if (start == 0 && !has_substring(url, ":")) return url;
-  // The last @, because people put passwords with a bare @ or / into remotes.
-  const std::size_t at = url.rfind('@');
-  const std::string place = url.substr(at == std::string::npos || at < start ? start : at + 1);
-  return url.substr(0, start) + place.substr(0, place.find_first_of("?#"));
 }
 
 }  // namespace benched::os

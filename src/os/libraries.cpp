@@ -24,6 +24,12 @@ std::vector<fs::path> loaded_libraries(Launcher& launcher, const Process& proces
   return libraries;
 }
 
+void preload(Variables& variables, const fs::path& library, Position position) {
+  std::string& list = variables["LD_PRELOAD"];
+  list = join_known(position == Position::first ? Strings{library, list} : Strings{list, library},
+                    ":");
+}
+
 void override_libraries(Variables& variables, const std::vector<fs::path>& libraries,
                         Override method) {
   if (libraries.empty()) return;

@@ -1,5 +1,6 @@
 #include "benched/os/memory_file.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -20,6 +21,14 @@ SharedMemory::SharedMemory(const MemoryFile& file, std::size_t size)
 }
 
 SharedMemory::~SharedMemory() { munmap(start_, size_); }
+
+Descriptor open_folder(const fs::path& folder) {
+  return Descriptor(open(folder.c_str(), O_PATH | O_CLOEXEC));
+}
+
+bool is_memory_file(std::string_view path) {
+  return path.starts_with("/proc/") || path.starts_with("/memfd:");
+}
 
 fs::path path_of(const Descriptor& file) {
   return fmt::format("/proc/{}/fd/{}", getpid(), file.get());

@@ -1,6 +1,7 @@
 #include "benched/os/pad_object.h"
 
 #include <elf.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -11,8 +12,6 @@
 namespace benched::os {
 namespace {
 
-constexpr std::size_t cache_line = 64;
-constexpr std::size_t page = 4096;
 /// SHF_GNU_RETAIN, which older headers lack.
 constexpr Elf64_Xword retained = 1U << 21U;
 
@@ -22,6 +21,8 @@ std::string_view bytes_of(const Struct& value) {
 }
 
 }  // namespace
+
+std::size_t placement_span() { return std::min(getpagesize(), 16 << 10); }
 
 std::string pad_object(const fs::path& program, const Padding& padding) {
   Elf64_Ehdr model{};
@@ -39,9 +40,9 @@ std::string pad_object(const fs::path& program, const Padding& padding) {
                         .sh_flags = flags,
                         .sh_offset = file.size(),
                         .sh_size = size,
-                        .sh_addralign = flags == 0 ? 1 : page});
+                        .sh_addralign = flags == 0 ? 1 : placement_span()});
     names += name + '\0';
-    file.append((size + cache_line - 1) / cache_line * cache_line, '\0');
+    file.append((size + fetch_block - 1) / fetch_block * fetch_block, '\0');
   };
   // Compilers set apart what they take to run once, seldom or often.
   for (const char* name : {".text", ".text.unlikely", ".text.startup", ".text.hot"})

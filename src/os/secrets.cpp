@@ -3,20 +3,43 @@
 #include <array>
 #include <cctype>
 
-#include "benched/os/git.h"
-
 namespace benched::os {
 namespace {
 
 constexpr const char* mask_text = "***";
 
-/// Shorter values, such as 1 or true, are switches, and would mask half of every line.
-constexpr std::size_t shortest_secret = 5;
-
+/// GITHUB_TOKEN, PGPASSWORD and --api-key are. KEYBOARD, KEY_SIZE and TOKEN_FILE are not.
 bool is_secret_name(const std::string& name) {
-  const std::string lower = replace_all(to_lower(name), "author_", "");
-  return std::ranges::any_of(std::array{"token", "key", "secret", "passw", "credential", "auth"},
-                             [&](const char* part) { return has_substring(lower, part); });
+  const Strings words = split(replace_all(to_upper(name), "-", "_"), '_');
+  const auto means_secret = [](const std::string& word) {
+    return std::ranges::any_of(
+        std::array{"TOKEN", "KEY", "KEYS", "SECRET", "SECRETS", "PASSWORD", "PASSWD", "PASSPHRASE",
+                   "CREDENTIAL", "CREDENTIALS", "AUTH", "AUTHORIZATION"},
+        [&](const char* ending) { return word.ends_with(ending); });
+  };
+  const bool only_describes_it = contains(
+      Strings{"FILE", "PATH", "DIR", "SOCK", "SIZE", "LENGTH", "COUNT", "TYPE", "METHOD", "NAME"},
+      words.back());
+  return std::ranges::any_of(words, means_secret) && !only_describes_it;
+}
+
+/// Masking a value such as 1 or true would spoil half of every line.
+bool is_plain_setting(const std::string& value) {
+  return value.size() < 5 || (parse_number(value) && value.size() < 8) ||
+         contains(Strings{"false", "enabled", "disabled", "default"}, to_lower(value));
+}
+
+/// Where USER:PASSWORD@ ends in an address without its scheme, or 0. It takes the last @, because
+/// people put passwords with a bare @ or / into addresses.
+std::size_t login_size(std::string_view address) {
+  const std::size_t at = address.rfind('@');
+  const std::size_t colon = address.find(':');
+  const std::size_t slash = address.find('/');
+  if (at == std::string::npos) return 0;
+  const bool has_password =
+      colon < slash && !parse_integer(address.substr(colon + 1, slash - colon - 1));
+  // Otherwise an @ after a slash is a part of the path.
+  return has_password ? at + 1 : address.rfind('@', slash) + 1;
 }
 
 constexpr std::string_view blanks = " \t\n\\";
@@ -70,37 +93,12 @@ std::string mask_addresses(const std::string& text) {
   return join(words, " ");
 }
 
-std::string mask_values(std::string text, const Variables& variables) {
-  for (const auto& [name, value] : variables) {
-    if (value.size() >= shortest_secret && is_secret_name(name))
-      text = replace_all(text, value, mask_text);
-  }
-  return text;
-}
-
-/// GITHUB_TOKEN and PGPASSWORD are. KEYBOARD, KEY_SIZE and TOKEN_FILE are not.
-bool holds_secret(const std::string& name, const std::string& value) {
-  const Strings words = split(to_upper(name), '_');
-  const auto is_telling = [](const std::string& word) {
-    return std::ranges::any_of(std::array{"TOKEN", "KEY", "KEYS", "SECRET", "SECRETS", "PASSWORD",
-                                          "PASSWD", "PASSPHRASE", "CREDENTIALS"},
-                               [&](const char* ending) { return word.ends_with(ending); });
-  };
-  const bool tells_of_it = contains(
-      Strings{"FILE", "PATH", "DIR", "SIZE", "LENGTH", "COUNT", "TYPE", "NAME"}, words.back());
-  const bool is_setting =
-      contains(Strings{"false", "enabled", "disabled", "default"}, to_lower(value)) ||
-      (parse_number(value) && value.size() < 8);
-  return std::ranges::any_of(words, is_telling) && !tells_of_it && !is_setting &&
-         value.size() >= shortest_secret;
-}
-
 }  // namespace
 
 void Secrets::add(const Variables& variables) {
   constexpr std::size_t shortest_line = 16;
   for (const auto& [name, value] : variables) {
-    if (!holds_secret(name, trim(value))) continue;
+    if (!is_secret_name(name) || is_plain_setting(trim(value))) continue;
     values_.push_back(trim(value));
     // A private key may be shown a line at a time.
     for (const std::string& line : split_lines(value)) {
@@ -142,21 +140,26 @@ std::string without_password(std::string text) {
     at += 3;
     const std::string_view address =
         std::string_view(text).substr(at, text.find_first_of(" \t\n'\"", at) - at);
-    // The last @, because people put passwords with a bare @ or / into addresses.
-    const std::size_t end = address.rfind('@');
-    const std::size_t colon = address.find(':');
-    const std::size_t slash = address.find('/');
-    const bool has_password =
-        colon < end && colon < slash &&
-        (end < slash || !parse_integer(address.substr(colon + 1, slash - colon - 1)));
-    if (end == std::string::npos || (!has_password && (!is_http || slash < end))) continue;
-    is_http ? text.erase(at, end + 1) : text.erase(at + colon, end - colon);
+    const std::size_t size = login_size(address);
+    if (is_http) {
+      text.erase(at, size);
+    } else if (const std::size_t colon = address.find(':'); colon < size) {
+      text.erase(at + colon, size - colon - 1);
+    }
   }
   return text;
 }
 
+std::string without_credentials(const std::string& url) {
+  const std::size_t scheme = url.find("://");
+  const std::size_t start = scheme == std::string::npos ? 0 : scheme + 3;
+  if (!has_substring(url, ":")) return url;
+  const std::string place = url.substr(start + login_size(url.substr(start)));
+  return url.substr(0, start) + place.substr(0, place.find_first_of("?#"));
+}
+
 std::string mask_secrets(const std::string& text, const Variables& variables) {
-  return mask_named_values(mask_addresses(mask_values(text, variables)));
+  return mask_named_values(mask_addresses(Secrets(variables).mask(text)));
 }
 
 std::string masked_command(const Strings& words, const Variables& variables) {

@@ -4,21 +4,19 @@
 
 #include "benched/os/binary.h"
 #include "benched/os/libraries.h"
-#include "benched/project/cmake_tree.h"
+#include "benched/project/sources.h"
 
 namespace benched {
 namespace {
 
 std::vector<fs::path> own_files(const Target& target, const Side& side, os::Launcher& launcher) {
-  const auto is_own = [&](const fs::path& file) {
-    return os::is_within(os::real_path(file), side.tree) || CMakeTree::folder_above(file);
-  };
   if (target.file.empty() || !os::Binary::open(target.file) ||
-      (target.is_command && !is_own(target.file)))
+      (target.is_command && !is_projects_file(target.file, {side.tree})))
     return {};
   std::vector<fs::path> files{target.file};
   for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
-    if (is_own(library) && !library.filename().native().starts_with("libbenchmark") &&
+    if (is_projects_file(library, {side.tree}) &&
+        !library.filename().native().starts_with("libbenchmark") &&
         !library.filename().native().starts_with("ld-"))
       files.push_back(library);
   }

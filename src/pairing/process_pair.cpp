@@ -3,10 +3,11 @@
 #include <atomic>
 #include <future>
 
-#include "benched/measure/clock.h"
 #include "benched/measure/harness.h"
 #include "benched/measure/inputs.h"
+#include "benched/measure/instrument.h"
 #include "benched/os/interrupt.h"
+#include "benched/os/pad_object.h"
 
 namespace benched {
 namespace {
@@ -90,9 +91,9 @@ std::optional<PairResult> ProcessPair::run(PairOrder order) {
   std::ranges::shuffle(sides, random_);
   order.rules.leader = sides.front();
   // A set of placements has each offset in a cache line once, on the heap as in the code.
-  constexpr std::size_t page = 4096;
   const std::size_t step = order.placement.value_or(random_()) % 4;
-  order.rules.heap_offset = 24 + 16 * step + random_() % page / 64 * 64;
+  order.rules.heap_offset =
+      24 + 16 * step + random_() % os::placement_span() / os::fetch_block * os::fetch_block;
   order.rules.is_together &= sides.size() == 2 && !order.plans.empty();
   PairResult result;
   if (!order.plans.empty()) result.turns = std::make_unique<Turns>(order.plans, order.rules);
@@ -103,7 +104,7 @@ std::optional<PairResult> ProcessPair::run(PairOrder order) {
   for (const std::size_t side : sides)
     jobs.push_back(job_for(order, side, executors_.at(jobs.size()).output_file()));
   pad_paths(jobs, order.plans.empty() ? random_() % 8 * 16 : 0);
-  pad_stacks(jobs, random_() % page);
+  pad_stacks(jobs, random_() % os::placement_span());
   Instruments instruments;
   for (const Job& job : jobs) {
     if (order.is_sampled) {

@@ -8,9 +8,6 @@
 namespace benched {
 namespace {
 
-constexpr std::size_t line_size = 64;
-constexpr std::size_t lines_in_a_page = 64;
-
 bool is_source(const std::string& word) {
   return !word.starts_with('-') &&
          contains(Strings{".c", ".cc", ".cpp", ".cxx", ".C"}, fs::path(word).extension().native());
@@ -136,13 +133,15 @@ os::Process Relinker::process_for(const LinkCommand& link, Strings words,
 Strings Relinker::with_padding(const LinkCommand& link, const fs::path& file, std::size_t number,
                                const fs::path& folder) const {
   const Strings& words = link.words;
-  const std::size_t offset = number % stats::set_size * line_size / stats::set_size;
+  const std::size_t offset = number % stats::set_size * os::fetch_block / stats::set_size;
   Strings padded{words.front()};
   // An input of the same name gets the same padding on both sides. So code that has not changed
   // lies at the same place in its page, and what that place does to its speed cancels.
   const auto pad = [&](const fs::path& input) {
     std::mt19937 random(seed_ + std::hash<std::string>()(input.filename()));
-    const auto length = [&] { return random() % lines_in_a_page * line_size + offset; };
+    const auto length = [&] {
+      return random() % os::placement_span() / os::fetch_block * os::fetch_block + offset;
+    };
     padded.push_back(folder / fmt::format("{}.o", padded.size()));
     os::write_file(padded.back(), os::pad_object(file, {length(), length()}));
   };

@@ -5,6 +5,7 @@
 // suite.
 #include <sched.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -18,6 +19,7 @@
 namespace benched::probe {
 namespace {
 
+/// The smallest that a kernel has. One with larger pages rounds each mapping up by itself.
 constexpr std::size_t page = 4096;
 constexpr std::size_t slab_size = std::size_t{1} << 20;
 /// The rest leaves room to start at another page in each variation.
@@ -261,8 +263,8 @@ void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
   return memalign(alignment, size);
 }
 
-void* valloc(std::size_t size) noexcept { return memalign(page, size); }
-void* pvalloc(std::size_t size) noexcept { return memalign(page, round_up(size, page)); }
+void* valloc(std::size_t size) noexcept { return memalign(getpagesize(), size); }
+void* pvalloc(std::size_t size) noexcept { return valloc(round_up(size, getpagesize())); }
 
 int posix_memalign(void** block, std::size_t alignment, std::size_t size) noexcept {
   if (!std::has_single_bit(alignment) || alignment < sizeof(void*)) return EINVAL;

@@ -4,6 +4,7 @@
 
 #include "benched/base/error.h"
 #include "benched/os/git_history.h"
+#include "benched/os/secrets.h"
 #include "benched/project/sources.h"
 #include "project_version.h"
 

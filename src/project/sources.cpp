@@ -24,7 +24,7 @@ bool is_in_build_tree(const fs::path& file, const fs::path& top) {
 }
 
 bool is_untracked_source(const fs::path& file, const fs::path& top, const Config& config) {
-  return (is_compiled(file) || file.extension() == ".cmake") && !config.is_own_file(file) &&
+  return (is_compiled(file) || file.extension() == ".cmake") && !config.is_kept_by_benched(file) &&
          !is_in_build_tree(file, top);
 }
 
@@ -33,7 +33,7 @@ os::FileIds only_sources(os::FileIds ids, const fs::path& top, const Config& con
   const bool has_own_config = config.file.filename() != "pyproject.toml";
   std::erase_if(ids, [&](const auto& entry) {
     const fs::path file = top / entry.first;
-    return is_documentation(entry.first) || config.is_own_file(file) ||
+    return is_documentation(entry.first) || config.is_kept_by_benched(file) ||
            file.filename() == "benched.toml" || (has_own_config && file == config.file);
   });
   return ids;
@@ -58,7 +58,7 @@ std::vector<fs::path> code_below(const fs::path& folder, const Config& config) {
   if (config.file.empty() && std::ranges::none_of(build_files, is_there)) return {};
   std::vector<fs::path> files = os::files_below(folder, is_code);
   std::erase_if(files, [&](const fs::path& file) {
-    return config.is_own_file(file) || is_in_build_tree(file, folder);
+    return config.is_kept_by_benched(file) || is_in_build_tree(file, folder);
   });
   return files;
 }
@@ -72,6 +72,13 @@ bool is_compiled(const fs::path& file) {
 bool is_code(const fs::path& file) {
   return is_compiled(file) || contains(build_files, file.filename().native()) ||
          file.extension() == ".cmake" || file.extension() == ".mk";
+}
+
+bool is_projects_file(const fs::path& file, const std::vector<fs::path>& folders) {
+  const fs::path real = os::real_path(file);
+  return std::ranges::any_of(folders,
+                             [&](const fs::path& one) { return os::is_within(real, one); }) ||
+         CMakeTree::folder_above(real);
 }
 
 bool is_documentation(const fs::path& file) {
@@ -92,7 +99,7 @@ bool has_uncommitted_changes(const os::Repository& repository, const Config& con
   const fs::path top = repository.working_tree();
   return std::ranges::any_of(repository.changed_files(), [&](const os::ChangedFile& file) {
     return file.is_untracked ? is_untracked_source(file.path, top, config)
-                             : !config.is_own_file(file.path);
+                             : !config.is_kept_by_benched(file.path);
   });
 }
 
@@ -100,7 +107,7 @@ void set_digests(Identity& identity, const os::Repository& repository, const Con
   const fs::path top = repository.working_tree();
   identity.source_digest = digest_of(working_sources(repository, config));
   const auto might_be_committed = [&, bytes = std::uintmax_t{0}](const fs::path& file) mutable {
-    if (config.is_own_file(file) || is_in_build_tree(file, top)) return false;
+    if (config.is_kept_by_benched(file) || is_in_build_tree(file, top)) return false;
     std::error_code absent;
     bytes += fs::is_regular_file(file, absent) ? fs::file_size(file, absent) : 0;
     return bytes <= most_untracked_bytes;

@@ -80,7 +80,7 @@ Timestamp parse_since(const std::string& text, Timestamp current) {
   if (const auto time = parse_timestamp(trim(text))) return *time;
   const auto age = parse_quantity(text);
   constexpr double thousand_years = 3e10;
-  if (!age || age->unit != "s" || age->value < 0 || age->value > thousand_years) {
+  if (!age || !is_time(age->unit) || age->value < 0 || age->value > thousand_years) {
     throw input_error("'{}' is neither a date such as 2026-01-31 nor an age such as 12h, 7d or 4w",
                       text);
   }

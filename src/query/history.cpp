@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "asv_order.h"
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
 #include "benched/base/read_ahead.h"
 #include "benched/store/masking.h"
+#include "run_order.h"
 
 namespace benched {
 namespace {

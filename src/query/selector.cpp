@@ -9,10 +9,9 @@
 #include "benched/model/comparability.h"
 #include "benched/model/experiment_labels.h"
 #include "benched/os/git.h"
-#include "commit_choice.h"
-#include "dropped_commits.h"
 #include "matches.h"
 #include "merge_base.h"
+#include "run_order.h"
 
 namespace benched {
 namespace {

@@ -1,5 +1,3 @@
-#include "benched/render/badge.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,7 @@
 #include "benched/base/error.h"
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
-#include "benched/render/markup.h"
+#include "benched/render/escaping.h"
 #include "benched/render/svg.h"
 #include "benched/trend/overview.h"
 

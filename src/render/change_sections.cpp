@@ -1,9 +1,8 @@
-#include "change_sections.h"
-
 #include <algorithm>
 
 #include "benched/base/hash.h"
 #include "benched/base/units.h"
+#include "sections.h"
 
 namespace benched {
 namespace {

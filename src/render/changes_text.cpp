@@ -1,5 +1,3 @@
-#include "benched/render/changes_text.h"
-
 #include <algorithm>
 #include <set>
 
@@ -8,8 +6,9 @@
 #include "benched/model/result_marks.h"
 #include "benched/render/comparison_text.h"
 #include "benched/render/markdown.h"
+#include "benched/render/report_text.h"
 #include "benched/stats/summary.h"
-#include "change_sections.h"
+#include "sections.h"
 
 namespace benched {
 namespace {

@@ -43,20 +43,10 @@ std::optional<double> statistic_of(const Run& run, const std::string& measure,
   return found != measures.end() ? found->second.stats.find(statistic) : std::nullopt;
 }
 
-/// Null unless one successful run is clearly faster than each other.
-const NamedRun* fastest_run(const ExperimentSummary& summary, const std::string& measure) {
-  std::multimap<double, const NamedRun*> ranking;
-  for (const NamedRun& named : summary.runs) {
-    const auto value = statistic_of(named.run, measure);
-    if (value && named.run.header.status == RunStatus::success) ranking.emplace(*value, &named);
-  }
-  if (ranking.size() < 2) return nullptr;
-  const NamedRun* best = ranking.begin()->second;
-  const auto is_beaten = [&](const auto& other) {
-    return is_clearly_faster(benchmark_of(best->run).measures.at(measure),
-                             benchmark_of(other.second->run).measures.at(measure));
-  };
-  return std::all_of(std::next(ranking.begin()), ranking.end(), is_beaten) ? best : nullptr;
+bool is_fastest(const ExperimentSummary& summary, const Run& run, const std::string& measure) {
+  std::vector<const Run*> runs;
+  for (const NamedRun& named : summary.runs) runs.push_back(&named.run);
+  return fastest_run(runs, measure) == &run;
 }
 
 /// "size=16, method=fast"
@@ -169,7 +159,7 @@ Json run_json(const ExperimentSummary& summary, const NamedRun& named, const Str
       if (const auto value = statistic_of(run, phase_measure(phase, figure)))
         json["phases"][phase][figure] = *value;
     }
-    if (fastest_run(summary, phase_measure(phase, "mean")) == &named)
+    if (is_fastest(summary, run, phase_measure(phase, "mean")))
       json["phases"][phase]["fastest"] = true;
   }
   return json;
@@ -192,7 +182,6 @@ Json summary_json(const ExperimentSummary& summary) {
 std::vector<Cell> row_of(const ExperimentSummary& summary, const std::string& title,
                          const std::string& measure, bool marks_fastest) {
   std::vector<Cell> cells{{title}};
-  const NamedRun* fastest = marks_fastest ? fastest_run(summary, measure) : nullptr;
   const double first = statistic_of(summary.runs.front().run, measure).value_or(0);
   for (const NamedRun& named : summary.runs) {
     const Run& run = named.run;
@@ -201,7 +190,9 @@ std::vector<Cell> row_of(const ExperimentSummary& summary, const std::string& ti
         value ? format_quantity(*value, benchmark_of(run).measures.at(measure).unit) : "-";
     if (value && first != 0 && cells.size() > 1)
       text += fmt::format(" ({})", format_change(*value / first - 1));
-    cells.push_back(&named == fastest ? Cell{text + " fastest", Style::green} : Cell{text});
+    cells.push_back(marks_fastest && is_fastest(summary, run, measure)
+                        ? Cell{text + " fastest", Style::green}
+                        : Cell{text});
   }
   return cells;
 }

@@ -1,7 +1,7 @@
 #include "benched/render/html.h"
 
 #include "benched/base/error.h"
-#include "benched/render/markup.h"
+#include "benched/render/escaping.h"
 #include "web_assets.h"
 
 namespace benched {

@@ -6,7 +6,7 @@
 #include "benched/analysis/row_text.h"
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
-#include "benched/render/markup.h"
+#include "benched/render/escaping.h"
 
 namespace benched {
 namespace {

@@ -1,6 +1,5 @@
-#include "benched/render/measure_text.h"
-
 #include "benched/base/units.h"
+#include "benched/render/run_text.h"
 #include "benched/render/table.h"
 
 namespace benched {

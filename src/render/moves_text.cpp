@@ -1,5 +1,3 @@
-#include "benched/render/moves_text.h"
-
 #include <ranges>
 
 #include "benched/analysis/row_text.h"

@@ -5,7 +5,6 @@
 #include "benched/base/error.h"
 #include "benched/os/output_file.h"
 #include "benched/plugins/reporter.h"
-#include "benched/render/badge.h"
 #include "benched/render/html.h"
 #include "benched/render/output_folder.h"
 #include "benched/render/report_text.h"

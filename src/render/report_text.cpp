@@ -6,8 +6,7 @@
 
 #include "benched/base/units.h"
 #include "benched/render/markdown.h"
-#include "change_sections.h"
-#include "variant_sections.h"
+#include "sections.h"
 
 namespace benched {
 namespace {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "benched/render/table.h"
+#include "benched/trend/changes.h"
 #include "benched/trend/overview.h"
 
 /// Titled tables about a report, laid out for a terminal or as Markdown.
@@ -31,5 +32,16 @@ std::string where_seen(const Report& report, std::size_t context, std::size_t ot
 
 /// The executable is named only where there are several.
 Strings benchmark_titles(const Report& report);
+
+/// One for each range of commits and each new environment, and one for all drift. Largest first.
+std::vector<Section> sections_by_cause(const Report& report, const Findings& findings);
+
+/// Of the overview's benchmarks, in its metric.
+Section unfixed_regressions(const Report& report, const Overview& overview);
+
+Section accepted_changes(const Report& report);
+
+/// For each machine that measured several build variants, each one's latest value over the first's.
+std::vector<Section> variant_sections(const Report& report, const Overview& overview);
 
 }  // namespace benched

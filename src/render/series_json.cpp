@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "benched/base/units.h"
 #include "benched/model/json_values.h"
 
 namespace benched {
@@ -111,8 +112,7 @@ std::string series_json(const Report& report, const ReportBenchmark& benchmark,
     const auto found = benchmark.work.find(point.run);
     return found != benchmark.work.end() ? found->second : 0;
   };
-  if (!benchmark.work.empty() && Measure{series.unit}.is_timed() &&
-      std::ranges::any_of(points, work_in))
+  if (!benchmark.work.empty() && is_timed(series.unit) && std::ranges::any_of(points, work_in))
     column("work", work_in);
   return text += '}';
 }

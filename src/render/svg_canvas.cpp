@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "benched/render/markup.h"
+#include "benched/render/escaping.h"
 #include "benched/render/svg.h"
 
 namespace benched {

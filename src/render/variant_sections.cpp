@@ -1,7 +1,6 @@
-#include "variant_sections.h"
-
 #include "benched/base/unicode.h"
 #include "benched/base/units.h"
+#include "sections.h"
 
 namespace benched {
 namespace {

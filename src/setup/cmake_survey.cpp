@@ -1,5 +1,3 @@
-#include "cmake_survey.h"
-
 #include <array>
 #include <set>
 
@@ -7,6 +5,7 @@
 #include "benched/os/file_changes.h"
 #include "cache_settings.h"
 #include "cmake_presets.h"
+#include "project_survey.h"
 #include "switch_search.h"
 
 namespace benched {

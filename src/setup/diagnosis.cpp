@@ -1,10 +1,9 @@
-#include "benched/setup/diagnosis.h"
-
 #include <fmt/format.h>
 
 #include "benched/base/units.h"
 #include "benched/model/json_values.h"
 #include "benched/render/table.h"
+#include "benched/setup/doctor.h"
 
 namespace benched {
 namespace {

@@ -1,9 +1,8 @@
-#include "meson_survey.h"
-
 #include <nlohmann/json.hpp>
 
 #include "benched/checkout/build.h"
 #include "benched/model/json.h"
+#include "project_survey.h"
 #include "switch_search.h"
 
 namespace benched {

@@ -1,6 +1,7 @@
 #include "benched/setup/program_source.h"
 
 #include <algorithm>
+#include <array>
 
 #include "benched/base/error.h"
 #include "benched/base/hash.h"
@@ -56,6 +57,22 @@ std::string hash_of_download(const std::string& url, Sink& sink) {
   return os::hash_file(file);
 }
 
+/// Also of the packages for other architectures beside it, since a job takes that of its runner.
+Strings hashes_of_packages(const std::string& url, Sink& sink) {
+  Strings hashes{hash_of_download(url, sink)};
+  const std::array<std::string, 2> endings{"-linux-x86_64.", "-linux-aarch64."};
+  for (const std::size_t own : {0, 1}) {
+    if (!has_substring(url, endings.at(own))) continue;
+    const std::string other = replace_all(url, endings.at(own), endings.at(1 - own));
+    try {
+      hashes.push_back(hash_of_download(other, sink));
+    } catch (const Error&) {
+      sink.note(fmt::format("there is no {}, so runners of that architecture will fail", other));
+    }
+  }
+  return hashes;
+}
+
 /// As a job would ask: without the user's credentials.
 std::string remote_commit(const std::string& url, const std::string& name) {
   os::Launcher launcher;
@@ -82,11 +99,12 @@ ProgramSource find_source(const std::string& text, Sink& sink) {
     return {ProgramSource::Kind::commit, url,
             is_hash(pin, 40) || is_hash(pin, 64) ? pin
                                                  : remote_commit(url, pin.empty() ? "HEAD" : pin)};
-  const std::string hash =
-      pin.empty() ? hash_of_download(url, sink) : to_lower(pin.substr(pin.find_first_of("=:") + 1));
-  if (!is_hash(hash, 64))
+  const Strings hashes = pin.empty()
+                             ? hashes_of_packages(url, sink)
+                             : split(to_lower(pin.substr(pin.find_first_of("=:") + 1)), '-');
+  if (!std::ranges::all_of(hashes, [](const std::string& hash) { return is_hash(hash, 64); }))
     throw input_error("'{}' is not a SHA-256, which has 64 hexadecimal digits", pin);
-  return {ProgramSource::Kind::archive, url, hash};
+  return {ProgramSource::Kind::archive, url, join(hashes, "-")};
 }
 
 std::optional<ProgramSource> public_source(const std::string& text, Sink& sink) {

@@ -9,8 +9,6 @@
 #include "benched/os/git_program.h"
 #include "benched/project/build_targets.h"
 #include "benched/project/discovery.h"
-#include "cmake_survey.h"
-#include "meson_survey.h"
 
 namespace benched {
 namespace {

@@ -7,6 +7,7 @@
 #include "benched/os/files.h"
 #include "benched/os/process.h"
 
+/// Asks a project's build system how its benchmarks are built.
 namespace benched {
 
 /// What a CI job must have to build the benchmarks.
@@ -56,5 +57,13 @@ std::optional<std::string> try_step(const std::string& command, const fs::path& 
 
 /// Of the build systems at the top, and then of those in subfolders, the first that has benchmarks.
 Survey survey_project(const fs::path& root, Sink& sink);
+
+/// Builds as the project's preset says, or else as the user's own build folder was configured.
+/// `source` is the folder with the top CMakeLists.txt, from `root`.
+Survey survey_cmake(const fs::path& root, const fs::path& source,
+                    const std::vector<fs::path>& executables, Sink& sink);
+
+/// `source` is the folder with the top meson.build, from `root`.
+Survey survey_meson(const fs::path& root, const fs::path& source, Sink& sink);
 
 }  // namespace benched

@@ -9,6 +9,7 @@
 #include "benched/analysis/comparison.h"
 #include "benched/base/hash.h"
 #include "benched/model/comparability.h"
+#include "benched/os/secrets.h"
 #include "benched/stats/summary.h"
 
 namespace benched {
@@ -262,10 +263,8 @@ Report ReportBuilder::finish() && {
 
 std::string commit_url_of(const std::string& repository) {
   const std::size_t scheme = repository.find("://");
-  std::string place = scheme == std::string::npos ? repository : repository.substr(scheme + 3);
-  const std::size_t host_end = place.find('/');
-  if (const std::size_t user = place.rfind('@', host_end); user != std::string::npos)
-    place.erase(0, user + 1);
+  std::string place =
+      os::without_credentials(repository).substr(scheme == std::string::npos ? 0 : scheme + 3);
   if (!repository.starts_with("https://") && !repository.starts_with("http://")) {
     // git@host:path, or ssh://host:port/path, whose port is not the web server's.
     const bool is_url = repository.starts_with("ssh://") || repository.starts_with("git://");

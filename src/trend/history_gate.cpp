@@ -80,7 +80,7 @@ double longest_time(const Report& report) {
   double longest = 0;
   for (const ReportBenchmark& benchmark : report.benchmarks) {
     for (const Series& series : benchmark.series) {
-      if (series.measure != time_measure || series.unit != "s") continue;
+      if (series.measure != time_measure || !is_time(series.unit)) continue;
       for (std::size_t i = 0; i < series.points.size(); ++i)
         longest = std::max(longest, series.points.value(i, Statistic::median));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "benched/analysis/verdict.h"
+#include "benched/base/units.h"
 #include "environment_switches.h"
 
 namespace benched {
@@ -63,7 +64,7 @@ std::vector<Change> MetricHistory::changes(double provisional_alpha, std::uint32
 /// Pairs and counts compare across machines. Where they show the commit's part of the change,
 /// that becomes a step at the end of the earlier series.
 void MetricHistory::add_step_across(CommitSeries& later) {
-  if (!comes_with_commit(later) || later.source->unit_of(metric_.statistic) != "s") return;
+  if (!comes_with_commit(later) || !is_time(later.source->unit_of(metric_.statistic))) return;
   CommitSeries& earlier = lines_[predecessor(later, lines_) - lines_.data()];
   const double ratio = ratio_across(earlier.runs.back(), later.runs.front()).value_or(1);
   const double before = earlier.levels.last;
@@ -87,7 +88,7 @@ Bound MetricHistory::bound(const std::vector<Change>& changes) const {
     const double sign = line.better == Better::higher ? -1 : 1;
     const double reach =
         sign * (line.values.back() - level) + distinct_errors * line.noise_at(level);
-    most.widen({reach / std::abs(level), line.source->unit_of(metric_.statistic) == "s"});
+    most.widen({reach / std::abs(level), is_time(line.source->unit_of(metric_.statistic))});
   }
   return most;
 }
@@ -154,8 +155,8 @@ void MetricHistory::list_hidden_steps(const std::vector<Change>& changes,
   if (!is_gated()) return;
   for (const CommitSeries& line : lines_) {
     if (!comes_with_commit(line)) continue;
-    const bool is_time = line.source->unit_of(metric_.statistic) == "s";
-    if (is_time && ratio_across(predecessor(line, lines_)->runs.back(), line.runs.front()))
+    if (is_time(line.source->unit_of(metric_.statistic)) &&
+        ratio_across(predecessor(line, lines_)->runs.back(), line.runs.front()))
       continue;
     findings.bound.has_gaps = true;
     const auto change = std::ranges::find_if(changes, [&](const Change& one) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "benched/base/hash.h"
+#include "benched/base/units.h"
 
 namespace benched {
 namespace {
@@ -61,7 +62,7 @@ std::string ReportRun::place() const {
 
 std::string Series::unit_of(Statistic statistic) const {
   if (statistic != Statistic::ops) return unit;
-  return unit == "s" ? "ops/s" : "";
+  return is_time(unit) ? "ops/s" : "";
 }
 
 std::optional<Better> Series::better_of(Statistic statistic) const {

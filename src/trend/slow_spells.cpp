@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "benched/base/units.h"
 #include "benched/stats/summary.h"
 
 namespace benched {
@@ -79,8 +80,7 @@ std::set<std::size_t> leave_out_slow_spells(const Pool& all, const Report& repor
   std::map<std::size_t, Pool> contexts;
   for (const auto& line : all) {
     const std::string& unit = line->source->unit;
-    if (line->better && (unit == "s" || unit.ends_with("/s")))
-      contexts[line->source->context].push_back(line);
+    if (line->better && is_timed(unit)) contexts[line->source->context].push_back(line);
   }
   std::map<std::size_t, std::set<std::uint32_t>> starts;
   std::map<std::uint32_t, std::set<std::string>> machines;

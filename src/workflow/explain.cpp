@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "benched/base/units.h"
 #include "benched/checkout/freshness.h"
 #include "benched/formats/benchmark_name.h"
 #include "benched/formats/callgrind.h"
@@ -102,7 +103,7 @@ FinishedExplanation explain_sides(const Config& config, const AbRequest& request
   std::vector<ExplainedBenchmark>& explained = finished.explanation.benchmarks;
   for (const Row& row : judge_pairs(config, runs).rows) {
     const auto one = std::ranges::find(explained, row.id, &ExplainedBenchmark::id);
-    if (one != explained.end() && row.ratio && row.unit == "s") one->time = row;
+    if (one != explained.end() && row.ratio && is_time(row.unit)) one->time = row;
   }
   std::ranges::stable_sort(explained, std::greater(), size_of_change);
   return finished;

@@ -82,9 +82,10 @@ class Importer {
 
   [[nodiscard]] std::vector<fs::path> files_in(const fs::path& folder) const {
     std::vector<fs::path> files = os::files_below(folder, may_hold_results);
-    if (config_->is_own_file(os::real_path(folder))) return files;
-    std::erase_if(files,
-                  [&](const fs::path& file) { return config_->is_own_file(os::real_path(file)); });
+    if (config_->is_kept_by_benched(os::real_path(folder))) return files;
+    std::erase_if(files, [&](const fs::path& file) {
+      return config_->is_kept_by_benched(os::real_path(file));
+    });
     return files;
   }
 

@@ -237,6 +237,28 @@ test("the source is pinned in the file, and a job takes no other", () => {
     assert.match(library.complaint(2, "init", "--ci=github", "--from", source), complaint);
 });
 
+test("a runner installs the package for its own architecture", () => {
+  const packages = new Project();
+  for (const architecture of ["x86_64", "aarch64"]) {
+    packages.write(`${architecture}/bin/benched`, `#!/bin/sh\necho ${architecture}\n`);
+    packages.shell(`chmod +x ${architecture}/bin/benched
+      tar -czf benched-1-linux-${architecture}.tar.gz ${architecture}`);
+  }
+  const library = new Adopter("gitlab", packages.fileUrl("benched-1-linux-x86_64.tar.gz"));
+  const { variables, before_script } = library.pipeline(".gitlab-ci.yml")[".benched"];
+  Object.assign(packages.env, variables);
+  const installOn = (architecture, expected) =>
+    packages.shell(
+      `uname() { echo ${architecture}; }; rm -rf .benched
+      ${before_script.find((step) => step.includes("BENCHED_URL"))}`,
+      expected,
+    );
+  assert.equal(installOn("aarch64").stdout, "aarch64\n");
+  assert.equal(installOn("x86_64").stdout, "x86_64\n");
+  packages.shell("echo >>benched-1-linux-aarch64.tar.gz");
+  assert.match(installOn("aarch64", 1).stderr, /does not match/);
+});
+
 test("a project's own Pages site and GitLab pipeline are left alone", () => {
   const library = new Library();
   library.write(".gitlab-ci.yml", "pages:\n  script: [make docs]\n");

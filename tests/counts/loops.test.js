@@ -1,12 +1,7 @@
 // What is counted of a benchmark's loop, and what is left out.
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 import { Counted, valueOf } from "../support/counted.js";
-import { buildDir, needs } from "../support/project.js";
-
-needs("Google Benchmark 1.9.5", fs.existsSync(path.join(buildDir, "tests/fixtures/counted_1.9.5")));
 
 for (const fixture of ["counted", "counted_1.9.5"]) {
   test(`${fixture}: one iteration, without set-up, pauses and first calls`, () => {

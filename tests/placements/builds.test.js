@@ -4,8 +4,6 @@ import { test } from "node:test";
 import { Placed } from "../support/placed.js";
 import { needs } from "../support/project.js";
 
-for (const program of ["meson", "ld.lld", "mold"]) needs(program);
-
 const builds = {
   "Makefiles, a static library and unused sections dropped": (project) =>
     project.useCMake({
@@ -17,17 +15,19 @@ const builds = {
   "a shared library with an RPATH": (project) =>
     project.useCMake({ library: "SHARED", options: "-Wl,--disable-new-dtags" }),
   "several configurations, and lld": (project) =>
+    needs("ld.lld") &&
     project.useCMake({
       generator: "Ninja Multi-Config",
       options: "-fuse-ld=lld -Wl,--gc-sections",
     }),
-  mold: (project) => project.useCMake({ options: "-fuse-ld=mold -Wl,--gc-sections" }),
+  mold: (project) =>
+    needs("mold") && project.useCMake({ options: "-fuse-ld=mold -Wl,--gc-sections" }),
   "link-time optimization": (project) => project.useCMake({ options: "-flto" }),
   "Ninja's response files": (project) => {
     project.env.CMAKE_NINJA_FORCE_RESPONSE_FILE = "1";
     return project.useCMake();
   },
-  Meson: (project) => project.useMeson(),
+  Meson: (project) => needs("meson") && project.useMeson(),
   Make: (project) => project.useMake(),
 };
 
@@ -46,6 +46,7 @@ for (const [name, choose] of Object.entries(builds)) {
 }
 
 test("functions that an ordering file holds in place are not called placed", () => {
+  needs("ld.lld");
   const project = new Placed();
   project.write("order", "_ZL3hotv\n_Z4costv\n");
   const options = `-ffunction-sections -fuse-ld=lld -Wl,--symbol-ordering-file=${project.path("order")}`;

@@ -1,12 +1,8 @@
 // What a round measures when the two sides take turns.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import os from "node:os";
 import { test } from "node:test";
 import { Paced } from "../support/paced.js";
-import { buildDir, needs } from "../support/project.js";
-
-needs("Google Benchmark 1.9.5", fs.existsSync(`${buildDir}/tests/fixtures/paced_1.9.5`));
 
 const near = (one, other) => assert.ok(Math.abs(one / other - 1) < 1e-5, `${one} is not ${other}`);
 

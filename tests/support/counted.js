@@ -1,7 +1,7 @@
 // Scratch folders with copies of the benchmark program whose counts are known.
 import fs from "node:fs";
 import path from "node:path";
-import { buildDir, findProgram, needs, Project } from "./project.js";
+import { buildDir, findProgram, needs, needsFixture, Project } from "./project.js";
 
 needs("valgrind");
 
@@ -14,7 +14,7 @@ export class Counted extends Project {
   /** Its benchmark `steps` takes that many, of three instructions or so each. */
   program(file, steps = 1000, fixture = "counted") {
     this.write(`${file}.steps`, `${steps}`);
-    fs.copyFileSync(path.join(buildDir, "tests/fixtures", fixture), this.path(file));
+    fs.copyFileSync(needsFixture(fixture), this.path(file));
     return `./${file}`;
   }
 

@@ -1,13 +1,12 @@
 // Two copies of a program whose benchmarks leave their iterations to the library.
 import fs from "node:fs";
-import { buildDir, Project } from "./project.js";
+import { needsFixture, Project } from "./project.js";
 
 export class Paced extends Project {
   /** Head's times are `factor` times base's. */
   constructor(factor, fixture = "paced") {
     super();
-    for (const side of ["old", "new"])
-      fs.cpSync(`${buildDir}/tests/fixtures/${fixture}`, this.path(`${side}/bench`));
+    for (const side of ["old", "new"]) fs.cpSync(needsFixture(fixture), this.path(`${side}/bench`));
     this.write("new/bench.factor", String(factor));
   }
 

@@ -46,6 +46,12 @@ export function needs(what, present = findProgram(what)) {
   process.exit(0);
 }
 
+/** A program of tests/fixtures. Those named after a release of Google Benchmark are optional. */
+export function needsFixture(name) {
+  const file = path.join(buildDir, "tests/fixtures", name);
+  return needs(`the fixture ${name}`, fs.existsSync(file) && file);
+}
+
 /** Loads one of the npm packages of assets/web, where `import` would not look from here. */
 export const requirePackage = createRequire(path.join(sourceDir, "assets/web/package.json"));
 

@@ -9,6 +9,7 @@
 #include "benched/analysis/gate.h"
 #include "benched/analysis/policy.h"
 #include "benched/analysis/verdict.h"
+#include "benched/base/units.h"
 #include "benched/model/run.h"
 
 /// Compares two runs, or the variants within one, benchmark by benchmark, and decides the gate.
@@ -94,12 +95,11 @@ struct Row {
   /// Relative to base. A negative base does not turn its sign around.
   [[nodiscard]] double change() const { return (ratio.value_or(1) - 1) * (base < 0 ? -1 : 1); }
   [[nodiscard]] Bound as_bound() const {
-    return {bound, unit == "s", evidence && evidence != Evidence::noise};
+    return {bound, is_time(unit), evidence && evidence != Evidence::noise};
   }
   /// Whether it is a change that a profile could account for.
   [[nodiscard]] bool is_explicable() const {
-    return is_change(verdict) && !is_of_build &&
-           (is_counted || unit == "s" || unit.ends_with("/s"));
+    return is_change(verdict) && !is_of_build && (is_counted || is_timed(unit));
   }
 };
 

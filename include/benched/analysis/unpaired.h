@@ -24,8 +24,9 @@ std::optional<Estimate> estimate_unpaired(const RunValue& base, const RunValue& 
                                           std::span<const double> earlier, Statistic statistic,
                                           double alpha);
 
-/// Whether the first has the lower median beyond doubt.
-bool is_clearly_faster(const Measure& fast, const Measure& slow);
+/// The successful run whose benchmark has a lower median of that measure than each other one,
+/// beyond doubt. Null if there is none.
+const Run* fastest_run(const std::vector<const Run*>& runs, const std::string& measure);
 
 /// From a recheck against `base` where head has one, and else from `estimate_unpaired`. The
 /// intervals hold for all of `head` together.

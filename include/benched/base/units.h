@@ -13,6 +13,10 @@ struct Quantity {
   std::string unit;
 };
 
+inline bool is_time(std::string_view unit) { return unit == "s"; }
+/// A time or a rate: what a clock measures, and so what noise and code layout can change.
+inline bool is_timed(std::string_view unit) { return is_time(unit) || unit.ends_with("/s"); }
+
 /// Reads `5ms` as 0.005 s and `10MiB` as 10485760 B. An unknown unit is kept as written.
 std::optional<Quantity> parse_quantity(std::string_view text);
 

@@ -191,7 +191,7 @@ struct Config {
   /// This project's part of the cache.
   [[nodiscard]] fs::path project_cache() const;
   /// Whether it is one of the results or in the cache, and so no part of the project's sources.
-  [[nodiscard]] bool is_own_file(const fs::path& path) const;
+  [[nodiscard]] bool is_kept_by_benched(const fs::path& path) const;
   /// Those of benched's own environment, and of every `env` here.
   [[nodiscard]] os::Secrets secrets() const;
   /// "benched.toml: gate.fail_if", for an error.

@@ -50,4 +50,9 @@ class Harness {
                             const std::string& /*min_time*/, Sink& /*sink*/) {}
 };
 
+std::shared_ptr<Harness> google_benchmark_harness();
+
+/// For the BENCHMARKs of Catch2 2 and 3. A process runs whole test cases.
+std::shared_ptr<Harness> catch2_harness();
+
 }  // namespace benched

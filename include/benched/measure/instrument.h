@@ -18,4 +18,11 @@ class Instrument {
   virtual void measure(JobResult& result) const = 0;
 };
 
+/// For time and peak memory. Where a harness times its benchmarks itself, those times are kept.
+class Clock final : public Instrument {
+ public:
+  void attach(os::Process& /*process*/) const override {}
+  void measure(JobResult& result) const override;
+};
+
 }  // namespace benched

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <linux/futex.h>
-#include <sched.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <ctime>
+
+#include "benched/os/shared_word.h"
 
 /// The memory that benched shares with the two processes of a round. benched writes a plan for each
 /// benchmark, and the library in src/turns carries it out and writes down what each pass took. That
@@ -113,7 +109,7 @@ struct alignas(Slot) Table {
   /// Whether both processes live at once.
   bool is_together = false;
   /// In the order in which threads get them.
-  std::array<std::int16_t, CPU_SETSIZE> cpus{};
+  std::array<std::int16_t, os::most_cpus> cpus{};
   std::uint32_t cpu_count = 0;
   /// Both sides take a block of this size first, which moves all later blocks on the heap.
   std::size_t heap_offset = 0;
@@ -137,15 +133,11 @@ struct alignas(Slot) Table {
   }
 
   void advance(std::uint32_t side, Position position) {
-    positions[side] = position;
-    syscall(SYS_futex, &positions[side], FUTEX_WAKE, INT32_MAX, nullptr);
+    os::set_and_wake(positions[side], position);
   }
 
   /// Sleeps until that side has left `seen`, for at most a second.
-  void await_advance(std::uint32_t side, Position seen) {
-    const timespec second{1, 0};
-    syscall(SYS_futex, &positions[side], FUTEX_WAIT, seen, &second);
-  }
+  void await_advance(std::uint32_t side, Position seen) { os::await_change(positions[side], seen); }
 };
 
 }  // namespace benched::turns

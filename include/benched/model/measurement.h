@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "benched/base/enum_names.h"
+#include "benched/base/units.h"
 #include "benched/model/cause.h"
 #include "benched/model/statistics.h"
 
@@ -54,7 +55,7 @@ struct Measure {
   std::optional<Counted> counted;
 
   /// Whether it is a time or a rate, and so depends on the machine and on where the code lies.
-  [[nodiscard]] bool is_timed() const { return unit == "s" || unit.ends_with("/s"); }
+  [[nodiscard]] bool is_timed() const { return benched::is_timed(unit); }
 };
 
 using Measures = std::map<std::string, Measure>;

@@ -37,7 +37,10 @@ class Binary {
   [[nodiscard]] std::uint64_t address_of_section(std::string_view name) const;
   /// Of its own symbols that start so.
   [[nodiscard]] std::vector<std::uint64_t> addresses_of(std::string_view start) const;
-  [[nodiscard]] bool is_x86_64() const;
+  /// ELF's number for its architecture.
+  [[nodiscard]] int machine() const;
+  /// The address at which it starts.
+  [[nodiscard]] std::uint64_t entry() const;
   /// The compiler and flags of the first C++ unit, where there is debug information.
   [[nodiscard]] std::string producer() const;
   /// The dynamic loader that it asks for. Empty when it is static.

@@ -6,15 +6,16 @@
 
 #include "benched/os/binary.h"
 
-/// Which functions of an x86-64 program call which. It needs no symbols, and decodes no
-/// instructions: bytes seldom look like a call to the very start of a function by chance.
+/// Which functions of a program call which. It needs no symbols, and no disassembler, which would
+/// take seconds for each program: bytes seldom look like a call to the very start of a function by
+/// chance.
 namespace benched::os {
 
 class CallGraph {
  public:
   using Addresses = std::vector<std::uint64_t>;
 
-  /// Nothing for another architecture, or without a table of its functions.
+  /// Nothing but for x86-64 and arm64, or without a table of its functions.
   static std::optional<CallGraph> of(const Binary& binary);
 
   /// The functions that take the address of this text.
@@ -24,6 +25,10 @@ class CallGraph {
 
  private:
   CallGraph(const Binary& binary, Addresses starts);
+  void scan_x86();
+  void scan_arm();
+  void note_call(std::uint64_t from, std::uint64_t to);
+  void note_load(std::uint64_t from, std::uint64_t address);
   /// Its place in `starts_`.
   [[nodiscard]] std::size_t function_at(std::uint64_t address) const;
 

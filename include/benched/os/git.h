@@ -74,7 +74,4 @@ class Repository {
 /// The top of the checkout that `folder` lies in. It costs far less than opening the repository.
 std::optional<fs::path> checkout_root(const fs::path& folder);
 
-/// As a repository's name: without its user, its password and its query.
-std::string without_credentials(const std::string& url);
-
 }  // namespace benched::os

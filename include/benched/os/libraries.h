@@ -11,6 +11,11 @@ namespace benched::os {
 /// them with that process's variables and working directory. None of the program's code runs.
 std::vector<fs::path> loaded_libraries(Launcher& launcher, const Process& process);
 
+enum class Position { first, last };
+
+/// Has a process load that library at its start, before or after the others that it preloads.
+void preload(Variables& variables, const fs::path& library, Position position);
+
 /// A search path does, unless the program names a folder for its libraries that comes before it.
 enum class Override { search_path, preload };
 

@@ -10,6 +10,12 @@ namespace benched::os {
 /// By which another of this user's processes can open it too.
 fs::path path_of(const Descriptor& file);
 
+/// A folder, held open for the sake of its `path_of`.
+Descriptor open_folder(const fs::path& folder);
+
+/// Whether a process names such a file so, among those that it has loaded.
+bool is_memory_file(std::string_view path);
+
 class MemoryFile {
  public:
   explicit MemoryFile(std::string_view content);

@@ -7,7 +7,14 @@
 /// Makes an object file that only takes up room, to move what the linker puts after it.
 namespace benched::os {
 
-/// Each is counted from the start of a page, so what follows lies there whatever came before.
+/// A CPU fetches code and data in aligned blocks of this size, or of a multiple of it.
+inline constexpr std::size_t fetch_block = 64;
+
+/// The part of an address that the linker decides and that matters to a first-level cache: a page,
+/// up to 16 KiB. The rest changes with each process.
+std::size_t placement_span();
+
+/// Each is counted from the start of a span, so what follows lies there whatever came before.
 struct Padding {
   std::size_t code = 0;
   std::size_t data = 0;

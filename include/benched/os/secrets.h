@@ -10,8 +10,7 @@
 /// Takes passwords and tokens out of text that is about to be stored, published or logged.
 namespace benched::os {
 
-/// The values of the variables that are named like a secret. What is stored must not lose ordinary
-/// words, so this is more careful than `mask_secrets`.
+/// The values of the variables that are named like a secret.
 class Secrets {
  public:
   /// Whether the project's sources have that text.
@@ -41,9 +40,11 @@ class Secrets {
 
 /// Each URL in it loses its password, and one for HTTP its user too, which may be a token.
 std::string without_password(std::string text);
+/// One address as a name: without its user, its password and its query.
+std::string without_credentials(const std::string& url);
 
 /// For a log: without the values of secret variables and options, and without credentials in
-/// addresses. A name is secret when it has TOKEN, KEY, SECRET, PASSWORD, CREDENTIAL or AUTH in it.
+/// addresses.
 std::string mask_secrets(const std::string& text, const Variables& variables);
 
 /// The same for a command, with each word quoted as a shell would need it.

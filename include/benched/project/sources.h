@@ -17,6 +17,10 @@ bool is_compiled(const fs::path& file);
 /// That, or a file of a build system.
 bool is_code(const fs::path& file);
 
+/// Whether a program, a library or an input is the project's, and not the system's: it lies in one
+/// of the project's `folders`, or in a build folder.
+bool is_projects_file(const fs::path& file, const std::vector<fs::path>& folders);
+
 /// For a path from the top of a checkout. No build or benchmark is taken to depend on these.
 bool is_documentation(const fs::path& file);
 

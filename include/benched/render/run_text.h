@@ -6,6 +6,7 @@
 #include "benched/analysis/comparison.h"
 #include "benched/model/run.h"
 #include "benched/os/terminal.h"
+#include "benched/query/measure_summary.h"
 
 /// Runs as text for a terminal or a log.
 namespace benched {
@@ -21,5 +22,11 @@ std::string render_results(const Run& run, const Comparison* change, const Measu
                            const os::Terminal& terminal);
 
 std::string render_history(const std::vector<RunHeader>& headers, const os::Terminal& terminal);
+
+/// What got faster or slower since the run before. Empty where no benchmark could be compared.
+std::string render_moves(const Comparison& comparison, const os::Terminal& terminal);
+
+std::string render_measures(const std::vector<MeasureSummary>& measures,
+                            const os::Terminal& terminal);
 
 }  // namespace benched

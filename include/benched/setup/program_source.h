@@ -13,7 +13,7 @@ struct ProgramSource {
   Kind kind = Kind::archive;
   /// Empty while the user has yet to say.
   std::string url;
-  /// The archive's SHA-256, or the commit.
+  /// The commit, or the SHA-256 of each architecture's archive, joined with dashes.
   std::string pin;
 };
 

@@ -1,8 +1,27 @@
-#include "benched/render/ci_log.h"
+#include "benched/render/escaping.h"
+
+#include <fmt/format.h>
 
 #include "benched/base/text.h"
+#include "benched/base/unicode.h"
 
 namespace benched {
+
+std::string xml_characters(const std::string& text) {
+  return replace_all(replace_all(printable(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
+}
+
+std::string markup_text(const std::string& text) {
+  std::string result;
+  for (const char letter : xml_characters(text)) {
+    if (contains(std::string_view("<>&\"'"), letter)) {
+      result += fmt::format("&#{};", static_cast<int>(letter));
+    } else {
+      result += letter;
+    }
+  }
+  return result;
+}
 
 std::string without_ci_commands(std::string text) {
   const bool is_json = text.starts_with("{") || text.starts_with("[\n") || text.starts_with("[{");

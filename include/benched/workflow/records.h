@@ -4,8 +4,12 @@
 #include "benched/config/config.h"
 #include "benched/model/run.h"
 
-/// The steps of `benched retract`. Both give a record that is not stored yet.
+/// The steps of `benched accept` and `benched retract`. Each gives a record that is not stored yet.
 namespace benched {
+
+/// The record that the change of these benchmarks in a stored run was intended.
+Run accept_change(const Config& config, const std::string& selector, const Strings& globs,
+                  const std::string& reason, Sink& sink);
 
 Run retract_run(const Config& config, const std::string& selector, const std::string& reason,
                 Sink& sink);
