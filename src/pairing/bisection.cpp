@@ -1,6 +1,6 @@
-// It halves one line of descent at a time, so that each comparison is of a commit with its own
-// ancestor. Where that ends at a merge, the merged branch is tested against its fork, and searched
-// in turn. Every step has the same base, so errors do not add up.
+// The search halves one line of descent at a time, so that each comparison is of a commit with its
+// own ancestor. If it ends at a merge, the merged branch is tested against its fork point, and
+// searched in turn. Every step along a line has the same base, so errors do not add up.
 #include "benched/pairing/bisection.h"
 
 #include <algorithm>
@@ -18,7 +18,8 @@ namespace {
 
 using Answer = CommitTester::Answer;
 
-/// Those between two of the `tried`, the one that is farthest from both. 0 when there is none.
+/// The middle of the widest gap between two `tried` commits, from `good` to `bad`. A skipped commit
+/// leaves a gap on either side. Returns 0 when all have been tried.
 std::size_t next_to_try(const std::set<std::size_t>& tried, std::size_t good, std::size_t bad) {
   std::size_t widest = 1;
   std::size_t next = 0;
@@ -93,7 +94,7 @@ class Bisector {
     return finding;
   }
 
-  /// `whole` is bad against good.
+  /// `whole` is the comparison of `last` against `first`.
   void search(const os::Commit& first, const os::Commit& last, const Row& whole) {
     const std::vector<os::Commit> line = line_between(first, last);
     const std::pair<std::size_t, std::size_t> ends{0, line.size() - 1};
@@ -126,7 +127,8 @@ class Bisector {
     if (bad == good + 1 && result_.commits.size() > 1) search_merge(line[good], line[bad]);
   }
 
-  /// The result holds all that the merge brought in, and stays so where a branch cannot be judged.
+  /// On entry, the result names every commit that the merge brought in. It keeps them all if a
+  /// merged branch cannot be judged.
   void search_merge(const os::Commit& parent, const os::Commit& merge) {
     bool is_certain = true;
     const os::Ancestry ancestry = os::ancestry_of(revisions_.repository(), {merge.hash});

@@ -14,7 +14,9 @@ constexpr double usual_budget_seconds = 20;
 /// For a second try at a commit that the first left open.
 constexpr double longer_budget = 3;
 
-/// Shares of the regression. An interval must exclude the one on the far side of a half.
+/// Shares of the regression. A commit is bad if its estimate is over a half and its interval is
+/// above a quarter. It is good if its estimate is at most a half and its interval is below three
+/// quarters.
 constexpr double little = 0.25;
 constexpr double half = 0.5;
 constexpr double most_of_it = 0.75;
@@ -83,7 +85,8 @@ Row CommitTester::reproduce(const os::Commit& good, const os::Commit& bad) {
           std::ranges::count(comparison.rows, Verdict::regressed, &Row::verdict) - 1;
       others > 0)
     sink_->note(fmt::format("following {}, which regressed most; {} more did", worst->id, others));
-  // Under an alias it has other names, and a command's results are not listed beforehand.
+  // Measure only that benchmark from now on, if it can be selected by id. It cannot be if aliases
+  // may rename it, or if it is a command's, whose results are not listed beforehand.
   const auto followed = std::ranges::find(head.measurements, worst->id, &Measurement::id);
   if (Aliases(*config_).is_empty() && followed != head.measurements.end() &&
       followed->executable.empty())
@@ -95,7 +98,7 @@ std::optional<Row> CommitTester::measure(double share, double budget_factor) {
   AbRequest request = request_;
   // A lucky placement would hide the regression from a step.
   request.placements = request.placements.value_or(1);
-  // Only a confirmation is shown in the end.
+  // Only the row from `confirm` is shown in the end, so only that one needs a profile.
   request.profiled = share == little ? Profiled::changes : Profiled::none;
   request.budget_seconds = budget_factor * request.budget_seconds.value_or(0);
   request.gate.metrics = {regression_.metric};

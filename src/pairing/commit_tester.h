@@ -13,30 +13,30 @@ class CommitTester {
  public:
   CommitTester(const Config& config, AbRequest request, Sink& sink);
 
-  /// The worst regression, which is followed from then on, or else the nearest to one. Throws when
-  /// either commit cannot be measured.
+  /// Returns the worst regression, which all later calls then look for. If nothing regressed,
+  /// returns the row that came nearest. Throws when either commit cannot be measured.
   Row reproduce(const os::Commit& good, const os::Commit& bad);
 
   enum class Answer { good, bad, unknown };
   struct Finding {
     Answer answer = Answer::unknown;
-    /// Whether it is close to none or to all of the regression.
+    /// Whether the commit has nearly none or nearly all of the regression.
     bool is_clear = false;
-    /// Why it is unknown, to follow "which".
+    /// Why the answer is unknown, worded to follow "skipping COMMIT, which".
     std::string obstacle;
     std::optional<Row> row;
   };
 
   /// Whether head has more than half of the regression, against base.
   Finding classify(const os::Commit& base, const os::Commit& head);
-  /// Nothing unless head is certainly worse, by a fair part of the regression.
+  /// Returns nothing unless head is certainly worse than base, by over a quarter of the regression.
   std::optional<Row> confirm(const os::Commit& base, const os::Commit& head);
 
   [[nodiscard]] std::size_t comparisons() const { return comparisons_; }
 
  private:
   void build(const os::Commit& base, const os::Commit& head);
-  /// The cause in short, and where all of it is kept.
+  /// Says briefly why the commit is skipped. For a failed build, it saves the log and names it.
   [[nodiscard]] std::string explain_failure(const os::Commit& commit, const Error& error,
                                             bool is_built) const;
   Comparison compare(const AbRequest& request, Run& head);

@@ -37,7 +37,8 @@ EarlierBuild::Difference EarlierBuild::compare(const Moved& moved, const Target&
                                  before.erase(unknown_input) + after.erase(unknown_input) > 0;
   if (before.empty() || after.empty()) return difference;
   for (const char* name : {settings_input, other_files_input}) {
-    // New code may well ask for other things, so that alone proves no change.
+    // New code may well read other settings and files. So a difference proves that an input changed
+    // only if the code is the same.
     if (before[name] != after[name])
       (code == Code::same ? difference.has_unpaired_change : difference.has_unknown_input) = true;
     before.erase(name);

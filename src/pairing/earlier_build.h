@@ -14,17 +14,18 @@ class EarlierBuild {
   struct Difference {
     /// Whether rounds can set the old side beside the new.
     bool can_pair = false;
-    /// Whether something has changed that they cannot show, or may have.
+    /// Whether something has changed that rounds cannot show, because the old version is not kept.
     bool has_unpaired_change = false;
     bool has_unknown_input = false;
     /// The inputs that differ.
     std::set<fs::path> files;
   };
 
-  /// Adds to `programs` and `inputs` what that benchmark needs.
+  /// Also adds the old files that the benchmark needs to `programs` and `inputs`.
   Difference compare(const Moved& moved, const Target& target);
 
-  /// The earlier content of today's executables and libraries, and of the files that they read.
+  /// For each of today's files that has changed, the cached copy of its earlier content. `programs`
+  /// has executables and libraries, and `inputs` the files that they read.
   std::map<fs::path, fs::path> programs;
   std::map<fs::path, fs::path> inputs;
 

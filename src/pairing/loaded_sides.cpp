@@ -7,7 +7,8 @@
 namespace benched {
 namespace {
 
-/// The build folder beside a restored program tells of today's build.
+/// Takes the compiler and flags of restored programs from their stored run, since the build folder
+/// beside them describes today's build.
 void recall_toolchains(Suite& suite, const RunHeader& run) {
   for (Target& target : suite.targets) {
     Executable& facts = target.facts;

@@ -15,8 +15,8 @@
 namespace benched {
 namespace {
 
-/// Without --budget: so much for each benchmark, but enough for a small suite on a busy machine,
-/// and for so many starts of a slow program.
+/// Without --budget, the budget is the largest of three: a time for each benchmark, a minimum for a
+/// small suite on a busy machine, and a number of starts of a slow program.
 constexpr double budget_seconds_each = 2;
 constexpr double least_budget_seconds = 20;
 constexpr double least_budget_starts = 80;
@@ -32,7 +32,8 @@ double budget_for(const AbRequest& request, const LoadedSides& loaded) {
       {budget_seconds_each * count, least_budget_seconds, least_budget_starts * startup});
 }
 
-/// The project's identity, as far as it is true of this side.
+/// Drops what `identity` says of the working tree but is not true of this side, and fills in the
+/// side's commit if it has one.
 void describe_source(Identity& identity, const Side& side, const Config& config) {
   if (side.is_working_tree) return;
   const bool is_checked_out = side.commit && side.commit->hash == identity.revision;
@@ -79,7 +80,8 @@ Run run_of(RunHeader header, const Sides& sides, PairSide which, const Suite& su
   return run;
 }
 
-/// A shard with nothing to judge passes, so each must see that the suite has something.
+/// Throws unless the whole suite has a benchmark to judge. A shard with nothing to judge passes, so
+/// without this check every shard could pass on nothing.
 void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const Policy& policy,
                         const RunReader& reader) {
   for (const MatchedBenchmark& match : matches) {
@@ -94,7 +96,8 @@ void require_gated_pair(const std::vector<MatchedBenchmark>& matches, const Poli
                     policy.is_gate() ? " that a threshold applies to" : "");
 }
 
-/// By head's name, so that a renamed benchmark keeps both its sides together.
+/// Drops the benchmarks of other shards. Head's name picks the shard, so that both sides of a
+/// renamed benchmark stay together.
 void keep_shard(std::vector<MatchedBenchmark>& matches, const Batch& batch, Sink& sink) {
   const std::size_t all = matches.size();
   std::erase_if(matches, [&](const MatchedBenchmark& match) {
@@ -139,7 +142,8 @@ void set_min_time(LoadedSides& loaded, const AbRequest& request) {
   }
 }
 
-/// Notes in `header` what a run says of its rounds. Returns how many benchmarks had them.
+/// Runs the rounds, and notes in `header` if they were a dry run. Returns how many benchmarks share
+/// the risk of a false alarm.
 std::size_t take_rounds(RoundRunner& runner, const AbRequest& request, LoadedSides& loaded,
                         const Policy& policy, const Deadline& deadline, RunHeader& header,
                         Sink& sink) {
@@ -158,7 +162,8 @@ std::size_t take_rounds(RoundRunner& runner, const AbRequest& request, LoadedSid
   return taken.benchmarks;
 }
 
-/// Runs of what has been measured so far, which name each other.
+/// Makes the two runs of a pair from what has been measured so far. Each names the other as its
+/// partner.
 PairedRuns runs_of(const RunHeader& header, Pair pair, const Sides& sides,
                    const LoadedSides& loaded, const Config& config) {
   PairedRuns runs{run_of(header, sides, PairSide::base, loaded.base, config),

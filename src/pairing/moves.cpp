@@ -34,7 +34,7 @@ std::vector<MovedName> find_moves(const Run& base, Run& head, const Run& shown,
     const auto wall = earlier[i] != nullptr && earlier[i]->ok() && after.ok()
                           ? move_of(*earlier[i], after, time_measure)
                           : std::nullopt;
-    // No noise can hide in a time that has not moved at all.
+    // A time that repeats exactly has no noise in which a change could hide.
     if (!wall || *wall == 0) continue;
     const double cpu = move_of(*earlier[i], after, clocks_of(after).back()).value_or(0);
     by_id[after.id] = {earlier[i],

@@ -11,7 +11,7 @@ namespace benched {
 struct Moved {
   const Measurement* before = nullptr;
   Measurement* after = nullptr;
-  /// That of its time, and that of whichever of its times moved more.
+  /// The move of its wall time, and the larger of the moves of its wall and CPU times.
   double wall_move = 0;
   double move = 0;
   Recheck recheck;
@@ -26,13 +26,14 @@ struct MovedName {
   [[nodiscard]] const Target* target() const { return match->newest().target; }
 };
 
-/// The times that say something of it. With manual timing, CPU time does not.
+/// The time measures worth comparing. With manual timing, CPU time is not one of them.
 Strings clocks_of(const Measurement& measurement);
 
 /// The times and rates of `id` among what was measured. None where it failed.
 Measures times_of(const NamedBenchmarks& named, const std::string& id);
 
-/// All that both runs timed, the largest move first. `shown` is `head` as `base` was read.
+/// The benchmarks that both runs timed, the largest move first. `shown` is `head` after the same
+/// aliases as `base`, so that their ids match.
 std::vector<MovedName> find_moves(const Run& base, Run& head, const Run& shown,
                                   std::vector<MatchedBenchmark>& matches);
 

@@ -1,7 +1,11 @@
 // Short turns cancel the most noise, since the machine hardly changes between two of them. But a
-// short turn can measure something else than a long run does: cold caches, or work that comes only
-// now and then. So the first rounds of a benchmark also have one much longer pass. If that keeps
-// telling another story, it becomes the turn, and is tested against a longer one again.
+// short turn can measure something other than a long run does: cold caches, or work that comes only
+// now and then.
+//
+// So the first rounds of a benchmark also have one pass that is at least ten times as long. If that
+// pass keeps giving another result than the turns, its length becomes that of the turns, and is
+// tested in the same way. This assumes that an effect of short turns shows in every round and in
+// one direction, as noise does not. One round that agrees therefore ends the test.
 #include "benched/pairing/pace.h"
 
 #include <algorithm>
@@ -14,13 +18,14 @@ namespace benched {
 namespace {
 
 constexpr double shortest_turn_seconds = 0.0001;
-/// Threads take a while to spread over the CPUs, and contend only once they have. So their turns
-/// and their rounds are this many times as long.
+/// Threads take a while to spread over the CPUs, and contend only once they have. So a threaded
+/// benchmark's turns and rounds are this many times as long.
 constexpr double threaded_factor = 10;
-/// A turn is at least this share of its set-up, and a process's turns that of its start.
+/// A turn lasts at least this share of its set-up. A process's turns together should last this
+/// share of the time that it takes to start.
 constexpr double share_of_overhead = 0.25;
 
-/// A round has this many turns, or fewer where they would take longer than that.
+/// A round has this many turns, or fewer if they would take longer than `usual_round_seconds`.
 constexpr double usual_turns = 5;
 constexpr double usual_round_seconds = 0.005;
 /// The other passes are the first call, a warm-up, the longer pass and the last.
@@ -30,8 +35,9 @@ constexpr auto most_turns = static_cast<double>(turns::most_passes - 4);
 constexpr double long_factor = 10;
 constexpr double shortest_long_seconds = 0.005;
 constexpr double longest_long_seconds = 0.5;
-/// It tells another story if its ratio or a side's time differs by so much. That is no accident
-/// once a set of rounds agree on the gap within a factor of two, or two sets on its direction.
+/// The longer pass disagrees with the turns if the sides' ratio, or one side's time, differs by
+/// more than this. The turns are too short after one set of such rounds if the gaps are within a
+/// factor of two of each other, and otherwise after two sets.
 constexpr double ratio_tolerance = 0.02;
 constexpr double time_tolerance = 0.3;
 
@@ -107,7 +113,8 @@ TurnPlan Pace::plan(const PaceSetting& setting) {
   plan.turns = (static_cast<std::size_t>(std::clamp(affordable, 1.0, most_turns)) - 1) | 1U;
   plan.iterations.insert(plan.iterations.end(), plan.turns, iterations_);
   if (long_iterations() > 0) plan.iterations.push_back(long_iterations());
-  // A further pass, whose time is given up, tells which counters are rates. Costly ones do without.
+  // An extra pass, whose time is replaced by `closing_seconds`, shows which counters are rates. A
+  // benchmark that can afford only one turn goes without it, if it can.
   plan.times_last_pass = plan.turns == 1 && !has_own_ending_;
   if (!plan.times_last_pass) plan.iterations.push_back(iterations_);
   return plan;
@@ -123,7 +130,8 @@ void Pace::finish_search(const turns::Slot& slot, const PaceSetting& setting) {
     last = std::min<std::size_t>(last, longest - side.passes.begin());
     setup_seconds_ = std::max(setup_seconds_, longest->setup_seconds);
   }
-  // The last pass has only its cost, so the one before it tells of a time that is made up.
+  // The last pass reports `closing_seconds` in place of its manual time. So take that time, which
+  // may be far above the real cost, from the pass before.
   iteration_seconds_ = std::max(times_of_pass(slot, last, is_manual_).cost, 1e-10);
   if (last > 1 && is_manual_)
     iteration_seconds_ =
@@ -185,7 +193,8 @@ Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
   if (!is_too_short(times_of_round(slot, plan, is_manual_), longer)) return Lesson::none;
   iterations_ = plan.iterations[next];
   iteration_seconds_ = longer.cost;
-  // Some times fall for as long as a pass lasts, so from here on only the ratio counts.
+  // Some benchmarks get faster for as long as a pass lasts, so their time would never settle. From
+  // here on, only the ratio is tested.
   doubts_ = {std::vector<double>(), std::nullopt};
   return Lesson::too_short;
 }

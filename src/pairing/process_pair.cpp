@@ -12,9 +12,9 @@
 namespace benched {
 namespace {
 
-/// A process's arguments and variables lie at the top of its stack, and so decide the alignment of
-/// all on it where addresses are not randomized. Both sides get the same length, and each round
-/// another.
+/// A process's arguments and variables lie at the top of its stack. Without address randomization,
+/// their length decides the alignment of everything on the stack. So both sides are padded to the
+/// same length, plus `extra`, which differs from round to round.
 void pad_stacks(std::vector<Job>& jobs, std::size_t extra) {
   const auto length_of = [](const Job& job) {
     // The program's path is there twice.
@@ -32,7 +32,8 @@ void pad_stacks(std::vector<Job>& jobs, std::size_t extra) {
   }
 }
 
-/// The library copies its own path to the heap, which moves all later blocks in the same way.
+/// Google Benchmark copies the program's path to the heap, so the path's length moves all later
+/// blocks. Extra slashes make the paths of both sides equally long.
 void pad_paths(std::vector<Job>& jobs, std::size_t extra) {
   std::size_t length = 0;
   for (const Job& job : jobs) length = std::max(length, job.process.arguments.front().size());
@@ -65,7 +66,7 @@ void ProcessPair::run_together(std::vector<Job> jobs, const std::vector<std::siz
   std::atomic<bool> has_one_died = false;
   for (std::size_t turn = 0; turn < jobs.size(); ++turn) {
     jobs[turn].read = [&, read = std::move(jobs[turn].read)](JobResult& own) {
-      // What the other side would go on to measure has no partner.
+      // If one side fails, stop the other: its further samples would have no partner.
       if (!own.outcome.succeeded()) has_one_died = true;
       // Reading may warn, and a sink is for one thread.
       const std::scoped_lock lock(reading);
@@ -98,7 +99,8 @@ std::optional<PairResult> ProcessPair::run(PairOrder order) {
   PairResult result;
   if (!order.plans.empty()) result.turns = std::make_unique<Turns>(order.plans, order.rules);
 
-  // Executors go by turn and not by side, so that nothing about one can favour a side.
+  // Executors are assigned by running order and not by side, so that a difference between them
+  // cannot favour a side.
   std::vector<Job> jobs;
   jobs.reserve(sides.size());
   for (const std::size_t side : sides)

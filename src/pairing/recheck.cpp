@@ -1,3 +1,7 @@
+// Two runs from different times differ by the machine's noise as well as by any real change. A
+// recheck tells the two apart while the programs can still be started. It assumes that a
+// benchmark's work depends only on the code and inputs that the runs recorded.
+//
 // What a benchmark gets depends on what has changed for it:
 //
 //     nothing                                        nothing, since any move is noise
@@ -18,12 +22,14 @@
 namespace benched {
 namespace {
 
-/// Where nothing is known to have changed, one repeat that comes back settles it. Else all count.
+/// If nothing is known to have changed, a benchmark is repeated up to `most_repeats` times, until
+/// one sample comes back to the earlier time. After a known change, it gets `usual_repeats`.
 constexpr std::size_t most_repeats = 20;
 constexpr std::size_t usual_repeats = 5;
 
-/// A benchmark that moved may take this long for the fewest rounds that can decide, since a gate
-/// would have no answer without them. A busy machine or a large suite needs that.
+/// The fewest rounds that can decide may take this long for the benchmarks that moved, even beyond
+/// the budget. A gate has no answer without them, and a busy machine or a large suite needs the
+/// time.
 constexpr double most_seconds_to_decide = 30;
 
 /// Drops notes and warnings, which were given for the run already or are about `ab`'s options.
@@ -41,7 +47,7 @@ class OnlyProgress final : public Sink {
   Sink* next_;
 };
 
-/// What its rounds say of its time, if it has enough for an interval.
+/// The move of the benchmark's time in its rounds. Nothing if they are too few for an interval.
 std::optional<double> paired_move(const Moved& moved) {
   const auto estimate =
       estimate_from_rounds(moved.recheck.base, moved.recheck.head, {}, 1, risks_of_row({}, {}, 1));
@@ -63,7 +69,8 @@ std::vector<Target> blank_targets(std::vector<Target> targets, const Run& run) {
   return targets;
 }
 
-/// Whether no sample of either time has come back to the earlier run's.
+/// Whether wall or CPU time moved, and all of its `samples` stay beyond the least move from the
+/// earlier run's time. `direction` says on which side; 0 means the side that it moved to.
 bool stays_away(const Moved& moved, const Measures& samples, double direction) {
   return std::ranges::any_of(clocks_of(*moved.after), [&](const std::string& clock) {
     const auto own = move_of(*moved.before, *moved.after, clock);
@@ -108,7 +115,8 @@ class Rechecker {
       differences_[&name] = earlier_.compare(name.benchmarks.front(), *name.target());
     give_old_inputs();
     try {
-      // Those that moved come first. But noise in either run can hide a change in any other.
+      // Benchmarks that moved come first. The others follow, since noise in either run can hide a
+      // change.
       for (const bool has_moved : {true, false}) pair_with_earlier_build(has_moved);
     } catch (const Error& error) {
       log_debug("the rounds end early: {}", error.what());
@@ -185,7 +193,7 @@ class Rechecker {
     const double seconds = deadline_.seconds_left();
     const Deadline limit(has_moved ? std::max(seconds, most_seconds_to_decide) : seconds);
     RoundRunner runner(matches_, {.deadline = limit}, copies, nullptr, sink_);
-    // Half of the time is kept for what may follow.
+    // Half of the time is kept for the benchmarks that did not move, and for repeats.
     const RoundRequest request{policy_for_rounds(*request_->config), RunReader(*request_->config),
                                1, seconds / 2, 0};
     keep_rounds(chosen, measure_in_rounds(runner, chosen, request, sink_));
@@ -213,7 +221,8 @@ class Rechecker {
     if (is_same(name) ||
         (name.largest_move() <= least_move() && std::ranges::none_of(name.benchmarks, is_doubtful)))
       return false;
-    // Where the old side is off its own earlier time too, what rounds cannot show may be the cause.
+    // If the old side is off its own earlier time too, the rounds do not explain the whole move. An
+    // input that they could not pair may be the cause.
     const auto is_unexplained = [](const Moved& one) {
       const std::optional<double> paired = paired_move(one);
       const double rest = one.wall_move - paired.value_or(0);
@@ -223,7 +232,7 @@ class Rechecker {
            std::ranges::any_of(name.benchmarks, is_unexplained);
   }
 
-  /// Round by round, so that the samples of each are spread over time.
+  /// Takes one sample of each benchmark in turn, so that the samples of each are spread over time.
   void repeat() {
     std::vector<std::pair<MovedName*, NamedBenchmarks>> open;
     for (MovedName& name : moves_) {
@@ -235,14 +244,14 @@ class Rechecker {
     const Deadline deadline(std::max(deadline_.seconds_left(), request_->seconds / 2));
     for (std::size_t round = 1; !open.empty(); ++round) {
       std::erase_if(open, [&](auto& entry) {
-        // The first may take longer, so that each gets one.
+        // The first round may overrun the deadline, so that each benchmark gets a repeat.
         return deadline.seconds_left() <= (round > 1 ? 0 : -request_->seconds) ||
                !repeat_once(*entry.first, entry.second, round, executor);
       });
     }
   }
 
-  /// Returns whether it needs another.
+  /// Returns whether the benchmark needs another repeat.
   bool repeat_once(MovedName& name, NamedBenchmarks& samples, std::size_t round,
                    Executor& executor) {
     sink_.progress({.current = "repeating " + name.match->newest().title()});

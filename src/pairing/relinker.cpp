@@ -1,3 +1,11 @@
+// An edit moves the code that follows it, and the new addresses alone can change a loop's speed. To
+// tell that from a real change, both sides are linked again with an object of padding before each
+// input. Each such layout is a *placement*. A real change shows in all placements, while the effect
+// of one lucky or unlucky layout averages out.
+//
+// This assumes that the build's link command still gives the code that was measured, and that the
+// linker lays out its inputs in the order given. `learn_link` checks both. Functions within one
+// object file keep their distances, so effects of those are not ruled out.
 #include "benched/pairing/relinker.h"
 
 #include "benched/os/binary.h"
@@ -13,7 +21,7 @@ bool is_source(const std::string& word) {
          contains(Strings{".c", ".cc", ".cpp", ".cxx", ".C"}, fs::path(word).extension().native());
 }
 
-/// Whether code comes from it, and it is no option's value.
+/// Whether the word names an object or a library to link, and is not the value of an option.
 bool is_input(const Strings& words, std::size_t at) {
   const std::string& word = words[at];
   const bool is_file = !word.starts_with('-') &&
@@ -24,8 +32,9 @@ bool is_input(const Strings& words, std::size_t at) {
          !(before.starts_with("-Wl,") && (before.ends_with("-rpath") || before.ends_with(',')));
 }
 
-/// A linker puts the functions of an ordering file or a profile before all padding, so the first
-/// function tells. The C library's start-up code may come earlier still, and does not matter.
+/// Whether the padding failed to move the first function. A linker puts functions from an ordering
+/// file or a profile before all padding, so it is enough to check the first. The C library's
+/// start-up code may come earlier still, and is skipped.
 bool has_unmoved_code(const fs::path& original, const fs::path& padded) {
   const auto moved = os::CodeFile(padded).layout();
   for (const auto& [place, name] : os::CodeFile(original).layout()) {
@@ -55,7 +64,7 @@ Relinker::Plan& Relinker::plan_of(const MatchedBenchmark& match) {
       if (!by_hash.at(1 - side).contains(hash)) plan.differing.push_back({side, file});
     }
   }
-  // Such as a script that starts the program, or a program that could not be copied.
+  // The target is a script that starts the program, say, or a program that could not be copied.
   if (by_hash[0].empty() || by_hash[1].empty()) {
     plan.differing.push_back({1, targets[1]->file});
     plan.obstacle = fmt::format("benched cannot tell which files {} runs", targets[1]->facts.name);
@@ -106,7 +115,8 @@ std::string Relinker::learn_link(const SideFile& own) {
   return {};
 }
 
-/// Once, for a command that compiles and links in one step.
+/// For a command that compiles and links in one step: compiles its sources once, and puts the
+/// objects in their place, so that each placement only has to link.
 void Relinker::compile_sources(LinkCommand& link) {
   Strings flags = link.words;
   std::erase_if(flags, is_source);

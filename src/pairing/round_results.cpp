@@ -24,7 +24,8 @@ Results results_of(const MatchedBenchmark& match, const PairResult& pair) {
   return results;
 }
 
-/// In a process that died, the first benchmark without a result is to blame for it.
+/// `is_blamed` says for each side whether an earlier benchmark had no result. If a process died,
+/// only the first benchmark without a result is to blame, and the later ones were not reached.
 Fate fate_of(const MatchedBenchmark& match, const PairResult& pair, const Results& results,
              std::array<bool, 2>& is_blamed) {
   std::size_t sides = 0;
@@ -58,7 +59,8 @@ Fate fate_of(const MatchedBenchmark& match, const PairResult& pair, const Result
   return is_reached ? Fate::measured : Fate::not_reached;
 }
 
-/// Whether a process failed before its first benchmark or after its last, so that none is to blame.
+/// Whether a process failed before its first benchmark or after its last, so that no benchmark is
+/// to blame.
 bool has_failed_as_a_whole(const PairOrder& order, const PairResult& result) {
   return std::ranges::any_of(std::array<std::size_t, 2>{0, 1}, [&](std::size_t side) {
     const JobResult& job = result.jobs.at(side);
@@ -69,7 +71,7 @@ bool has_failed_as_a_whole(const PairOrder& order, const PairResult& result) {
   });
 }
 
-/// Nothing where a side did not make the passes of the plan.
+/// The samples and iterations of each turn, up to the first turn that a side did not make.
 std::vector<SampledRound::Turn> turns_of(const PairResult& result, std::size_t slot_number) {
   const turns::Slot& slot = result.turns->slot(slot_number);
   std::vector<SampledRound::Turn> turns;
@@ -151,7 +153,7 @@ bool RoundRunner::take_turns(Member& member, const turns::Slot& slot, const Turn
   for (const std::size_t side : {0, 1}) {
     const turns::SideOfSlot& passes = slot.sides.at(side);
     if (passes.place < 0) continue;
-    // It is tried again, with passes that such a library can make.
+    // The library is too old for this plan. Try again with passes that it can make.
     if (passes.is_only_tenfold && !setting.is_only_tenfold && plan.searched_seconds == 0)
       return false;
     if (!has_followed(passes, plan, results.at(side).front())) {
@@ -180,7 +182,8 @@ bool RoundRunner::take_turns(Member& member, const turns::Slot& slot, const Turn
   return true;
 }
 
-/// From library 1.8 on, a flag can give both sides the iterations that the slower one found.
+/// From Google Benchmark 1.8 on, a flag can fix the iterations. The first plain round then only
+/// finds the slower side's number, which both sides use from there on.
 bool RoundRunner::take_plain(Member& member, const Group& group, const Results& results) {
   if (member.iterations > 0 || group.members.size() > 1 || member.match->rounds > 0) return true;
   std::int64_t iterations = INT64_MAX;
@@ -205,7 +208,7 @@ void RoundRunner::record(Member& member, const PairResult& result, const Results
     if (named == nullptr || !named->has_ok()) continue;
     const JobResult& job = result.jobs.at(side);
     const std::vector<Measurement>& own = results.at(side);
-    // In a process of several, what ended it came later.
+    // If a shared process failed, this benchmark's result still stands: the failure came later.
     const bool is_whole = job.outcome.succeeded() || job.scope == ProcessScope::shared;
     if (mark.is_placed && (!is_whole || std::ranges::none_of(own, &Measurement::ok))) {
       throw system_error("{} fails when it is relinked: {}", target->title_of(*named),

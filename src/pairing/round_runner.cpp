@@ -1,4 +1,12 @@
-// Which processes a round starts. round_results.cpp takes what came of them.
+// Decides which processes a round starts. round_results.cpp reads their results.
+//
+// A round's ratio is fair if both sides meet the same conditions, and the closer in time they run,
+// the more of the machine's noise cancels. So a benchmark starts in the most precise shape that its
+// program allows, and shares a process with others to save starts. If that fails, it moves to a
+// safer shape for good, and is tried again within the same round.
+//
+// The statistics assume that rounds are independent. So each round has new processes, new copies of
+// the programs, and a random first CPU.
 #include "benched/pairing/round_runner.h"
 
 #include <algorithm>
@@ -9,10 +17,10 @@
 namespace benched {
 namespace {
 
-/// For a program that is left to itself.
+/// The minimum time of a benchmark in a plain round, where Google Benchmark picks the iterations.
 constexpr double plain_seconds = 0.01;
 constexpr std::size_t most_samples_of_a_placement = 5;
-/// For some five hundred samples of each side.
+/// Long enough for about five hundred samples of each side.
 constexpr double sampled_round_seconds = 0.05;
 /// Each side may have this share of the memory that is free.
 constexpr double memory_share = 0.4;
@@ -42,7 +50,7 @@ RoundRunner::RoundRunner(std::vector<MatchedBenchmark>& matches, const RoundOpti
       cpus_(os::allowed_cpus()),
       memory_limit_bytes_(std::llround(memory_share * static_cast<double>(os::free_memory()))) {
   std::map<const Target*, bool> takes_turns;
-  // Those that both sides have come first, so that they say which programs belong together.
+  // Benchmarks that both sides have come first, since they show which two programs belong together.
   for (const std::size_t sides : {2, 1}) {
     for (MatchedBenchmark& match : matches) {
       if (match.versions().size() != sides) continue;
@@ -52,7 +60,7 @@ RoundRunner::RoundRunner(std::vector<MatchedBenchmark>& matches, const RoundOpti
           takes_turns[target] = target->harness->takes_turns(*target);
         if (target->startup.peak_memory_bytes > memory_limit_bytes_)
           member.shape = std::max(member.shape, Shape::apart);
-        // Nothing tells the passes of equal names apart.
+        // The passes of two benchmarks with the same name cannot be told apart.
         if (!takes_turns[target] || named->benchmarks.size() > 1) member.shape = Shape::plain;
         member.has_own_process |= options.measures_memory || target->is_isolation_chosen;
       }
@@ -81,7 +89,8 @@ bool RoundRunner::Group::admit(Member& member) {
   return fits;
 }
 
-/// Each may depend on those before it, so all that still work are run.
+/// For `isolation = "executable"`. A benchmark may depend on those before it, so all that still
+/// work are run, whether or not they need a sample.
 RoundRunner::Group RoundRunner::whole_of(const Program& program) {
   Group all;
   for (Member* member : program.members) {
@@ -102,7 +111,7 @@ std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
   std::vector<Group> lone;
   for (Member* member : program.members) {
     if (!member->is_pending) continue;
-    // Without turns, the two samples of a benchmark are closest in time in processes of its own.
+    // Without turns, a benchmark's two samples are closest in time if it has its own processes.
     if (member->has_own_process || (member->shape != Shape::turns && !target.starts_slowly())) {
       lone.push_back({member->shape, {member}});
     } else if (std::ranges::none_of(groups, [&](Group& group) {
@@ -138,7 +147,8 @@ void RoundRunner::order_plain(PairOrder& order, const Program& program, const Gr
   if (const std::int64_t known = group.members.front()->iterations;
       known > 0 && group.members.size() == 1)
     order.min_time = fmt::format("{}x", known);
-  // That takes the first call out of the sample. As a variable, releases before 1.6.2 ignore it.
+  // A warm-up keeps the first call out of the sample. It is set by a variable, which releases
+  // before 1.6.2 ignore, while they would reject the flag.
   if (std::ranges::none_of(group.members, [](const Member* one) { return one->pace.is_fixed(); }))
     order.variables["BENCHMARK_MIN_WARMUP_TIME"] = steered_min_time;
 }
@@ -150,7 +160,8 @@ PairOrder RoundRunner::order_for(const Program& program, const Group& group) con
   const PaceSetting setting = setting_for(program, group);
   for (Member* member : group.members) {
     TurnPlan plan = member->pace.plan(setting);
-    // In a search each pass depends on the other side's, and repetitions after the plan are timed.
+    // The sides must not overlap during a search, where each pass depends on the other side's. Nor
+    // may they overlap after a benchmark whose last passes are timed repetitions.
     const bool follows_repetitions =
         !order.plans.empty() && order.plans.back().turns == turns::most_passes;
     plan.starts_at_once = program.may_start_at_once && plan.first_turn > 0 &&
@@ -183,7 +194,7 @@ bool RoundRunner::run_group(Program& program, const Group& group) {
   const PairOrder order = order_for(program, group);
   const std::optional<PairResult> result = processes_.run(order);
   if (!result) return false;
-  // Each bears its own passes, and an equal share of all else.
+  // Each benchmark is charged for its own passes, and for an equal share of the remaining time.
   std::vector<double> own(group.members.size());
   double rest = stopwatch.seconds();
   for (std::size_t i = 0; i < order.plans.size(); ++i) {
@@ -236,8 +247,8 @@ bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> p
     members_.at(match).pace.settle();
     match->seconds += link_seconds / static_cast<double>(matches.size());
   }
-  // Processes differ too. So where they are cheaper than the link, the round is the median of
-  // several.
+  // Processes of one placement differ too. So while they cost less than the link did, take several
+  // samples, whose median counts as one round.
   std::size_t samples = 0;
   do {
     if (!measure(matches)) return false;
@@ -271,7 +282,7 @@ std::optional<std::string> RoundRunner::obstacle_to_placing(const MatchedBenchma
 bool RoundRunner::single_out(MatchedBenchmark& match) {
   Member& member = members_.at(&match);
   const Target& target = *match.newest().target;
-  // Its rounds so far may be thrown away, so there must be time for as many again.
+  // The benchmark's rounds so far may be thrown away, so there must be time to repeat them.
   if (target.facts.isolation == Isolation::executable || target.starts_slowly() ||
       options_.deadline.seconds_left() < clock_.seconds())
     return false;

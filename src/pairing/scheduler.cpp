@@ -1,6 +1,16 @@
-// Every benchmark is measured as built, set by set. One that seems to have changed is then measured
-// anew, in processes of its own and over placements, and only that counts. The intervals hold
-// whenever this stops, so nothing here can raise the rate of false alarms.
+// Spends the budget of time on the benchmarks whose answer is still open.
+//
+// Every benchmark is first measured as built, in sets of four rounds. After each set it is judged
+// by the gate's own rule, which gives it a `Need`. The next set goes to those whose need is urgent
+// enough for the budget that is left.
+//
+// A benchmark that seems to have changed may owe that to its neighbours in the process, or to the
+// layout of its code. So where possible it is measured anew, in processes of its own and over
+// placements, and then only the new rounds count.
+//
+// Looking at results to decide when to stop would normally add false alarms. Here it does not,
+// because the intervals of stats/shift.cpp hold after every set, and `risks_of_row` allows for a
+// second measurement.
 #include "benched/pairing/scheduler.h"
 
 #include <algorithm>
@@ -19,8 +29,9 @@ enum class Need {
   none,
   /// It passes, but its interval could be tighter. It gets only its own share of the budget.
   open,
-  /// It may yet turn out to be over its threshold, or faster by as much.
+  /// It may yet turn out slower than its threshold allows, or faster by more than the threshold.
   suspect,
+  /// The gate can neither pass nor fail it yet.
   undecided,
   /// It lacks the fewest rounds that can decide.
   owed
@@ -29,20 +40,21 @@ enum class Need {
 struct Entry {
   MatchedBenchmark* match;
   Need need = Need::owed;
-  /// Whether it has been found changed, and whether its rounds are over placements since.
+  /// Whether it seemed changed and is being measured anew, and whether that is over placements.
   bool is_confirming = false;
   bool is_placed = false;
-  /// Whether the gate had nothing against it as built, so that placements only name its change.
+  /// Whether it passed the gate as built. Placements then only decide what its change is called.
   bool passes_as_built = false;
   /// Whether it seems to be over its threshold.
   bool is_over = false;
-  /// The count at which its current set is whole.
+  /// How many rounds it will have at the end of the current set. 0 if it sits this set out.
   std::size_t goal = 0;
 
   [[nodiscard]] std::size_t rounds() const { return is_placed ? match->placements : match->rounds; }
 };
 
-/// Those that its time goes to: under a gate, the gated ones.
+/// The metrics that decide whether a benchmark needs more rounds. Under a gate, those are only the
+/// gated ones.
 std::vector<ComparedMetric> watched_metrics(const Measurement& base, const Measurement& head,
                                             const Policy& policy) {
   std::vector<ComparedMetric> watched;
@@ -59,8 +71,9 @@ std::vector<ComparedMetric> watched_metrics(const Measurement& base, const Measu
   return watched;
 }
 
-/// A row that may have moved and is still unclear after so many rounds has mostly been moved a
-/// little by its layout, which a few placements show sooner.
+/// A row that may have moved, but is still unclear after this many rounds, is treated as changed.
+/// The usual cause is a small effect of layout, which a few placements show sooner than more
+/// rounds.
 constexpr std::size_t most_unclear_rounds = 16 * stats::set_size;
 
 bool may_have_moved(const Estimate& estimate, const ComparedMetric& compared) {
@@ -80,7 +93,8 @@ Need need_of(const Estimate& estimate, const ComparedMetric& compared, const Pol
       decide(estimate, compared).verdict == Verdict::inconclusive)
     return Need::undecided;
   const bool is_certain = is_change(verdict_of(estimate, compared));
-  // A change this near to the threshold could take for ever, and either answer is fair.
+  // Stop once the interval is this narrow. If it still holds the threshold, deciding could take for
+  // ever, and either answer is fair.
   if (std::max(worse.high - worse.change, worse.change - worse.low) <=
       std::min(threshold / 4, compared.verdict_allowance()))
     return Need::none;
@@ -137,7 +151,8 @@ class Scheduler {
     return some;
   }
 
-  /// It takes fewer rounds to pass than to fail, since the risks differ.
+  /// Whether the entry lacks the fewest rounds for that `risk`. Passing takes fewer rounds than
+  /// failing, since it is allowed a larger risk.
   [[nodiscard]] bool is_owed(const Entry& entry, const Estimate& estimate,
                              const ComparedMetric& compared, double risk) const {
     const Statistic statistic = request_->policy.is_gate() && estimate.evidence != Evidence::exact
@@ -160,7 +175,8 @@ class Scheduler {
       for (const ComparedMetric& compared : watched_metrics(base, head, policy)) {
         const Estimate estimate = estimate_of_pair(compared, risks);
         const Need need = need_of(estimate, compared, policy);
-        // A small but clear change is made sure of too, since a tighter gate may judge it later.
+        // A small but clear change gets the rounds to fail too, since a tighter gate may judge it
+        // later.
         const bool is_quiet = need == Need::none && std::abs(estimate.change) <= estimate.margin();
         const double risk = is_quiet ? risks.bound : risks.alarm;
         entry.need =
@@ -184,7 +200,8 @@ class Scheduler {
     }
   }
 
-  /// Where a program starts slowly, a round as built would cost as much again as the placed one.
+  /// If a program that starts slowly is being relinked, its other open benchmarks join those
+  /// rounds. Measuring them as built would need a second start in every round.
   void share_placements() {
     std::set<const Target*> placed;
     for (const Entry& entry : entries_) {
@@ -200,7 +217,8 @@ class Scheduler {
     }
   }
 
-  /// Its neighbours in the process may have caused the change, or else the linker.
+  /// Measures a benchmark anew, since its neighbours in the process or the layout of its code may
+  /// have caused its change.
   void confirm(Entry& entry, bool wants_placements) {
     entry.is_confirming = true;
     entry.passes_as_built = entry.need < Need::undecided && !entry.is_over && !request_->placements;
@@ -237,7 +255,7 @@ class Scheduler {
   /// Sets the goals of the next set. Returns whether any benchmark has one.
   bool choose() {
     Need least = Need::open;
-    // The second half of the budget is for those that the gate is waiting for.
+    // The second half of the budget is for benchmarks that could still change the gate's answer.
     if (source_->seconds() > request_->budget_seconds / 2) {
       const bool is_any_undecided = std::ranges::count(entries_, Need::undecided, &Entry::need) > 0;
       least = is_any_undecided ? Need::undecided : Need::suspect;
@@ -282,7 +300,8 @@ class Scheduler {
     return true;
   }
 
-  /// An open benchmark is taken to need as many rounds again as it has had, or a whole set.
+  /// To estimate the time left, an open benchmark is assumed to need as long again as it has had,
+  /// and at least one set.
   void show_progress() const {
     std::size_t settled = 0;
     double owed = 0;

@@ -47,7 +47,8 @@ std::multiset<std::string> code_of(const std::vector<Target>& targets) {
   return hashes;
 }
 
-/// What an interpreter or a script goes on to run is not seen.
+/// False for a script, or a command from outside the side's tree, since what such a program goes on
+/// to run is not seen.
 bool is_all_its_code(const Target& target, const Side& side) {
   return !target.is_command ||
          (os::is_within(target.file, side.tree) && os::Binary::open(target.file));
@@ -66,9 +67,10 @@ void inspect_binaries(const Sides& sides, const fs::path& working_tree, std::vec
       if (target.file.empty()) continue;
       record_files(target, {own.tree}, launcher);
       for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
-        // Two variants may well share a tree, and what they do not build differently.
+        // Two variants may share a tree, and with it the libraries that they build alike.
         if (!own.variant) check_library(library, own.tree, other.tree, name, sink);
-        // The user's own build of the working tree is head's code as much as the snapshot's is.
+        // If the other side is a snapshot of the working tree, a library from the user's own build
+        // of that tree has the other side's code too.
         if (other.is_working_tree && !own.built && !own.is_working_tree && !own.restored &&
             CMakeTree::folder_above(library)) {
           check_library(library, own.tree, working_tree, name, sink);

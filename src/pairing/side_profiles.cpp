@@ -11,7 +11,7 @@ namespace benched {
 namespace {
 
 constexpr std::size_t most_profiled_changes = 10;
-/// With fewer in a round, no budget would be enough.
+/// If the first round has fewer samples than this, no budget would give a useful profile.
 constexpr std::size_t fewest_samples = 3;
 
 /// The sampled rounds of one benchmark.
@@ -37,7 +37,8 @@ struct Sampling {
     if (obstacle.empty()) rounds.push_back(std::move(turns));
   }
 
-  /// Rounds differ more than the turns of one do. So turns serve only where rounds are too few.
+  /// The profiles whose disagreement is taken as noise: one for each round. The turns of one round
+  /// agree better than rounds do, so they are used only if there are too few rounds.
   [[nodiscard]] std::vector<ProfilePair> stretches() const {
     std::vector<ProfilePair> all;
     for (const std::vector<ProfilePair>& turns : rounds) {
@@ -84,8 +85,9 @@ Samplings sample_in_rounds(RoundRunner& runner, const ProfileRequest& request, S
   return all;
 }
 
-/// The sampler's interruptions stretch all times alike, by some ten percent. The rounds without it
-/// tell by how much, unless what they time is something else, such as a manual time.
+/// The sampler's interruptions stretch all times by about a tenth, so scale them to the times of
+/// the unsampled rounds. An implausible factor means that those rounds timed something else, such
+/// as a manual time, and then nothing is scaled.
 void correct_for_sampling(std::vector<ProfilePair>& stretches, const MatchedBenchmark& match) {
   constexpr double most_stretched = 1.4;
   double timed = 0;

@@ -10,8 +10,9 @@
 namespace benched {
 namespace {
 
-/// Wherever the text names one of the checkouts. A word that starts so is always moved. In a script
-/// or an option, what the copy lacks is taken to be data that git ignores.
+/// Replaces each path into one of the user's checkouts with the same path in `copy`. A path at the
+/// start of the text is always replaced. One further in, as in a script or an option, stays if the
+/// copy lacks the file, which is then taken to be data that git ignores.
 std::string with_copied_paths(std::string text, const BuiltCheckout& copy) {
   constexpr std::string_view separators = " \t\n'\"=:;,|&()<>";
   for (std::size_t at = 0; (at = text.find('/', at)) != std::string::npos; ++at) {
@@ -68,7 +69,8 @@ std::optional<fs::path> program_in_build(const CommandConfig& command, const fs:
   return std::nullopt;
 }
 
-/// An executable side is the program of a command that was given with it, or that has its name.
+/// Makes a side that is one executable the program of each command. Commands from the config are
+/// left out unless their program has the same file name.
 void run_with_executable(SuiteRequest& request, const fs::path& executable, bool are_given,
                          Sink& sink) {
   std::erase_if(request.commands, [&](const CommandConfig& command) {
@@ -84,7 +86,8 @@ void run_with_executable(SuiteRequest& request, const fs::path& executable, bool
     request.has_only_commands = true;
 }
 
-/// A script would be today's on both sides, and its row would pass whatever was changed.
+/// Points the commands at the pinned programs, and leaves out those that have none. A script would
+/// be today's on both sides, so its row would pass whatever was changed.
 void run_restored(std::vector<CommandConfig>& commands, const RestoredBuild& restored, Sink& sink) {
   std::erase_if(commands, [&](CommandConfig& command) {
     const fs::path program =
@@ -102,7 +105,8 @@ void run_restored(std::vector<CommandConfig>& commands, const RestoredBuild& res
   });
 }
 
-/// No search takes a Catch2 executable, so a build folder's go by the names that the config has.
+/// The search of a folder skips Catch2 executables. So add those whose file names are among the
+/// config's benchmark paths.
 void add_named_catch2(std::vector<fs::path>& paths, const Config& config) {
   const auto is_named = [&](const std::string& name) {
     return std::ranges::count(config.benchmark_paths, fs::path(name), &fs::path::filename) > 0;

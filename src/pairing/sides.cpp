@@ -56,7 +56,7 @@ Side resolve(const std::string& text, Revisions& revisions, bool may_fetch) {
   const fs::path path = fs::absolute(text).lexically_normal();
   const fs::path real = os::real_path(path);
   fs::path folder = os::is_folder(real) ? real : real.parent_path();
-  // An installed tree has its libraries beside bin/, and the system's are nobody's own.
+  // An installed tree has its libraries beside bin/. The system's bin folders are no such tree.
   const bool is_installed =
       folder.filename() == "bin" &&
       !contains(Strings{"/bin", "/usr/bin", "/usr/local/bin"}, folder.native());

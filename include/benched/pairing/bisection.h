@@ -8,16 +8,17 @@ namespace benched {
 struct Bisection {
   os::Commit good;
   os::Commit bad;
-  /// Bad against good: the benchmark that was followed, or else the nearest to a regression.
+  /// The bad commit against the good one, for the benchmark that was followed. If none regressed,
+  /// for the one that came nearest.
   Row overall;
-  /// One culprit, several candidates (oldest first), or none where it did not reproduce.
+  /// One culprit, several candidates (oldest first), or none if the regression did not reproduce.
   std::vector<os::Commit> commits;
-  /// Across those commits.
+  /// The change that `commits` bring together.
   std::optional<Row> effect;
-  /// Why there are several.
+  /// Why `commits` could not be narrowed down to one.
   std::string obstacle;
   std::vector<os::Commit> skipped;
-  /// For each of those, by its hash: "does not build: ...".
+  /// Why each commit was skipped, by its hash: "does not build: ...".
   std::map<std::string, std::string> skip_reasons;
   std::size_t comparisons = 0;
   /// The commit that `effect` is measured from.

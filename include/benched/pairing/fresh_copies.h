@@ -8,8 +8,9 @@
 #include "benched/os/libraries.h"
 #include "benched/pairing/sides.h"
 
-/// Has each round run new copies of the programs and of the project's libraries. Where a
-/// file's pages lie in memory can change a time by several percent, and stays as long as the file.
+/// Makes each round run new copies of the programs and of the project's libraries. Where a file's
+/// pages lie in memory can change a time by several percent, and they stay there as long as the
+/// file exists. With new copies, that bias becomes noise between rounds.
 namespace benched {
 
 class FreshCopies {
@@ -18,13 +19,14 @@ class FreshCopies {
   FreshCopies(const Side& side, fs::path spare_folder, os::Launcher& launcher, Sink& sink)
       : side_(&side), spare_folder_(std::move(spare_folder)), launcher_(&launcher), sink_(&sink) {}
 
-  /// Its executable and then the project's libraries. None where it is no program of its side.
+  /// The target's executable, and then the project's libraries that it loads. Empty if they cannot
+  /// be copied, as for a script or a program of the system.
   const std::vector<fs::path>& files_of(const Target& target);
-  /// From now on, these are copied in place of the files that they are listed under.
+  /// From now on, the copy of each key is made from the file that the key maps to.
   void substitute(std::map<fs::path, fs::path> others);
   /// The next process of each program gets new copies.
   void renew() { filled_is_fresh_ = false; }
-  /// Has the process use the copies.
+  /// Changes `process` so that it starts and loads the copies.
   void redirect(const Target& target, os::Process& process);
 
  private:
@@ -46,7 +48,7 @@ class FreshCopies {
   Sink* sink_;
   std::map<const Target*, Copy> copies_;
   std::map<fs::path, fs::path> substitutes_;
-  /// Only one has its files at a time.
+  /// To save space, only this one of the copies has its files on disk.
   const Copy* filled_ = nullptr;
   bool filled_is_fresh_ = false;
 };

@@ -9,10 +9,11 @@
 /// Lists the benchmarks of two built sides, and matches them.
 namespace benched {
 
-/// Plugins get `after_benchmark` at `finish`, or else when this goes.
+/// Lists the benchmarks of two built sides, and matches them. Plugins get `after_benchmark` at
+/// `finish`, or else from the destructor.
 class LoadedSides {
  public:
-  /// The sides must outlast it.
+  /// `sides` must outlive this object.
   LoadedSides(const Config& config, const SuiteRequest& request, const Sides& sides,
               os::Launcher& launcher, Plugins& plugins, Sink& sink);
   void finish();
@@ -20,7 +21,7 @@ class LoadedSides {
   Suite base;
   Suite head;
   RunReader reader;
-  /// They point into the suites.
+  /// These point into `base` and `head`.
   std::vector<MatchedBenchmark> matches;
 
  private:

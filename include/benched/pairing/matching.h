@@ -10,19 +10,19 @@ namespace benched {
 struct MatchedBenchmark {
   /// Base, then head.
   std::array<ListedBenchmark, 2> sides;
-  /// How many it has had: as built, and over placements.
+  /// How many rounds it has had as built, and how many placements.
   std::size_t rounds = 0;
   std::size_t placements = 0;
-  /// What they took, with its share of the processes' start.
+  /// What those rounds took, with its share of the time to start the processes.
   double seconds = 0;
-  /// Whether its turns may yet prove too short, and its rounds so far with them.
+  /// Whether its turns may yet prove too short, which would discard its rounds so far.
   bool is_in_doubt = false;
 
-  /// Head's, or else base's.
+  /// Head's version, or base's if head lacks the benchmark.
   [[nodiscard]] const ListedBenchmark& newest() const {
     return sides.at(sides[1].named != nullptr ? 1 : 0);
   }
-  /// Those of the sides that have it.
+  /// The versions that exist: base's, head's or both.
   [[nodiscard]] std::vector<ListedBenchmark> versions() const;
   /// Whether both sides have it, and it has succeeded on both so far.
   [[nodiscard]] bool is_ok() const;
@@ -30,7 +30,7 @@ struct MatchedBenchmark {
   /// Base's and head's measurements so far, as the gate will read and match them.
   [[nodiscard]] std::vector<std::array<Measurement, 2>> ok_pairs(const RunReader& reader) const;
 
-  /// Each takes those samples off both sides. Counts stay.
+  /// These drop the samples of both sides, as built or over placements. Counts stay.
   void forget_rounds();
   void forget_placements();
 };

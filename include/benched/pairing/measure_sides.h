@@ -25,7 +25,8 @@ struct AbRequest {
   std::optional<Batch> batch;
   /// From --count or --no-count.
   std::optional<bool> counts;
-  /// For every benchmark, or 0 for none. Without a number, changes get as many as they need.
+  /// How many placements every benchmark gets; 0 turns them off. If unset, only changed benchmarks
+  /// are relinked, as often as they need.
   std::optional<std::size_t> placements;
   Profiled profiled = Profiled::changes;
 };
@@ -39,8 +40,8 @@ struct PairedRuns {
 /// Throws for a mistake in a threshold or an alias, so that it is known before anything is built.
 void check_settings(const Config& config, const AbRequest& request);
 
-/// Measures sides that are ready, in place of the request's. The runs hold the gate's settings, so
-/// that they alone determine the verdicts.
+/// Measures `sides`, which are already built, so `request.sides` is not used. The runs hold the
+/// gate's settings, so the verdicts can be repeated from them alone.
 PairedRuns measure_sides(const Config& config, const AbRequest& request, const Sides& sides,
                          os::Launcher& launcher, Plugins& plugins, Sink& sink);
 

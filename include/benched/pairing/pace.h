@@ -12,7 +12,8 @@ struct PaceSetting {
   double least_turn_seconds = 0;
   /// Each benchmark's share of the time that the program takes to start.
   double startup_seconds = 0;
-  /// Before 1.5.3, each pass has ten times the iterations of the last. Turns are then repetitions.
+  /// Before 1.5.3, Google Benchmark can only be led to ten times the iterations of the last pass.
+  /// Further turns of equal length are then had by asking it for repetitions.
   bool is_only_tenfold = false;
   /// What a side's turns should take together, if more than usual.
   double least_round_seconds = 0;
@@ -30,7 +31,7 @@ class Pace {
   enum class Lesson {
     /// The round is a sample.
     none,
-    /// It only found the iterations.
+    /// The round only searched for the number of iterations, and gives no sample.
     searched,
     /// Turns have to be longer, so all rounds so far are worthless.
     too_short
@@ -39,7 +40,7 @@ class Pace {
 
   /// Stops comparing the turns with a longer one, so that they keep their length.
   void settle() { doubts_ = {}; }
-  /// Whether every longer pass so far has told another story than the turns.
+  /// Whether every longer pass so far has disagreed with the turns, which may then be too short.
   [[nodiscard]] bool is_in_doubt() const;
   [[nodiscard]] bool is_manual() const { return is_manual_; }
   /// Whether its code or its flags say how many iterations a pass has.
@@ -48,7 +49,7 @@ class Pace {
  private:
   [[nodiscard]] double scale() const;
   [[nodiscard]] double turn_seconds() const;
-  /// Those of the pass that tests the turns' length. 0 where none is due.
+  /// The iterations of the longer pass that tests the turns' length. 0 if no test is due.
   [[nodiscard]] std::int64_t long_iterations() const;
   void finish_search(const turns::Slot& slot, const PaceSetting& setting);
   bool is_too_short(const PassTimes& turn, const PassTimes& longer);
@@ -65,8 +66,9 @@ class Pace {
   double setup_seconds_ = 0;
   bool has_helpers_ = false;
   bool starts_helpers_ = false;
-  /// For the ratio and for the time: how far each longer pass was from its turns. Nothing once one
-  /// has agreed with them, or differed in the other direction.
+  /// How far each longer pass was from the turns of its round: first in the ratio of the sides,
+  /// then in the time of an iteration. An entry is reset for good once a pass has agreed with the
+  /// turns, or has differed in the other direction.
   using Doubts = std::array<std::optional<std::vector<double>>, 2>;
   Doubts doubts_{std::vector<double>(), std::vector<double>()};
 };

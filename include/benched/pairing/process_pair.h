@@ -15,10 +15,10 @@ struct PairOrder {
   std::array<const Target*, 2> targets{};
   std::array<Strings, 2> raw_names;
   std::string min_time;
-  /// Go after all other arguments.
+  /// These are added after all other arguments.
   Strings arguments;
   os::Variables variables;
-  /// Without plans, the programs are left to themselves, one after the other.
+  /// Without plans, nothing steers the programs, and they run one after the other.
   std::vector<TurnPlan> plans;
   TurnRules rules;
   std::optional<std::size_t> placement;

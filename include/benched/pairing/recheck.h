@@ -15,12 +15,12 @@ struct RecheckRequest {
   /// Where the run's programs were built.
   fs::path tree;
   double seconds = 0;
-  /// The ids of those that a gate would not pass, though they may hardly have moved.
+  /// The ids of benchmarks that a gate would not pass, though they may hardly have moved.
   std::set<std::string> doubtful;
 };
 
-/// Adds a recheck to those of head's measurements that need one and have none against `base`.
-/// `shown` is head as `base` was read.
+/// Adds a recheck to each measurement of `head` that needs one and has none against `base` yet.
+/// `shown` is `head` after the same aliases as `base`, so that their ids match.
 void recheck(const RecheckRequest& request, const Run& base, Run& head, const Run& shown,
              const Suite& suite, Sink& sink);
 

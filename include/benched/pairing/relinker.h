@@ -12,16 +12,18 @@ namespace benched {
 
 class Relinker {
  public:
-  /// Base's, then head's. They must outlast it.
+  /// `copies` has base's and then head's. All arguments must outlive the relinker.
   Relinker(const Sides& sides, std::array<FreshCopies, 2>& copies, Sink& sink);
 
-  /// Whether the two sides run files that differ. Equal ones have equal placements.
+  /// Whether the two sides run files that differ. Equal files have the same layout, and need no
+  /// placements.
   bool differ(const MatchedBenchmark& match) { return !plan_of(match).differing.empty(); }
-  /// Why those files cannot be linked anew, if so. It links each once, to see that the same code
-  /// comes out.
+  /// Why the files that differ cannot be relinked, or empty if they can. The first call links each
+  /// of them, to check that the same code comes out.
   const std::string& obstacle(const MatchedBenchmark& match);
-  /// Makes a placement of each side for these, which the copies are made from until the next.
-  /// Placements whose numbers run through a set put all code at each offset of a cache line.
+  /// Relinks both sides of `matches` with new padding, and has the fresh copies made from the
+  /// results until the next call. `number` picks the offset in a cache line, so that a set of four
+  /// placements covers all four offsets.
   void place(const Matches& matches, std::size_t number);
   /// From now on, the copies are of the files as they were built.
   void restore();
@@ -37,7 +39,7 @@ class Relinker {
   };
 
   Plan& plan_of(const MatchedBenchmark& match);
-  /// Returns why it cannot be linked.
+  /// Finds and tests the file's link command. Returns why it cannot be used, or empty if it can.
   std::string learn_link(const SideFile& own);
   void compile_sources(LinkCommand& link);
   [[nodiscard]] Strings with_padding(const LinkCommand& link, const fs::path& file,
@@ -49,13 +51,13 @@ class Relinker {
   std::array<FreshCopies, 2>* copies_;
   Sink* sink_;
   os::TemporaryFolder scratch_;
-  /// The sides link at once.
+  /// One for each side, since both link at the same time.
   std::array<os::Launcher, 2> launchers_;
   std::map<std::array<const Target*, 2>, Plan> plans_;
   std::map<fs::path, LinkCommand> links_;
   std::size_t objects_ = 0;
   std::mt19937 random_{std::random_device()()};
-  /// Of the current placement.
+  /// Decides the padding of the current placement.
   std::mt19937::result_type seed_ = 0;
 };
 

@@ -10,27 +10,28 @@
 namespace benched {
 
 struct RoundOptions {
-  /// Whether `peak_memory` is wanted, which takes a process for each benchmark.
+  /// Whether `peak_memory` is wanted, which needs a separate process for each benchmark.
   bool measures_memory = false;
   Deadline deadline;
 };
 
 /// What a round with the sampler saw of one benchmark.
 struct SampledRound {
-  /// On each side. A command's whole run is one turn, of one iteration.
+  /// Each array has base's and head's. A command's whole run is one turn, of one iteration.
   struct Turn {
     std::array<std::vector<Sample>, 2> samples;
     std::array<double, 2> iterations{1, 1};
   };
   std::vector<Turn> turns;
-  /// Why there are none.
+  /// Why `turns` is empty.
   std::string obstacle;
 };
 using SampledRounds = std::map<const MatchedBenchmark*, SampledRound>;
 
 class RoundRunner final : public RoundSource {
  public:
-  /// Without a relinker, nothing can be placed. All must outlast it.
+  /// With a null `relinker`, there are no placements. All arguments but `options` must outlive the
+  /// runner.
   RoundRunner(std::vector<MatchedBenchmark>& matches, const RoundOptions& options,
               std::array<FreshCopies, 2>& copies, Relinker* relinker, Sink& sink);
 
@@ -40,12 +41,12 @@ class RoundRunner final : public RoundSource {
   [[nodiscard]] double seconds() const override { return clock_.seconds(); }
   [[nodiscard]] bool saw_dry_run() const { return saw_dry_run_; }
 
-  /// After all other rounds. Sampling slows a program down, so nothing of it is recorded. Nothing
-  /// when it was interrupted or out of time.
+  /// Call this only after all other rounds. Sampling slows a program down, so the round's times are
+  /// not recorded. Returns nothing when interrupted or out of time.
   std::optional<SampledRounds> run_sampled_round(const Matches& matches);
 
  private:
-  /// From the sharpest to the safest. A benchmark that fails in one gets the next.
+  /// From the most precise to the safest. A benchmark that fails in one shape gets a later one.
   enum class Shape {
     /// Both processes live at once, and take turns.
     turns,
@@ -55,6 +56,7 @@ class RoundRunner final : public RoundSource {
     plain
   };
 
+  /// One benchmark, and how it is run.
   struct Member {
     MatchedBenchmark* match;
     Pace pace;
@@ -63,7 +65,7 @@ class RoundRunner final : public RoundSource {
     bool has_had_company = false;
     /// Whether the current round still lacks its sample.
     bool is_pending = false;
-    /// For a plain round, once they are known.
+    /// The iterations that both sides run in a plain round. 0 until they are known.
     std::int64_t iterations = 0;
   };
 
@@ -82,12 +84,13 @@ class RoundRunner final : public RoundSource {
     [[nodiscard]] double startup_seconds() const;
   };
 
-  /// The benchmarks of one process on each side, in the order in which those run them.
+  /// Benchmarks that share one process on each side, in the order in which they run.
   struct Group {
     Shape shape = Shape::turns;
     std::vector<Member*> members;
 
-    /// Returns false where the two sides would run it at different places.
+    /// Adds `member`, unless the two sides would run it in a different order relative to the
+    /// others.
     bool admit(Member& member);
   };
 
@@ -97,7 +100,8 @@ class RoundRunner final : public RoundSource {
   [[nodiscard]] PaceSetting setting_for(const Program& program, const Group& group) const;
   [[nodiscard]] PairOrder order_for(const Program& program, const Group& group) const;
   void order_plain(PairOrder& order, const Program& program, const Group& group) const;
-  /// Runs processes until each has a sample, or has failed.
+  /// Runs processes until each benchmark has a sample or has failed. Returns false when interrupted
+  /// or out of time.
   bool measure(const Matches& matches);
   bool run_group(Program& program, const Group& group);
   void take_results(Program& program, const Group& group, const PairOrder& order,
@@ -122,9 +126,9 @@ class RoundRunner final : public RoundSource {
   std::vector<int> cpus_;
   std::int64_t memory_limit_bytes_;
   std::mt19937 random_{std::random_device()()};
-  /// Of the current round.
+  /// The placement of the current round, or nothing for a round as built.
   std::optional<std::size_t> placement_;
-  /// Only while that is a sampled one.
+  /// Set only during a sampled round.
   std::optional<SampledRounds> sampled_;
   bool saw_dry_run_ = false;
 };

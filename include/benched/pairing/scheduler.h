@@ -16,16 +16,17 @@ class RoundSource {
   RoundSource& operator=(const RoundSource&) = delete;
   virtual ~RoundSource() = default;
 
-  /// Gives each a sample on each side, or a failure. With `placement`, the sides are linked anew,
-  /// and a failure is thrown. Returns false when it was interrupted or out of time.
+  /// Gives each benchmark a sample on each side, or marks it as failed. With `placement`, the sides
+  /// are relinked first, and a failure is thrown instead. Returns false when interrupted or out of
+  /// time.
   virtual bool run_round(const Matches& matches, std::optional<std::size_t> placement) = 0;
-  /// Nothing where both sides run the same files, which then need no placements. Else why they
-  /// cannot be linked anew, or an empty text.
+  /// Why the sides cannot be relinked, or an empty text if they can. Nothing if no placements are
+  /// needed, as when both sides run the same files.
   virtual std::optional<std::string> obstacle_to_placing(const MatchedBenchmark& match) = 0;
-  /// Keeps other benchmarks out of its processes from now on, where that is affordable. Returns
-  /// whether that is a change.
+  /// Gives the benchmark processes of its own from now on, if that is affordable. Returns true if
+  /// it had shared them until now.
   virtual bool single_out(MatchedBenchmark& match) = 0;
-  /// Since it was made.
+  /// The time since this source was made.
   [[nodiscard]] virtual double seconds() const = 0;
 };
 
@@ -33,18 +34,21 @@ struct RoundRequest {
   /// How the rounds will be judged.
   Policy policy;
   RunReader reader;
-  /// Each of them has an equal part of the allowance for false alarms.
+  /// Each shard has an equal part of the risk of a false alarm.
   std::size_t shards = 1;
   /// For all benchmarks together. Only the fewest rounds that can decide go beyond it.
   double budget_seconds = 0;
-  /// For every benchmark, or 0 for none. Without a number, changes get as many as they need.
+  /// How many placements every benchmark gets; 0 turns them off. If unset, only changed benchmarks
+  /// are relinked, as often as they need.
   std::optional<std::size_t> placements;
 };
 
 struct RoundsTaken {
-  /// How many benchmarks shared the allowance, times the number of shards.
+  /// How many benchmarks share the risk of a false alarm: those measured here, times the number of
+  /// shards.
   std::size_t benchmarks = 0;
-  /// The fewest rounds with which each can fail, and whether all got them.
+  /// The fewest rounds with which a benchmark can fail the gate, and whether every benchmark got
+  /// the rounds that it needs at least.
   std::size_t fewest = 0;
   bool are_enough = true;
 };

@@ -9,15 +9,15 @@
 /// Profiles benchmarks on both sides, to say where a change is.
 namespace benched {
 
-/// For each benchmark. In `explain`, this share of it goes into sampled rounds, and the rest into
-/// those that tell whether the time has changed at all.
+/// The default time for profiling one benchmark. `explain` spends `sampled_share` of it on sampled
+/// rounds, and the rest on plain timing, to tell whether the time has changed at all.
 inline constexpr double usual_sampling_seconds = 2;
 inline constexpr double sampled_share = 0.75;
 
 struct ProfileRequest {
-  /// They must have had a round.
+  /// The benchmarks to sample. Each must already have had a round.
   Matches timed;
-  /// Only where Valgrind is installed.
+  /// The benchmarks to profile under Callgrind, if Valgrind is installed.
   Matches counted;
   /// For each benchmark.
   double sampling_seconds = 0;

@@ -9,7 +9,7 @@ namespace benched {
 /// Where a side's file would be in the user's own tree.
 fs::path place_in_project(const fs::path& file, const Side& side);
 
-/// `request` for the executables and commands of that side, which must outlast it.
+/// Returns `request` with the executables and commands of `side`, which must outlive the result.
 SuiteRequest suite_of_side(SuiteRequest request, const Config& config, const Side& side,
                            Sink& sink);
 

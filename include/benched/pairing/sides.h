@@ -23,7 +23,7 @@ struct Side {
   bool is_working_tree = false;
   /// Nothing unless benched built it.
   std::optional<BuiltCheckout> built;
-  /// Of a clean build, where that was asked for.
+  /// The time of a clean build, if that was asked for.
   std::optional<double> build_seconds;
   /// For a pinned run.
   std::shared_ptr<RestoredBuild> restored;
