@@ -15,7 +15,7 @@ constexpr std::size_t most_lines = 5;
 
 double sign_of(CostTrend trend) { return trend == CostTrend::rising ? 1 : -1; }
 
-/// Of the stacks that `is_of_kind` accepts.
+/// Head's cost minus base's, over the stacks that `is_of_kind` accepts.
 double change_in(const ProfileDifference& difference, const auto& is_of_kind,
                  double StackCost::* figure = &StackCost::own) {
   double change = 0;
@@ -45,7 +45,7 @@ std::string kind_of_change(const ProfileDifference& timed,
   if (!counted) return is_slower ? "more time on the CPU" : "less time on the CPU";
   const double instructions = counted->change() / std::max(counted->base.total(), 1.0);
   const char* speed = is_slower ? "slower" : "faster";
-  // So few instructions would not account for the time, at any usual speed.
+  // So small a change in instructions cannot account for the change in time.
   if (std::abs(instructions) < std::min(0.1 * std::abs(explained) / timed.base.total(), 0.05))
     return fmt::format("the same instructions running {}", speed);
   const char* amount = instructions > 0 ? "more" : "fewer";
@@ -54,7 +54,7 @@ std::string kind_of_change(const ProfileDifference& timed,
              : fmt::format("{} instructions, running {}", amount, speed);
 }
 
-/// Lines are matched by their text, since an edit moves all below it.
+/// Lines are matched by their text, since an edit renumbers all lines below it.
 std::vector<LineChange> lines_of(const Function& base, const Function& head) {
   const auto text_at = [](const Function& function, std::int64_t line) {
     return function.texts.contains(line) ? function.texts.at(line) : "";

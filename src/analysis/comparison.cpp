@@ -18,7 +18,8 @@
 namespace benched {
 namespace {
 
-/// Nothing where one is not known, so that the machines must be the same.
+/// How the platforms on which the two were counted differ. Nothing if either is unknown, and the
+/// caller then compares the machines instead.
 std::optional<Differences> platform_differences(const Executable* before, const Executable* after) {
   if (before == nullptr || after == nullptr || before->count_platform.empty() ||
       after->count_platform.empty())
@@ -119,8 +120,8 @@ class RunComparer {
       row.instruction_ratio = head.cause->instruction_ratio;
   }
 
-  /// The same threaded work reads N times slower or faster across some releases of the library.
-  /// That is never a verdict, whatever is allowed.
+  /// Some releases of Google Benchmark report the same work of N threads as N times slower or
+  /// faster than others do. Such rows get no verdict, even with --allow-mismatch.
   void check_threaded(const Measurement& before, const Measurement& after, std::vector<Row>& rows) {
     const Executable* old_build = base_->header.executable_of(before);
     const Executable* new_build = head_->header.executable_of(after);
@@ -189,7 +190,7 @@ class RunComparer {
   Comparison comparison_;
   Differences subject_differences_;
   Differences machine_differences_;
-  /// Whether the machines are a matter of each benchmark.
+  /// Whether either run is joined from shards, so that each benchmark has its own machine.
   bool is_joined_;
   Differences differences_;
   bool leaves_out_threaded_ = false;

@@ -27,7 +27,7 @@ GeometricMean geometric_mean_of(const std::vector<const Row*>& rows) {
   std::vector<double> highs;
   for (const Row* row : rows) {
     const double ratio = ratios.emplace_back(row->ratio.value_or(1));
-    // The same code has not changed at all, whatever its times.
+    // A row of the same code has not really changed, so its interval runs from 1 to its ratio.
     const auto interval = row->evidence == Evidence::noise
                               ? Interval{std::min(ratio, 1.0), std::max(ratio, 1.0)}
                               : row->interval;
@@ -85,7 +85,7 @@ void require_judged(Comparison& comparison, const Policy& policy) {
   GateOutcome& gate = comparison.gate;
   std::map<std::string, bool> is_judged;
   for (const Row& row : comparison.rows) {
-    // A size that only one side has must not pass for a benchmark that came or went.
+    // A gated size that only one side has is a failure, unlike a benchmark that came or went.
     if (row.gated ||
         (row.is_of_build && row.has_threshold && contains(policy.named_measures(), row.metric)))
       is_judged[row.metric] |= row.judged || row.undecided;
@@ -118,7 +118,7 @@ void name_failed_rows(const std::vector<Row>& rows, const std::string& variant, 
     gate.failures.emplace_back(ErrorKind::gate, join_known({variant, join_some(failed, 3)}, ": "));
 }
 
-/// For benched.toml: the least whole percentage at which this row would have passed.
+/// Suggests a rule for benched.toml, with the least whole percentage at which this row would pass.
 std::string rule_for(const Row& row) {
   if (!std::isfinite(row.bound)) return {};
   const double percent = 100 * std::max(row.bound / 2, row.worsening.value_or(0));

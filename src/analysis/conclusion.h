@@ -16,8 +16,8 @@ void require_no_new_failure(GateOutcome& gate, const Run& base, const Run& head)
 /// For the two sides of a batch: samples pair up only within one attempt of a shard.
 void require_same_attempts(GateOutcome& gate, const RunHeader& base, const RunHeader& head);
 
-/// Orders the rows, takes the geometric means, and decides the gate. One with a threshold that
-/// judged nothing does not pass.
+/// Orders the rows, takes the geometric means, and decides the gate. A gate does not pass if one of
+/// its metrics was judged for no benchmark.
 void conclude(Comparison& comparison, const Policy& policy);
 
 }  // namespace benched

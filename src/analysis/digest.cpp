@@ -8,7 +8,7 @@
 namespace benched {
 namespace {
 
-/// A table of so many rows is read as fast as its summary would be.
+/// A table of up to this many rows is shown whole, since a summary would be no faster to read.
 constexpr std::ptrdiff_t short_table = 8;
 constexpr std::size_t smallest_family = 3;
 
@@ -16,7 +16,7 @@ bool has_moved(const Row& row) {
   return row.gate_failed || row.undecided || row.accepted || is_change(row.verdict);
 }
 
-/// Such as one that was added or skipped.
+/// True for a benchmark that was added or skipped, for example.
 bool lacks_comparison(const Row& row) { return !has_moved(row) && !row.is_compared(); }
 
 std::string span_of(double low, double high) {
@@ -86,7 +86,7 @@ std::string Entry::remark() const {
     const Strings own = remarks_on(*row);
     std::erase_if(shared, [&](const std::string& remark) { return !contains(own, remark); });
   }
-  // A doubt about one is a doubt about the entry.
+  // One row without placements is enough to put the remark on the whole entry.
   if (std::ranges::any_of(rows, &Row::is_unplaced)) add_once(shared, std::string(unplaced_remark));
   shared.insert(shared.begin(), count_of(rows.size(), "benchmark"));
   return join(shared, ", ");

@@ -15,7 +15,7 @@ void require_metric(const Metric& metric, const std::vector<const Run*>& runs,
     for (const Measurement& measurement : run->measurements) {
       if (!is_concerned(measurement)) continue;
       for (const auto& [name, measure] : measurement.measures) measures.insert(name);
-      // The gate itself says why they are missing.
+      // Missing counts are no unknown metric: `MissingCounts` reports them, with the reason.
       if (!measurement.uncounted.empty())
         measures.insert(count_measures.begin(), count_measures.end());
     }
@@ -40,7 +40,8 @@ bool is_for_other_executable(const std::string& glob, const Run& head) {
 void require_known_metrics(const std::vector<const Run*>& runs, const Policy& policy) {
   for (const Metric& metric : policy.metrics) {
     if (policy.has_default_metrics) break;
-    // A pair has it only if `ab` was asked for it, which must not cost the verdicts.
+    // A pair has peak memory only if `ab` was asked for it. Its absence must not stop the other
+    // verdicts.
     if (metric.measure == peak_memory_measure && runs.back()->header.pair) continue;
     require_metric(metric, runs, [](const Measurement&) { return true; });
   }

@@ -11,22 +11,25 @@
 namespace benched {
 namespace {
 
-/// Of the time of an iteration.
+/// A function that is not blamed is shown only if it takes this share of an iteration's time.
 constexpr double least_shown = 0.005;
-/// The hottest of a function are shown, each with so many neighbours before and after it.
+/// At most `most_hot` instructions of a function count as hot. Each is shown with `neighbours`
+/// instructions before and after it.
 constexpr std::size_t most_hot = 120;
 constexpr std::size_t neighbours = 5;
 /// Aligning takes the square of this in memory. A longer function is cut around its hottest place.
 constexpr std::size_t most_aligned = 3000;
 
-/// The compiler often picks other registers for the same operation.
+/// A score for aligning two instructions. The same operation with other operands scores too, since
+/// the compiler often picks other registers.
 int likeness(const HotInstruction& one, const HotInstruction& other) {
   if (one.text == other.text) return 3;
   const auto operation = [](std::string_view text) { return text.substr(0, text.find(' ')); };
   return operation(one.text) == operation(other.text) ? 2 : 0;
 }
 
-/// The symbol that holds most of its time, which for an inlined function is a caller's.
+/// The file and symbol that hold most of the function's time. For an inlined function, that is a
+/// caller's symbol.
 std::pair<std::string, const os::Symbol*> home_of(const Function& function, os::CodeFiles& files) {
   std::map<std::pair<std::string, const os::Symbol*>, double> times;
   for (const auto& [place, seconds] : function.code) {
@@ -48,7 +51,8 @@ double time_at(const Function& function, const HotInstruction& instruction) {
   return sum;
 }
 
-/// A row is kept for both sides, so that what only takes no time in one does not look removed.
+/// Keeps the rows near a hot instruction of either side. Whole rows are kept, so that an
+/// instruction that is cold on one side does not look removed there.
 HotCode hot_rows(HotCode rows) {
   std::vector<bool> is_shown(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -67,7 +71,7 @@ HotCode hot_rows(HotCode rows) {
   return shown;
 }
 
-/// In the project's own source, and not in a header of the standard library that it has inlined.
+/// Finds the instruction's line in the project's own source, passing over inlined system headers.
 void add_source(HotInstruction& instruction, os::CodeFile& file) {
   const std::vector<os::SourceFrame> frames = file.frames_at(instruction.start.second);
   for (const os::SourceFrame& frame : frames | std::views::reverse) {
@@ -140,7 +144,7 @@ std::vector<HotInstruction> HotCodeFinder::instructions_of(const Profile& profil
 }
 
 void HotCodeFinder::describe(HotInstruction& instruction, const Profile& profile, double total) {
-  // It may be of another function that is inlined in the same place.
+  // Sum over all functions, since another one may be inlined at the same instruction.
   for (const auto& [name, any] : profile.functions)
     instruction.share += time_at(any, instruction) / total;
   add_source(instruction, files_[instruction.start.first]);

@@ -45,7 +45,8 @@ void record_estimate(Row& row, const ComparedMetric& compared, const Estimate& e
   row.interval = Interval{low, high};
 }
 
-/// The relative change at which this interval would just have excluded none at all.
+/// The relative change at which an interval of this width would just exclude zero. It is at least
+/// the threshold, or 2% if that is less.
 double smallest_detectable(const ComparedMetric& compared, const Estimate& estimate) {
   const Estimate worse = compared.toward_worse(estimate);
   const double base = compared.base_reading.value;
@@ -57,7 +58,7 @@ double smallest_detectable(const ComparedMetric& compared, const Estimate& estim
                   std::min(compared.allowance() / std::abs(base), usual_threshold().amount / 100));
 }
 
-/// Applies what the user said of open answers and of intended slowdowns.
+/// Applies --fail-inconclusive and the accepted slowdowns to the row.
 void apply_gate_options(Row& row, const Measurement& benchmark, const Policy& policy) {
   const bool has_no_answer = row.is_open || (!row.judged && row.verdict == Verdict::inconclusive);
   if (has_no_answer && (row.base || row.head) && row.gated && policy.fail_inconclusive) {
@@ -113,7 +114,8 @@ void record_verdict(Row& row, const ComparedMetric& compared, const Estimate& es
   if (broken != nullptr) row.note = join_known({"fails " + broken->text, row.note}, ", ");
 }
 
-/// A plain threshold goes by the values alone, but cannot vouch for those that are mostly noise.
+/// A plain threshold goes by the two values alone. But if the noise is known and large, the row is
+/// neither called unchanged nor let through the gate.
 void doubt_plain_verdict(Row& row, const ComparedMetric& compared, const Estimate& estimate) {
   const auto is_too_noisy = [&](double allowance) {
     return leaves_open(estimate, compared, most_open_unpaired(compared, allowance));
@@ -188,7 +190,7 @@ void judge_pair(Row& row, const Measurement& base, const Measurement& head, cons
     row.gaps.push_back("Counts are missing: " + why);
 }
 
-/// Base's, where head has another.
+/// Base's label, if head's differs from it.
 std::optional<std::string> former_label(const Measurement* base, const Measurement* head) {
   const bool are_ok = base != nullptr && head != nullptr && base->ok() && head->ok();
   return are_ok && base->label != head->label ? std::optional(base->label) : std::nullopt;
@@ -207,7 +209,8 @@ std::vector<Row> judge(const Measurement* base, const Measurement* head, const P
   for (const Metric& metric : metrics) {
     const auto before = reading_of(base, metric);
     const auto after = reading_of(head, metric);
-    // One that came, went, did not run or escapes a gate is worth a row even without a value.
+    // A benchmark gets a row even without a value if it was added or removed, did not run, or has a
+    // threshold that could not be applied.
     const bool is_last_chance = rows.empty() && &metric == &metrics.back();
     if (!before && !after && (!is_last_chance || (has_both && subject.ok() && !has_threshold)))
       continue;

@@ -25,7 +25,8 @@ bool is_gated(const Measurement& before, const Policy& policy) {
   });
 }
 
-/// Empty unless head has no result for over half of them.
+/// Names the gated benchmarks that head has no result for, if they are over half of base's.
+/// Otherwise empty.
 std::string most_gated_benchmarks(const Run& head, const Matching& matching, const Policy& policy) {
   std::size_t gated = 0;
   Strings lost;
@@ -58,7 +59,7 @@ double likeness(const std::string& one, const std::string& other) {
          static_cast<double>(std::max<std::ptrdiff_t>(longer, 1));
 }
 
-/// Over a half for a likely rename.
+/// A score above 0.5 suggests that `before` was renamed to `after`.
 double rename_score(const Measurement& before, const Measurement& after) {
   if (before.family == after.family) return 1 + likeness(before.id, after.id);
   return before.parameters == after.parameters ? likeness(before.family, after.family) : 0;
@@ -134,7 +135,8 @@ void suggest_aliases(GateOutcome& gate, const Run& head, const Matching& matchin
   for (std::size_t i = 0; i < matching.in_base.size(); ++i) {
     if (matching.in_base[i] == nullptr) added.push_back(&head.measurements[i]);
   }
-  // Where that stops the gate and as many came as went, even unlike names are worth a guess.
+  // If the gate is refused, and as many benchmarks came as went, even unlike names are worth a
+  // guess.
   const bool is_refused =
       std::ranges::count(gate.failures, ErrorKind::incompatible, &Error::kind) > 0;
   const double least_score = is_refused && added.size() == matching.removed.size() ? -1 : 0.5;

@@ -18,8 +18,8 @@ bool concerns(const Metric& metric, const Measurement& measurement, const Policy
                                  : !contains(policy.build_measures, metric.measure);
 }
 
-/// A program may report its times under names of its own, and then has no `time`. A percentage on
-/// that goes for each of those, unless the rule names it.
+/// A program may report its times under names of its own, and have no `time`. A percentage
+/// threshold on `time` then applies to each of those measures, unless one has its own threshold.
 void add_own_times(std::vector<Threshold>& thresholds, const Measurement& measurement) {
   if (measurement.measures.contains(time_measure) || measurement.is_of_build) return;
   const std::vector<Threshold> named = thresholds;
@@ -79,7 +79,7 @@ Strings Policy::named_measures() const {
   const auto add = [&](const std::vector<Threshold>& some) {
     for (const Threshold& threshold : some) measures.push_back(threshold.metric.measure);
   };
-  // With only rules, what is shown by default is of no account.
+  // A gate that has only rules shows the median by default, but does not need it measured.
   if (!has_default_metrics || !is_gate()) {
     for (const Metric& metric : metrics) measures.push_back(metric.measure);
   }

@@ -1,3 +1,14 @@
+// Subtracting two profiles function by function goes wrong when the same work has moved to another
+// name. So three things are put right first:
+//
+// A library function's cost goes to the project's function that called it, which is the one that a
+// user can change. A function that only base has is taken as renamed if head has a new one with the
+// same caller, and a like name or cost. And a function that one side has inlined gets its cost back
+// from its caller on that side. The last two are guesses, so the result remarks on them.
+//
+// Counts are then compared as they are. Sampled times are noisy, so each function's change gets
+// Student's interval over the stretches, and is blamed only if that excludes zero. This assumes
+// that the stretches are independent, and their changes roughly normal.
 #include "benched/analysis/profile_difference.h"
 
 #include <fmt/format.h>
@@ -13,12 +24,13 @@ namespace {
 
 /// The chance that any function is blamed where nothing has changed.
 constexpr double false_blame = 0.01;
-/// Shares of the time. A smaller change is not blamed, however sure. And a smaller function may
-/// have no sample on the other side by mere chance.
+/// Shares of the total time. A change below `least_blamed` is not blamed, however certain. A
+/// function below `least_one_sided` is not taken to be absent from the other side, where it may
+/// have had no sample by chance.
 constexpr double least_blamed = 0.003;
 constexpr double least_lone = 0.02;
 
-/// A profile by function, with each library function's cost on the project's that called it.
+/// A profile by function. A library function's cost goes to the project's function that called it.
 struct FlatProfile {
   std::map<std::string, FunctionCost> costs;
   /// For each function, its cost in each library function that it calls itself.
@@ -52,7 +64,8 @@ struct FlatProfile {
 
 using NameMap = std::map<std::string, std::string>;
 
-/// For each function that `is_chosen`, the nearest other caller, under which it costs most.
+/// For each function that `is_chosen`, its nearest caller that is not chosen. Among several, the
+/// one under which it costs most.
 NameMap callers_of(const Profile& profile, const FlatProfile& own, const auto& is_chosen) {
   std::map<std::string, std::map<std::string, double>> callers;
   for (const auto& [names, cost] : profile.stacks) {
@@ -73,7 +86,7 @@ NameMap callers_of(const Profile& profile, const FlatProfile& own, const auto& i
   return costliest;
 }
 
-/// Those that only `profile` has, and their callers.
+/// The functions that only `profile` has, each with its caller.
 NameMap lone_functions(const Profile& profile, const FlatProfile& own, const FlatProfile& other,
                        double least_share) {
   NameMap lone =
@@ -88,7 +101,8 @@ std::string unqualified(const std::string& name) {
   return brief.substr(brief.rfind(':') + 1);
 }
 
-/// By base's name. They have the same caller, and nearly the same name or cost.
+/// Maps base's names to head's. A function seems renamed if a new one has the same caller, and the
+/// same unqualified name or a similar cost.
 NameMap find_renames(const Profile& base, const Profile& head, double least_share) {
   const FlatProfile before(base);
   const FlatProfile after(head);
@@ -134,7 +148,7 @@ struct Correspondence {
   NameMap renames;
   /// For each side, its functions that the other has inlined, and their callers.
   std::array<NameMap, 2> inlined;
-  /// Those that it really has alone.
+  /// For each side, the functions that the other really lacks, and their callers.
   std::array<NameMap, 2> lone;
 };
 
@@ -147,7 +161,8 @@ FunctionChanges costs_of(const FlatProfile& base, const FlatProfile& head) {
   return changes;
 }
 
-/// By caller: how much of the cost of its `callees` on that side it has itself on the other.
+/// For each caller of `callees`, which only `side` calls: the share of their cost that shows up in
+/// the caller's own cost on the other side. A share near 1 means that they are inlined there.
 std::map<std::string, double> inlined_shares(FunctionChanges& changes, const NameMap& callees,
                                              std::size_t side) {
   std::map<std::string, double> shares;
@@ -164,7 +179,7 @@ std::map<std::string, double> inlined_shares(FunctionChanges& changes, const Nam
   return shares;
 }
 
-/// It gives base the names of head.
+/// Also renames base's functions in `profiles` to head's names.
 Correspondence find_correspondence(ProfilePair& profiles, double least_share) {
   Correspondence found{find_renames(profiles[0], profiles[1], least_share)};
   rename(profiles[0], found.renames);
@@ -178,7 +193,7 @@ Correspondence find_correspondence(ProfilePair& profiles, double least_share) {
     constexpr double least_inlined = 0.05;
     for (const auto& [name, caller] : lone)
       (shares.at(caller) < least_inlined ? found.lone : found.inlined).at(side)[name] = caller;
-    // Debug information tells it for certain.
+    // Where debug information says that a function is inlined, no guess is needed.
     NameMap known = callers_of(profiles.at(side), flat.at(side), [&](const std::string& name) {
       return flat.at(1 - side).has(name) && !profiles.at(side).functions.at(name).is_inlined &&
              profiles.at(1 - side).functions.at(name).is_inlined;
@@ -189,8 +204,9 @@ Correspondence find_correspondence(ProfilePair& profiles, double least_share) {
   return found;
 }
 
-/// Where one side has inlined a function, its code and its caller's are mixed up there. So the
-/// caller is taken to cost the same on both sides, as far as the function can account for that.
+/// On a side that has inlined a function, its cost is mixed up with its caller's. So the caller is
+/// taken to cost the same on both sides, as far as the function's cost can account for the
+/// difference.
 FunctionChanges changes_between(const FlatProfile& base, const FlatProfile& head,
                                 const Correspondence& correspondence) {
   FunctionChanges changes = costs_of(base, head);
@@ -329,7 +345,8 @@ ProfileDifference compare_times(std::span<const ProfilePair> stretches) {
   add_margins(difference, stretches, correspondence);
   const double direction = difference.change() < 0 ? -1 : 1;
   std::ranges::stable_sort(difference.functions, std::greater(), [&](const FunctionChange& one) {
-    // A thread often waits as much longer as another works, and the cause is in the work.
+    // When one thread works longer, another often waits that much longer. The cause is in the work,
+    // so waiting counts only half.
     const double weight = one.change() - (one.head.waiting - one.base.waiting) / 2;
     return std::pair(one.is_blamed, one.is_blamed ? direction * weight : 0);
   });

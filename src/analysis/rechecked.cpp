@@ -1,3 +1,11 @@
+// Turns what pairing/recheck.cpp measured into an estimate. A recheck has up to two kinds of data.
+//
+// Rounds of the old build against the new cancel the machine's noise, and are judged as `ab`'s are.
+//
+// Repeats are further samples of head alone, held against base's stored median. Their range serves
+// as the interval. If nothing is known to have changed, one repeat that comes back to base's time
+// shows that the move was noise. This assumes that noise passes within the repeats, and that base's
+// own time was typical: repeats cannot show that base was off.
 #include "benched/analysis/rechecked.h"
 
 #include "benched/analysis/rounds.h"
@@ -8,7 +16,8 @@ namespace {
 
 constexpr std::size_t fewest_repeats = 3;
 
-/// Where nothing is known to have changed, a move is real only if it lasts through every repeat.
+/// `recheck.noise` is set if nothing is known to have changed. A move is then real only if it lasts
+/// through every repeat.
 std::optional<Estimate> from_repeats(const Recheck& recheck, const ComparedMetric& compared) {
   const std::string& name = compared.metric.measure;
   if (recheck.noise && recheck.repeats.empty() && compared.is_timed()) return no_change();
@@ -29,7 +38,7 @@ std::optional<Estimate> from_repeats(const Recheck& recheck, const ComparedMetri
   if (!recheck.noise) return are_enough ? estimate(range, Evidence::repeats) : std::nullopt;
   moves.push_back(*stored);
   const double nearest = nearest_move(moves, *stored);
-  // With too few, there was no time to see whether it repeats.
+  // The move has lasted so far. With too few repeats, that proves nothing.
   if (nearest > least_move()) return are_enough ? estimate(range, Evidence::repeats) : std::nullopt;
   const double lasting = std::copysign(std::max(nearest, 0.0), *stored);
   return estimate({0, std::min(lasting, 0.0), std::max(lasting, 0.0)}, Evidence::noise);
@@ -76,7 +85,8 @@ std::optional<Estimate> estimate_from_recheck(const ComparedMetric& compared,
   // An exact time needs no other evidence.
   if (recheck == head->rechecks.end() || !(reading.value > 0) || is_exact(*head, recheck->repeats))
     return std::nullopt;
-  // Of one sample, every statistic is the median. Of several, any other says something of its own.
+  // A recheck estimates the median. That stands for another statistic only if each side has one
+  // sample, so that all statistics are equal.
   const bool is_single = base->measures.at(metric.measure).samples.size() == 1 &&
                          head->measures.at(metric.measure).samples.size() == 1;
   if (metric.statistic != Statistic::median && !is_single) return std::nullopt;
@@ -86,7 +96,8 @@ std::optional<Estimate> estimate_from_recheck(const ComparedMetric& compared,
   const auto paired = estimate_from_rounds(recheck->base, recheck->head, typical, reading.value,
                                            risks_of_row(policy, *head, recheck->intervals));
   const auto repeated = from_repeats(*recheck, compared);
-  // Beside rounds, there are repeats only for what those could not show.
+  // Repeats were taken beside rounds only if the rounds left a move unexplained. So repeats that
+  // bear the move out take precedence.
   auto estimate =
       repeated && (!paired || repeated->evidence == Evidence::repeats) ? repeated : paired;
   if (estimate) estimate->is_rechecked = true;

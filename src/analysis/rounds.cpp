@@ -1,5 +1,8 @@
-// A round gives one sample on each side. Every statistic is turned into independent differences
-// between the sides, which stats/shift.cpp makes an interval of:
+// A round gives one sample on each side, taken so close together that the machine's noise is mostly
+// the same in both and drops out of their difference. Each round has new processes in random order,
+// so the differences are assumed independent, and symmetric about zero for equal code.
+//
+// Every statistic is turned into such differences, which stats/shift.cpp makes an interval of:
 //
 //     median          the logarithm of each round's ratio, with the extremes trimmed
 //     mean, ops       each round's difference, none trimmed
@@ -16,10 +19,11 @@
 namespace benched {
 namespace {
 
-/// One round says nothing of a tail. A block has whole sets, and so all offsets of placements.
+/// One round says nothing of a tail, so quantiles are taken over blocks of rounds. A block has
+/// whole sets, and so every offset of the placements.
 constexpr std::size_t rounds_in_a_block = 2 * stats::set_size;
 
-/// The log of one measure: both sides' samples, round by round.
+/// Both sides' samples of one measure, round by round.
 struct Rounds {
   std::vector<double> base;
   std::vector<double> head;
@@ -51,8 +55,8 @@ Rounds read_rounds(const Measures& base, const Measures& head, const std::string
   return rounds;
 }
 
-/// Releases up to 0.2.0 also stored CPU times from a shared core, which stood for the median of
-/// either time. They gave the most pairs to the kind that decided.
+/// A stored pair may also have CPU times from a shared core, which stand for the median of either
+/// time. The kind with more rounds is the one that decided, so it is used.
 Rounds rounds_of(const Measures& base, const Measures& head, const Metric& metric) {
   Rounds own = read_rounds(base, head, metric.measure);
   if (metric.statistic != Statistic::median ||
@@ -115,7 +119,7 @@ stats::Shift shift_of(Statistic statistic, const Rounds& rounds, const Scale& sc
   return (statistic == Statistic::median ? median_shift : mean_shift)(rounds, scale, risks, places);
 }
 
-/// But for the rounding of an average over many iterations.
+/// Equal but for the rounding error of an average over many iterations.
 bool all_equal(const std::vector<double>& values) {
   const auto [least, most] = std::ranges::minmax(values);
   return most - least <= 1e-9 * std::abs(most);
@@ -178,11 +182,13 @@ Estimate estimate_of_pair(const ComparedMetric& compared, const stats::Risks& ri
 
 Estimator paired_estimator(const Run& head, const Policy& policy) {
   const RunHeader& header = head.header;
-  // These were counted before any filter, since looking at a part of the suite afterwards does not
-  // make chance any rarer. Each shard has an equal share, so a batch's verdicts are its shards'.
+  // Use the number of benchmarks from when the pair was measured, since filtering afterwards does
+  // not make a false alarm any rarer. Each shard keeps its own number, so a batch has the same
+  // verdicts as its shards.
   std::map<std::int64_t, std::int64_t> benchmarks{{0, header.pair.value_or(Pair{}).intervals}};
   for (const Shard& shard : header.shards) benchmarks[shard.number] = shard.intervals;
-  // Releases up to 0.2.0 stored a greater number, of weighted parts.
+  // A stored number may count weighted parts and not benchmarks, so it is capped at the suite's
+  // size.
   const std::int64_t most = header.counts.benchmarks * header.shard_count();
   return [benchmarks, most, policy](const ComparedMetric& compared) {
     const auto found = benchmarks.find(compared.head->shard.value_or(0));

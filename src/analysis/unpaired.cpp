@@ -103,7 +103,8 @@ Estimator unpaired_estimator(const Run& base, const Run& head, EarlierReadings e
     const auto rechecked = estimate_from_recheck(compared, before.run_id, policy);
     if (rechecked && (!policy.significant || rechecked->evidence != Evidence::repeats))
       return rechecked;
-    // Repeats cannot tell how much base was off by chance, which earlier runs can.
+    // Repeats cannot tell how far base was off by chance. Earlier runs can, so they take
+    // precedence.
     const auto own = from_own_values(earlier, compared, alpha);
     return !rechecked || (own && own->evidence == Evidence::history) ? own : rechecked;
   };

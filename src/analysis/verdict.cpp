@@ -28,7 +28,7 @@ double most_open_in_rounds(const ComparedMetric& compared) { return 2 * compared
 
 double most_open_unpaired(const ComparedMetric& compared, double allowance) {
   const double limit = std::max(5 * allowance, 0.25 * std::abs(compared.base_reading.value));
-  // Nothing is a percentage of zero.
+  // A base of zero gives a limit of zero, which no interval could meet.
   return limit > 0 ? limit : stats::infinity;
 }
 

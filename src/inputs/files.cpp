@@ -84,7 +84,7 @@ void write_line(const char* start, const char* rest) {
   close(file);
 }
 
-/// A relative path names another file after each.
+/// Counts changes of the working directory, after each of which a relative path names another file.
 std::atomic<std::size_t> folder_changes;
 
 /// A timed loop may open a file millions of times, and must pay for the log only once.

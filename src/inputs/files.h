@@ -12,10 +12,11 @@ void note_folder_change();
 /// returns `path`. A relative one starts at the open `folder`.
 const char* use_file(int folder, const char* path);
 
-/// The same without the note.
+/// Like `use_file`, but notes nothing.
 const char* substitute_for(int folder, const char* path);
 
-/// For a library that the loader is to search for.
+/// The substitute with that file name, or else `name`. For a library or program that is searched
+/// for.
 const char* substitute_named(const char* name);
 
 }  // namespace benched::inputs

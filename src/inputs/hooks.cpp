@@ -37,7 +37,8 @@ void note_loaded_files() {
 
 [[gnu::destructor]] void note_end() { note_loaded_files(); }
 
-/// What is only written is no input. What is also written must not be a copy in the cache.
+/// The path to open in place of `path`. A file that is only written is no input. A file that is
+/// read and written gets no substitute, since that would change the copy in the cache.
 const char* to_open(int folder, const char* path, int flags) {
   if ((flags & O_ACCMODE) == O_RDONLY) return use_file(folder, path);
   const bool is_new = (flags & (O_TRUNC | O_EXCL)) != 0 || (flags & O_TMPFILE) == O_TMPFILE;

@@ -13,11 +13,11 @@
 namespace benched {
 namespace {
 
-/// It goes up whenever the same build would get another count, which starts a new series.
+/// Raise this whenever the same build would get another count. That starts a new series.
 constexpr int counting_method = 2;
 
-/// The C library would choose these by the CPU. Left to itself, it also fills and copies large
-/// blocks with one instruction, which Valgrind counts for each byte.
+/// Fixes what the C library would otherwise choose by the CPU. It also keeps the library from
+/// filling and copying large blocks with one instruction, which Valgrind counts once for each byte.
 constexpr const char* library_settings =
     "glibc.cpu.hwcaps=-ERMS,-FSRM,-RTM:glibc.cpu.x86_rep_stosb_threshold=0x7fffffffffff:"
     "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:glibc.cpu.x86_non_temporal_threshold="
@@ -69,7 +69,7 @@ Tally::Counts without_misses(Tally::Counts counts) {
   return counts;
 }
 
-/// Of a command and all that it starts.
+/// The sum over a command and all processes that it starts.
 Tally tally_of_processes(const std::vector<Mark>& marks) {
   Tally tally;
   for (const Mark& mark : marks) {
@@ -179,8 +179,9 @@ void Callgrind::attach(os::Process& process) const {
   }
   std::ranges::move(words, std::back_inserter(process.wrapper));
   os::Variables& variables = process.variables;
-  // The loader would split the folder's own path at a space. Its work on the path is a part of a
-  // command's count, so slashes make that always as long.
+  // The probe is named through a descriptor, since the loader would split a path that has a space.
+  // The loader's work on the path is part of a command's count, so slashes pad it to a fixed
+  // length.
   const std::string probe =
       fmt::format("{:/<32}{}", os::path_of(open_folder_).native(), probe_name);
   os::preload(variables, probe, os::Position::first);

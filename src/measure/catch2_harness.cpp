@@ -10,7 +10,8 @@ namespace benched {
 namespace {
 
 constexpr double catch2_listing_seconds = 120;
-/// A process spends a second or two on its clock, so short samples would save nothing.
+/// Each Catch2 process spends a second or two calibrating its clock, so measuring for less than
+/// this would save nothing.
 constexpr double least_seconds = 0.05;
 /// Catch2 repeats a fast benchmark for about this long in each of its samples.
 constexpr double shortest_sample = 3e-5;
@@ -80,7 +81,7 @@ class Catch2 final : public Harness {
     };
     sink.progress({.current = "finding the benchmarks of " + target.facts.name});
     const JobResult all = try_out(cases);
-    // Most of that is the calibration of its clock, which every process repeats.
+    // Most of that time is Catch2's calibration of its clock, which every process repeats.
     target.startup.wall_seconds = all.outcome.wall_seconds;
     std::vector<NamedBenchmarks> names;
     for (const std::string& name : cases) {
@@ -95,7 +96,7 @@ class Catch2 final : public Harness {
                                                   .group = result.group,
                                                   .executable = result.executable});
       }
-      // One that fails before its first benchmark must not pass for having none.
+      // A test case that fails before its first benchmark must not look as if it had none.
       const std::string text = valid_utf8(name);
       if (named.benchmarks.empty() && !own.is_clean())
         named.benchmarks.emplace_back(Measurement{.id = fmt::format("{0}::{0}", text),
@@ -125,7 +126,7 @@ class Catch2 final : public Harness {
     // By default, each process of version 3 has other random inputs and another order.
     add_unless_given(job.process.arguments, {"--rng-seed", "1"});
     add_unless_given(job.process.arguments, {"--order", "decl"});
-    // Otherwise it fails when each of its cases has a SKIP.
+    // Without this, Catch2 fails if every test case has a SKIP.
     if (!is_version_2(target))
       add_unless_given(job.process.arguments, {"--allow-running-no-tests"});
     return job;
@@ -150,7 +151,8 @@ class Catch2 final : public Harness {
                                                  most_samples));
   }
 
-  /// For what runs no test. Version 2 exits with the number of cases that it lists.
+  /// Runs the program with arguments that start no test, and returns its output. An exit code other
+  /// than 0 is no failure, since version 2 exits with the number of cases that it lists.
   static std::string ask(Target& target, const Strings& arguments, os::Launcher& launcher) {
     os::Process process = target.process;
     process.arguments.resize(1);
@@ -208,7 +210,7 @@ class Catch2 final : public Harness {
     return chosen;
   }
 
-  /// For each test case, one iteration of its slowest benchmark.
+  /// For each test case, the time of one iteration of its slowest benchmark.
   std::map<std::string, double> sample_seconds_;
 };
 

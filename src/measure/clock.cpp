@@ -22,7 +22,8 @@ void Clock::measure(JobResult& result) const {
     }
     return;
   }
-  // Any others are parts that the program reported on by itself.
+  // The first is the command itself. Any others are parts that it reported, with their own
+  // measures.
   Measurement& whole = measurements.front();
   add_sample(whole, time_measure, outcome.wall_seconds);
   add_sample(whole, cpu_time_measure, outcome.cpu_seconds);

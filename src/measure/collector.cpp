@@ -140,7 +140,7 @@ bool sample_once(const ListedBenchmark& benchmark, const std::string& min_time, 
 void learn_from(const JobResult& job, Target& target) {
   target.note_ending(job.outcome);
   const Executable& told = job.output.executable;
-  // What the build says comes first, since a vendored copy may report the project's own tag.
+  // A version known from the build wins, since a vendored copy may report the project's own tag.
   if (target.facts.library_version.empty() ||
       (!told.library_version.ends_with('+') &&
        told.library_version.starts_with(target.facts.library_version)))

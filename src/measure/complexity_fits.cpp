@@ -32,7 +32,7 @@ bool may_fit_complexity(const fs::path& file) {
          os::has_symbol(imported, "9Benchmark10Complexity");
 }
 
-/// Those with two or more successful members and no fit yet, each with its fastest member first.
+/// The families with two or more usable members and no fit yet, each with its fastest member first.
 std::vector<Family> unfitted_families(Target& target) {
   std::map<std::string, Family> by_registration;
   for (NamedBenchmarks& named : target.names) {
@@ -69,7 +69,7 @@ std::map<std::string, Complexity> run_for_fits(Executor& executor, const Target&
     Job job =
         target.harness->job(target, {{names.begin(), end}, min_time, executor.output_file()}, sink);
     Strings& arguments = job.process.arguments;
-    // It is not set to 0, since the library knows it only from 1.6.2.
+    // The flag is removed and not set to 0, since releases before 1.6.2 reject it.
     std::erase_if(arguments, [](const std::string& one) {
       return one.starts_with("--benchmark_min_warmup_time");
     });

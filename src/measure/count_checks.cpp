@@ -16,9 +16,9 @@ namespace {
 using Kind = Doubt::Kind;
 using os::InstructionKind;
 
-/// So much of the time or of the instructions may be unaccounted for.
+/// The share of the time or of the instructions that may be unaccounted for.
 constexpr double stray_share = 0.1;
-/// Fewer say nothing of a share.
+/// Fewer samples than this cannot establish a share.
 constexpr std::size_t fewest_samples = 10;
 constexpr double average_tolerance = 0.02;
 /// What starting and stopping the timer may add to a pass.
@@ -38,8 +38,8 @@ bool has_run_within(const Executed& executed, std::uint64_t first, std::uint64_t
   return found != executed.end() && *found <= last;
 }
 
-/// The innermost place on its stack that did not run under Callgrind. Libraries are left aside,
-/// since they choose among their versions of `memcpy` and the like.
+/// The innermost place on the sample's stack that did not run under Callgrind, or null. Libraries
+/// are skipped, since they choose among versions of `memcpy` and the like by the CPU.
 const CodeAddress* uncounted_place(const Sample& sample, const Executed& executed,
                                    os::CodeFiles& files) {
   constexpr std::uint64_t longest_call = 7;
@@ -47,7 +47,7 @@ const CodeAddress* uncounted_place(const Sample& sample, const Executed& execute
   for (const CodeAddress& place : sample.stack | std::views::reverse) {
     const auto& [object, address] = place;
     if (object.empty() || is_library_object(object) || !files[object].is_in_text(address)) continue;
-    // A caller that never got control back in the loop was entered before it.
+    // A caller that never got control back within the loop was entered before counting began.
     const os::Symbol* symbol = files[object].symbol_at(address);
     const bool must_have_run =
         std::exchange(is_innermost, false) ||
@@ -99,7 +99,7 @@ std::optional<Doubt> find_uncounted_code(const Tally& tally, const NativeRun& na
                            function)};
 }
 
-/// Of the longest pass.
+/// The share of the longest pass's instructions that are of that kind.
 double share_of(InstructionKind kind, const Tally& tally, const NativeRun& native,
                 os::CodeFiles& files) {
   const auto own = std::ranges::find(native.samples, false, &Sample::is_of_helper);
@@ -140,7 +140,7 @@ std::optional<Doubt> doubt_about(const Tally& tally, const NativeRun& native,
     const bool is_impossible = native.samples.size() >= fewest_samples &&
                                tally.counts.at(instructions_measure) * native.iterations >
                                    most_instructions_a_second * running_seconds;
-    // The loop around such a hint has a few more instructions.
+    // The loop around a spin hint has a few more instructions, so the hint's own limit is lower.
     if (is_impossible ||
         share_of(InstructionKind::spin_hint, tally, native, files) > stray_share / 5)
       return Doubt{Kind::lasting, spinning};

@@ -14,8 +14,8 @@ struct Doubt {
     unsteady,
     /// The native run, which was longer, did other work.
     other_work,
-    /// Its later iterations were slower, which may as well be due to caches. That alone is no
-    /// reason to refuse the count.
+    /// The native run's later iterations were slower, which may just be due to caches. That alone
+    /// is no reason to refuse the count.
     slower_later,
   };
   Kind kind = Kind::lasting;
@@ -24,10 +24,10 @@ struct Doubt {
 
 std::optional<Doubt> doubt_about(const Tally& tally, const NativeRun& native, os::CodeFiles& files);
 
-/// Whether two counts of instructions are the same average.
+/// Whether two averages of instructions agree within the tolerance.
 bool are_alike(double one, double other);
 
-/// For the samples of a count that is not exact. Empty if they can be used.
+/// Why the samples of a varying count cannot be used. Empty if they can.
 std::string doubt_about(const std::vector<Tally>& samples);
 
 }  // namespace benched

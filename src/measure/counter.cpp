@@ -41,7 +41,7 @@ void add_measures(Measurement& measurement, const TrueCount& count, Target& targ
   target.facts.count_platform = first.platform;
 }
 
-/// The ids of those with each obstacle. Those that are not exact are under an empty one.
+/// The ids of the benchmarks with each obstacle. Those whose counts vary are under the empty key.
 using Remarks = std::map<std::string, Strings>;
 
 void add_measures(const ListedBenchmark& benchmark, const std::vector<TrueCount>& counts,

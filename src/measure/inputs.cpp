@@ -11,7 +11,7 @@
 namespace benched {
 namespace {
 
-/// A run is to stay small, so any more share one digest.
+/// Files beyond this many share one digest, to keep the stored run small.
 constexpr std::size_t most_named_files = 64;
 
 bool is_below_any(const fs::path& file, std::initializer_list<const char*> folders) {
@@ -20,7 +20,7 @@ bool is_below_any(const fs::path& file, std::initializer_list<const char*> folde
 
 std::string short_digest(const std::string& text) { return sha256(text).substr(0, 16); }
 
-/// Their real paths.
+/// The real paths of the files and folders that the log names.
 std::set<fs::path> files_in_log(const std::string& log) {
   std::set<fs::path> files;
   for (const std::string& line : split_lines(log)) {
@@ -43,7 +43,7 @@ class Describer {
     for (const fs::path& file : files_in_log(log)) {
       const auto is_it = [&](const BuiltFile& own) { return os::real_path(own.path) == file; };
       if (std::ranges::any_of(target.own_files, is_it)) continue;
-      // It wrote that itself, and may have read what it wrote last time.
+      // The file was written during the run, so the benchmark may have read its own earlier output.
       if (os::write_time(file) >= start_.time_since_epoch()) {
         inputs[unknown_input];
       } else if (inputs.size() > most_named_files || !is_own(file)) {
@@ -71,7 +71,8 @@ class Describer {
     return digest;
   }
 
-  /// Its arguments, and the variables that the config sets or that it asks for.
+  /// A digest of the target's arguments, and of the variables that the config sets or that it
+  /// reads.
   [[nodiscard]] std::string settings_of(const Target& target, const std::string& log) const {
     const os::Process& process = target.process;
     const Strings lines = split_lines(log);
@@ -108,7 +109,7 @@ void watch_inputs(const Target& target, os::Process& process) {
   static const os::MemoryFile library(inputs_library());
   os::Variables& variables = process.variables;
   os::preload(variables, library.path(), os::Position::last);
-  // A helper program with that sanitizer would refuse to start.
+  // A helper program with AddressSanitizer would refuse to start with another library preloaded.
   variables["ASAN_OPTIONS"] =
       join_known({variables["ASAN_OPTIONS"], "verify_asan_link_order=0"}, ":");
   variables[inputs::log_variable] = target.input_log;

@@ -15,7 +15,7 @@ bool take_flag(const std::string& name, const std::optional<std::string>& value,
   }
   if (name == "--benchmark_list_tests") throw input_error("use `benched list` instead");
   if (name == "--benchmark_enable_random_interleaving") flags.interleaved = value != "false";
-  // It would cost the samples, and hide a repetition that fails.
+  // This flag would drop the samples, and hide a repetition that fails.
   if (name == "--benchmark_report_aggregates_only") return false;
   const bool needs_value = name == "--benchmark_filter" || name == "--benchmark_min_time" ||
                            name == "--benchmark_repetitions";

@@ -19,8 +19,8 @@ constexpr const char* arguments_advice =
     "A main that reads them must first call benchmark::Initialize, which takes out the library's "
     "flags.";
 
-/// The list is bare lines on stdout. A program's own printing lands among them, and a name may span
-/// several, so where there is any sign of either, further listings tell which lines are names.
+/// The listing is bare lines on stdout. The program's own printing lands among them, and a name may
+/// span several lines. At any sign of either, further listings tell which lines are names.
 class Lister {
  public:
   Lister(os::Launcher& launcher, Target& target) : launcher_(&launcher), target_(&target) {}

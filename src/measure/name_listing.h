@@ -8,7 +8,8 @@ namespace benched {
 /// fails, and an input error when it rejects a flag or is no benchmark at all.
 Strings list_names(os::Launcher& launcher, Target& target);
 
-/// Never with an empty filter, which a test program's main takes for a wish to run no benchmarks.
+/// Never gives an empty filter, which a test program's main takes to mean that no benchmark is to
+/// run.
 inline std::string filter_flag(const std::string& filter) {
   return "--benchmark_filter=" + (filter.empty() ? "." : filter);
 }

@@ -42,7 +42,7 @@ std::string fill_in_script(const std::string& script, const Parameters& paramete
 
 Strings fill_in_words(Strings words, const Parameters& parameters) {
   for (std::size_t i = 0; i < words.size(); ++i) {
-    // A placeholder that is the whole script is meant to be one.
+    // A placeholder that is the whole script is meant as code, so its value is not quoted.
     const auto is_whole = [&](const auto& one) { return words[i] == "{" + one.first + "}"; };
     words[i] = is_script_word(words, i) && std::ranges::none_of(parameters, is_whole)
                    ? fill_in_script(words[i], parameters)

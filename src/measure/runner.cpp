@@ -35,7 +35,7 @@ class Runner {
       for (Target& target : targets) {
         if (round >= rounds_for(target)) continue;
         header_->mode.rounds = round + 1;
-        // Only the first round pays for the library.
+        // Inputs are watched only in the first round, so that the others do not pay for it.
         if (round == 0 && can_watch_inputs(target))
           target.input_log = executor_->output_file().replace_extension("inputs");
         run_round(target);
@@ -107,7 +107,8 @@ class Runner {
       for (NamedBenchmarks* named : missing) blame(job, *named);
       return {};
     }
-    // In order, the one that died is the first without a result. Shuffled, it could be any.
+    // If benchmarks run in order, the first without a result killed the process. If they are
+    // interleaved, it could be any.
     if (!target.flags.interleaved || missing.size() == 1) {
       blame(job, *missing.front());
       missing.erase(missing.begin());

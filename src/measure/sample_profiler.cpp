@@ -13,8 +13,8 @@ bool is_lambda(const std::string& name) {
   return name.starts_with("operator()") || has_substring(name, "}::operator()");
 }
 
-/// A lock that is free takes one call. Where that calls another, the thread is on its way to sleep
-/// or to wake the next, and that is a part of waiting.
+/// Taking a free lock is a single call. If that call has a callee, the thread is about to sleep or
+/// to wake another, which counts as waiting.
 bool is_contending(const Strings& stack) {
   return std::any_of(stack.begin(), stack.end() - 1, [](const std::string& name) {
     return name.starts_with("pthread_mutex_") || name.starts_with("pthread_rwlock_");
@@ -66,7 +66,7 @@ const std::vector<SampleProfiler::Frame>& SampleProfiler::frames_at(const CodeAd
 
 void SampleProfiler::add(Profile& profile, const Sample& sample, double factor) {
   const auto is_in_library = [](const CodeAddress& one) { return is_library_object(one.first); };
-  // Such as a pool's thread that spins while it has no work.
+  // A helper with none of the project's code on its stack is idle, like a pool's spinning thread.
   if (sample.is_of_helper && std::ranges::all_of(sample.stack, is_in_library)) return;
   std::vector<std::pair<const Frame*, const CodeAddress*>> frames;
   for (const CodeAddress& address : sample.stack) {
@@ -74,7 +74,7 @@ void SampleProfiler::add(Profile& profile, const Sample& sample, double factor) 
   }
   if (frames.empty()) return;
   const auto is_own = [](const auto& one) { return !one.first->function.is_library; };
-  // What leads up to the project's code is the same everywhere.
+  // The frames that lead up to the project's code are the same in every sample.
   if (const auto first = std::ranges::find_if(frames, is_own); first != frames.end())
     frames.erase(frames.begin(), first);
   const auto last_own = std::ranges::find_if(frames | std::views::reverse, is_own);
@@ -98,7 +98,7 @@ void SampleProfiler::add(Profile& profile, const Sample& sample, double factor) 
   const double waiting = is_contending(names) ? seconds : factor * sample.waiting_seconds;
   if (waiting < seconds) profile.stacks[names].own += seconds - waiting;
   if (waiting == 0) return;
-  // How a library comes to wait is of no interest, but the call into it is.
+  // Keep the call into the library that waits, and drop the frames within it.
   const auto after_owner = std::ranges::find(names | std::views::reverse, owner.first->name).base();
   if (after_owner != names.end()) names.erase(after_owner + 1, names.end());
   names.emplace_back(waiting_name);

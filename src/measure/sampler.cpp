@@ -23,7 +23,7 @@ class Modules {
     const auto original = std::ranges::find_if(originals, [&](const fs::path& one) {
       return one.filename() == path.filename() || os::real_path(one).filename() == path.filename();
     });
-    // The kernel's own has no file, and that of the sampler has no other name than this.
+    // The kernel's vDSO has no file, and benched's own libraries have only a path under /proc.
     const bool has_real_path = path.is_absolute() && !os::is_within(path, "/proc");
     const fs::path file = original != originals.end() ? *original : path;
     by_end_[words[2]] = {has_real_path ? os::real_path(file) : path, words[0], words[1]};
@@ -82,7 +82,7 @@ std::vector<Sample> Sampler::samples(const std::vector<fs::path>& originals) con
     if (record->kind == Kind::module)
       programs[record->program].add({record->words(), record->word_count}, originals);
   }
-  // Of a command's several programs, most only wait for another, whose own time is there.
+  // If a command runs several programs, most only wait for another, whose time is already sampled.
   const bool keeps_waiting = !log.is_whole || log.programs == 1;
   std::vector<Sample> samples;
   for (Record* record : records) {

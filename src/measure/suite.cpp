@@ -69,7 +69,8 @@ std::vector<CommandConfig> wanted_commands(const Config& config, const SuiteRequ
   return request.paths.empty() || names_command ? config.commands : std::vector<CommandConfig>();
 }
 
-/// Keeps the selected ones in `target.names`, and returns the ids of them all, old and new.
+/// Keeps the selected benchmarks in `target.names`. Returns the ids of all that were listed, with
+/// their former ids.
 Strings list_benchmarks(Target& target, const Selection& selection, const Aliases& aliases,
                         os::Launcher& launcher, Sink& sink) {
   Strings ids;
@@ -103,7 +104,7 @@ std::vector<Target> command_targets(const Config& config, const SuiteRequest& re
   };
   std::vector<Target> planned = plan();
   if (hooks == nullptr) return planned;
-  // Only a plan tells which are selected, and the plugins' changes then need another.
+  // Only a plan tells which commands are selected. The plugins may change those, so plan again.
   for (std::size_t i = 0; i < commands.size(); ++i) {
     list_benchmarks(planned[i], request.selection, Aliases(config), launcher, sink);
     if (!planned[i].names.empty())
@@ -134,7 +135,8 @@ std::vector<fs::path> search(const Config& config, const SuiteRequest& request, 
   return found;
 }
 
-/// Its benchmarks may then be selected under another executable's name.
+/// Whether an alias leads into or out of this executable. Its benchmarks may then be selected under
+/// another executable's name.
 bool is_aliased(const std::string& group, const Config& config) {
   return std::ranges::any_of(config.aliases.benchmarks, [&](const auto& alias) {
     const auto is_in_it = [&](const std::string& name) {

@@ -1,3 +1,10 @@
+// Starting a program under Valgrind is slow, so benchmarks with the same plan of passes share a
+// process, and several processes run at once. Counts do not depend on time, so running side by side
+// does not disturb them. Sharing a process is safe because the probe gives each pass a fresh heap
+// and the same seed. This assumes that benchmarks leave no other state behind for each other.
+//
+// If a process dies, the first benchmark without a result is blamed, and the rest run again in a
+// new process.
 #include "benched/measure/tallies.h"
 
 #include <atomic>
@@ -17,14 +24,14 @@
 namespace benched {
 namespace {
 
-/// It does not depend on the machine, since a benchmark's neighbours train the simulated branch
-/// predictor.
+/// This is the same on every machine, since a benchmark's neighbours in the process train the
+/// simulated branch predictor, and so affect its misses.
 constexpr std::size_t most_in_a_process = 32;
 constexpr std::size_t most_processes = 8;
-/// How much slower code runs with all that is simulated.
+/// How many times slower code runs under Callgrind, with caches and branches simulated.
 constexpr double slowdown = 120;
 
-/// Of a native run's longest pass. Work that comes more rarely than that is not noticed.
+/// The time of a native run's longest pass. Work that comes more rarely than that is not noticed.
 constexpr double native_seconds = 0.02;
 
 TurnPlan plan_of(const TallyOrder& order) {
@@ -99,7 +106,7 @@ class TallyTaker {
   }
 
  private:
-  /// Places in the orders.
+  /// Indexes into the orders, of benchmarks that share a process.
   using Batch = std::vector<std::size_t>;
 
   [[nodiscard]] const Target& target_of(const Batch& batch) const {
@@ -108,7 +115,8 @@ class TallyTaker {
 
   std::vector<Batch> batches() {
     std::vector<Batch> all;
-    // All benchmarks of a process have one plan, since some may turn out not to be there.
+    // All benchmarks of a process must have the same plan. Some may not be registered under
+    // Valgrind, and the later ones then move up into their slots.
     using Likeness = std::tuple<const Target*, std::optional<Callgrind::Goal>, int,
                                 std::vector<std::int64_t>, std::size_t>;
     std::map<Likeness, std::size_t> open;
@@ -172,7 +180,7 @@ class TallyTaker {
     Job job = target.harness->job(target, request, silent_);
     job.process.timeout_seconds = limit_of(first);
     job.log.clear();
-    // An idle pool would spin, and that is no work.
+    // An idle OpenMP pool would spin, and its instructions would be counted as work.
     for (const auto& [name, value] :
          {std::pair("OMP_WAIT_POLICY", "passive"), {"GOMP_SPINCOUNT", "0"}, {"KMP_BLOCKTIME", "0"}})
       job.process.variables[name] = value;
@@ -186,7 +194,8 @@ class TallyTaker {
     return job;
   }
 
-  /// Returns what the process had for each benchmark, or else why it ended.
+  /// Returns how the process ended, and its results for all slots. Their `obstacle` is the reason
+  /// to give a benchmark that has no result.
   std::pair<JobResult, Tallied> run_process(const Batch& batch, Executor& executor) {
     const TallyOrder& first = (*orders_)[batch.front()];
     const std::unique_ptr<Turns> turns = turns_for(batch);
@@ -222,7 +231,7 @@ class TallyTaker {
       const bool has_started = !result.output.executable.library_build_type.empty();
       std::erase_if(batch, [&](std::size_t i) { return keep(i, result, process.second); });
       if (deadline_.has_passed()) break;
-      // A process that dies has the first benchmark without a result to blame, if it got so far.
+      // If a process died after it started, blame only the first benchmark without a result.
       const std::size_t lost =
           has_started && !result.is_clean() ? std::min<std::size_t>(batch.size(), 1) : batch.size();
       for (std::size_t i = 0; i < lost; ++i) results_[batch[i]].obstacle = process.second.obstacle;
@@ -233,7 +242,7 @@ class TallyTaker {
     for (const std::size_t i : batch) results_[i].obstacle = "--max-time left no time for them";
   }
 
-  /// Returns whether the process got past that order's benchmarks.
+  /// Moves that order's results out of `all`. Returns whether there were any.
   bool keep(std::size_t order, const JobResult& result, Tallied& all) {
     const std::string name = valid_utf8((*orders_)[order].benchmark.named->raw_name);
     const std::vector<Measurement>& reported = result.output.measurements;

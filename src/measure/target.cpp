@@ -16,10 +16,11 @@ namespace {
 
 constexpr std::size_t stderr_lines_kept = 20;
 
-/// The library takes each flag's default from this.
+/// The environment variable from which Google Benchmark takes that flag's default.
 std::string variable_for(const std::string& flag) { return to_upper(flag.substr(2)); }
 
-/// benched passes some flags itself, which would beat the variables that the config sets.
+/// Turns the variables that stand for flags into flags. As variables, they would lose to the flags
+/// that benched passes itself.
 Strings flags_from(const os::Variables& variables) {
   Strings flags;
   for (const std::string& flag : library_flag_names()) {
@@ -38,7 +39,7 @@ os::Variables child_variables(const Config& config) {
   return variables;
 }
 
-/// As `bazel run` does.
+/// Sets the working directory and variables of a Bazel program, as `bazel run` does.
 void give_runfiles(const fs::path& file, os::Process& process) {
   const auto program = find_bazel_program(file);
   const fs::path folder = program ? program->working_directory() : "";
@@ -116,7 +117,7 @@ void record_files(Target& target, const std::vector<fs::path>& folders, os::Laun
   };
   record(target.file, target.facts.name, target.facts.sha256);
   for (const fs::path& library : os::loaded_libraries(launcher, target.process)) {
-    // Without its version, so that it keeps its history.
+    // The library is named without its version, so that an upgrade does not end its history.
     const std::string name = library.filename();
     if (is_projects_file(library, folders))
       record(library, valid_utf8(name.substr(0, name.find(".so"))) + ".so",
@@ -218,7 +219,7 @@ std::string describe_failure(const os::Outcome& outcome, const os::Process& proc
 }
 
 std::string with_stderr(const std::string& message, const os::Outcome& outcome) {
-  // The library says this of the bare number that benched gives it.
+  // Google Benchmark prints this about the bare number that benched gives it.
   constexpr std::string_view noise =
       "Value passed to --benchmark_min_time should have a suffix. Eg., `30s` for 30-seconds.";
   Strings lines =

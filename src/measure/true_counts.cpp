@@ -1,6 +1,14 @@
-// A count is the difference between a pass of one iteration and a pass of many, so that the timer
-// and all that comes only once drop out. While there is a doubt that more iterations could settle,
-// the benchmark is counted again with ten times as many. A doubt that is left makes it missing.
+// A count is the difference between a pass of one iteration and a pass of many, so the timer and
+// all else that comes once a pass drop out. That assumes that the iterations have a steady average,
+// and do the same work under Valgrind as on the real CPU. The steps are:
+//
+// First, each benchmark is counted for one iteration, which shows how many it can afford, and is
+// sampled natively. Then it is counted with those iterations, and count_checks.cpp holds the count
+// against the native run. While more iterations could settle a doubt, it is counted again with ten
+// times as many. If a doubt remains, the count is reported as missing, with the reason.
+//
+// A count is exact if it has no threads, and two processes with different addresses and seeds agree
+// on its first pass. Any other count gets further samples, to measure its noise.
 #include "benched/measure/true_counts.h"
 
 #include <cmath>
@@ -11,15 +19,16 @@
 namespace benched {
 namespace {
 
-/// Of a count that does not repeat, to know its noise.
+/// How many samples a count gets if it is not exact.
 constexpr int varying_samples = 5;
 
 /// In instructions: what the longest pass has at first, and the most that it grows to.
 constexpr double usual_pass = 3e6;
 constexpr double longest_pass = 3e8;
-/// Beside a pass of this many, the timer's own do not matter.
+/// In a pass of this many instructions, those of the timer do not matter.
 constexpr double dwarfing_instructions = 1e5;
-/// What a pause costs to simulate, and a wait to sit out, in counted instructions a second.
+/// What a second of pausing and a second of waiting cost under Callgrind, as the number of
+/// instructions that it could count in that time.
 constexpr double paused_rate = 3e9;
 constexpr double waiting_rate = 3e7;
 
@@ -29,9 +38,9 @@ using Passes = std::vector<std::int64_t>;
 struct Version {
   ListedBenchmark benchmark;
   Tallied native;
-  /// Its first pass, from a process of another variation than the samples.
+  /// Its first pass, counted in a process of another variation than the samples, to test exactness.
   Tallied repeat;
-  /// With the most iterations so far.
+  /// The tallies with the most iterations so far.
   Tallied latest;
   std::vector<Tallied> samples;
   /// For each of its benchmarks.
@@ -40,7 +49,7 @@ struct Version {
 
 struct Name {
   std::vector<Version> versions;
-  /// Those of the latest tallies, and those of the samples.
+  /// The iterations of the passes of `latest`, and of the passes of `samples`.
   Passes passes;
   Passes sample_passes;
   bool is_open = true;
@@ -118,8 +127,8 @@ class TrueCounter {
   }
 
  private:
-  /// One that the other side lacks gets another variation and so another process, where it cannot
-  /// disturb the rest.
+  /// Calls `action` with each version and its variation. A benchmark that only one side has gets
+  /// another variation, and so another process, where it cannot disturb the rest.
   void for_each(const auto& action) {
     for (Name& name : names_) {
       for (Version& one : name.versions) action(name, one, name.versions.size() == 1 ? 2 : 0);
@@ -141,7 +150,8 @@ class TrueCounter {
 
   void take_first_looks() {
     for_each([&](Name& /*name*/, Version& one, int variation) {
-      // A whole process ends a few instructions apart with the simulation.
+      // A command's count differs by a few instructions when caches are simulated. So this process
+      // needs the same goal as the samples, to be compared with them.
       const bool is_whole = one.benchmark.target->is_command;
       order(one, is_whole ? request_->goal : Callgrind::Goal::counts, variation + 1, {},
             one.repeat);
@@ -172,8 +182,9 @@ class TrueCounter {
     }
   }
 
-  /// A native run is never twice the same. Where only that led to more iterations, and they changed
-  /// nothing, the earlier count stays, so that the same build always gets the same number.
+  /// Makes the latest tallies the samples, with one exception. Native runs vary, so whether they
+  /// raise a doubt is partly chance. If only such a doubt led to more iterations, and those changed
+  /// nothing, the earlier count stays. So the same build always gets the same number.
   static void keep_latest(Name& name) {
     const auto is_as_before = [](const Version& one) {
       const auto instructions = [](const Tally& tally) {
@@ -199,7 +210,7 @@ class TrueCounter {
     }
   }
 
-  /// Nothing where they would not help, or cost too much.
+  /// The passes to try next. Nothing if longer ones would not help, or would cost too much.
   [[nodiscard]] std::optional<Passes> longer_passes(Name& name) const {
     bool may_help = name.was_unsteady = false;
     double growth = INFINITY;

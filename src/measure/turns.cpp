@@ -18,8 +18,8 @@ std::size_t logged(const turns::SideOfSlot& side) {
   return std::min<std::size_t>(side.pass_count, turns::most_passes);
 }
 
-/// A thread that never waits is off its CPU only while something else has it. Where one does wait,
-/// that may well be for the very process that took the CPU.
+/// Whether time off the CPU can be subtracted. A thread that never waits is off its CPU only while
+/// something else has it. One that does wait may be waiting for the very process that took the CPU.
 bool is_never_waiting(const turns::Slot& slot) {
   return std::ranges::all_of(slot.sides, [](const turns::SideOfSlot& side) {
     const auto waiting = std::ranges::count_if(std::span(side.passes).first(logged(side)),
@@ -70,7 +70,7 @@ Turns::Turns(std::span<const TurnPlan> plans, const TurnRules& rules)
 }
 
 void Turns::attach(Job& job, std::size_t side, const fs::path& results) {
-  // From memory, it needs no folder that allows programs, and its path has no space.
+  // A library in memory needs no folder that allows programs, and its path has no space.
   static const os::MemoryFile library(turns_library());
   os::Variables& variables = job.process.variables;
   os::preload(variables, library.path(), os::Position::last);
@@ -80,7 +80,7 @@ void Turns::attach(Job& job, std::size_t side, const fs::path& results) {
   const auto own = static_cast<std::uint32_t>(side);
   job.poll = [this, own, poll = std::move(job.poll)] {
     JobProgress progress = poll();
-    // The timeout is for its own time, and not for the other side's.
+    // Time spent waiting for the other side does not count toward the timeout.
     progress.has_advanced |= table_->is_together && !table_->has_turn(own);
     return progress;
   };
@@ -129,7 +129,7 @@ PassTimes times_of_round(const turns::Slot& slot, const TurnPlan& plan, bool is_
   std::size_t end = plan.first_turn + plan.turns;
   for (const turns::SideOfSlot& side : slot.sides) {
     if (side.place < 0) continue;
-    // A memory manager adds shorter passes.
+    // With a MemoryManager, Google Benchmark adds shorter passes, which are not turns.
     std::size_t alike = plan.first_turn;
     while (alike < std::min(end, logged(side)) &&
            side.passes.at(alike).totals.iterations ==
@@ -157,7 +157,8 @@ void restate(Measurement& result, const turns::SideOfSlot& passes, double time, 
       static_cast<double>(result.iterations.empty() ? last.iterations : result.iterations.back());
   const double rated_seconds =
       iterations * (is_manual || contains(modifiers, "real_time") ? time : cpu_time);
-  // Some releases divide a time by the threads. What one made of the last pass tells whether.
+  // Some releases divide a time by the number of threads. Comparing what this one reported with the
+  // last pass's total tells whether it does.
   const auto as_reported = [&](double own, double reported, double of_last_pass) {
     const bool is_divided = reported * iterations * 1.5 < of_last_pass;
     return is_divided ? own / static_cast<double>(result.threads) : own;

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <ctime>
 
-/// src/turns finds each timed loop and steers its iterations. It tells another preloaded library of
-/// them, if there is one: src/probe, which counts, or src/sampler.
+/// src/turns finds each timed loop and steers its iterations. It reports each loop to another
+/// preloaded library, if there is one: src/probe, which counts, or src/sampler.
 namespace benched::preload {
 
 struct Loop {
@@ -20,7 +20,7 @@ struct Loop {
 /// stops it by reading the wall clock and then the CPU clock.
 class Timer {
  public:
-  /// Once for all threads, before any of them starts its timer.
+  /// Call this once for all threads, before any of them starts its timer.
   static void begin(const Loop& loop) {
     ++current_loop;
     is_learning = loop.pass == 0;
@@ -51,14 +51,15 @@ class Timer {
     return true;
   }
 
-  /// In the current loop. It is 0 for a thread that is not one of the benchmark's own.
+  /// How often the timer has started or stopped in the current loop. 0 for a thread that is not one
+  /// of the benchmark's own.
   [[nodiscard]] unsigned switches() const { return loop_ == current_loop ? switches_ : 0; }
   [[nodiscard]] bool is_running() const { return switches() % 2 == 1; }
 
  private:
-  // A benchmark's first pass shows from where the library reads the CPU clock, which later tells
-  // its readings from the benchmark's own. The two places differ only where that function was
-  // inlined.
+  // A benchmark's first pass shows from which address Google Benchmark reads the CPU clock. In
+  // later passes, readings from elsewhere are the benchmark's own, and are ignored. If the reading
+  // function was inlined, the first and last address differ, and nothing is ignored.
   static inline bool is_learning = false;
   static inline const void* first_reader = nullptr;
   static inline const void* last_reader = nullptr;

@@ -1,4 +1,4 @@
-// Keeps the counts of a process that goes on as another program, which Callgrind would drop.
+// Keeps the counts of a process that calls `exec`, which Callgrind would otherwise drop.
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,7 +11,8 @@
 namespace benched::probe {
 namespace {
 
-/// The next program gets the same process id, and with it the same file.
+/// The next program keeps the process id, and would overwrite the file of counts. So the file is
+/// renamed first, and renamed back if `exec` fails.
 int with_counts_kept(const auto& execute) {
   const char* start = std::getenv("BENCHED_PROBE_COUNTS");
   if (start == nullptr || !dump_process()) return execute();

@@ -3,6 +3,14 @@
 // What a call to the C library's allocator costs, and how its blocks are aligned, depends on all
 // that the process did before. Here neither does, so a benchmark's counts are the same in any
 // suite.
+//
+// Small blocks are cut in order from *slabs*, and reused through a free list for each size. After
+// each pass, `renew_heap` empties the lists and starts a new *generation* of slabs, so every pass
+// starts from the same state. Blocks from older generations stay valid but are never reused, and
+// their slab is unmapped once all are freed.
+//
+// This assumes that every block that reaches `free` came from here. So the heap is used only if the
+// program would otherwise use the C library's allocator, which is decided once, at the first call.
 #include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -19,14 +27,14 @@
 namespace benched::probe {
 namespace {
 
-/// The smallest that a kernel has. One with larger pages rounds each mapping up by itself.
+/// The smallest page size of any kernel. A kernel with larger pages rounds each mapping up itself.
 constexpr std::size_t page = 4096;
 constexpr std::size_t slab_size = std::size_t{1} << 20;
-/// The rest leaves room to start at another page in each variation.
+/// The rest of a slab is slack, so that each variation can start at another page.
 constexpr std::size_t usable_size = slab_size - 24 * page;
 /// Larger blocks are mapped one by one, as the C library does.
 constexpr std::size_t largest_in_slab = std::size_t{128} << 10;
-/// Up to here, there is a size for every 16 bytes. Then they double.
+/// Up to this size, capacities go in steps of 16 bytes. Above it, they double.
 constexpr std::size_t largest_fine = 512;
 /// The string functions take the same steps on all blocks that are aligned to this.
 constexpr std::size_t wide_alignment = 128;
@@ -83,7 +91,7 @@ void*& freed_of(std::size_t capacity) {
   return freed[capacity <= largest_fine ? capacity / 16 : 32 + std::countr_zero(capacity)];
 }
 
-/// 0 when there is no memory.
+/// Maps `size` bytes, and returns their address, or 0 when there is no memory.
 std::uintptr_t map(std::size_t size) {
   const void* start =
       mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -102,7 +110,7 @@ std::uintptr_t map(std::size_t size) {
   return at<void>(start + offset);
 }
 
-/// As the C library does, so that nothing is copied.
+/// Grows a mapped block without copying it, as the C library does.
 void* remap_block(void* block, std::size_t size) {
   const auto [capacity, offset] = header_of(block);
   const std::size_t length = round_up(offset + size, page);
@@ -115,7 +123,7 @@ void* remap_block(void* block, std::size_t size) {
   return block;
 }
 
-/// Not counted, since which allocation needs one is a matter of chance.
+/// Its instructions are not counted, since which allocation needs a new slab is a matter of chance.
 [[gnu::noinline]] bool add_slab() {
   if (is_counting) toggle_counting();
   const std::uintptr_t start = map(2 * slab_size);
@@ -173,9 +181,10 @@ void return_block(void* block) {
 
 [[gnu::noinline]] void decide_owner() {
   owner = Owner::deciding;
-  // A program's own `free` comes before the probe's, and that of another allocator after it.
+  // Call the `free` that the program uses. If that does not reach the probe's, the program has its
+  // own allocator linked in. An allocator in a shared library comes after the probe.
   reinterpret_cast<decltype(&free)>(dlsym(RTLD_DEFAULT, "free"))(nullptr);
-  // tcmalloc and mimalloc also have the C library's private names, but not this one.
+  // tcmalloc and mimalloc define the C library's private names too, but not `gnu_get_libc_version`.
   const bool is_c_library = file_of(reinterpret_cast<void*>(next(real_free, "free"))) ==
                             file_of(dlsym(RTLD_NEXT, "gnu_get_libc_version"));
   const bool is_benchmark = !is_whole_process_counted() && ask(Request::is_valgrind) != 0;
@@ -229,7 +238,7 @@ void free(void* block) noexcept {
 void* calloc(std::size_t number, std::size_t each) noexcept {
   static decltype(calloc)* real = nullptr;
   std::size_t size = 0;
-  // Before glibc 2.34 dlsym asks for memory, and does without.
+  // Before glibc 2.34, `dlsym` calls `calloc`, and copes if that fails.
   if (owner == Owner::deciding || __builtin_mul_overflow(number, each, &size)) return nullptr;
   count(size);
   if (!is_own_heap()) return next(real, "calloc")(number, each);

@@ -20,7 +20,7 @@ struct RealNew {
 bool is_hidden = false;
 volatile bool has_called_new = false;
 
-/// Tries the plainest form that `scope` finds.
+/// Whether the plain `operator new` that `scope` finds calls the probe's `malloc`.
 bool goes_through_malloc(void* scope) {
   const Allocations before = allocations;
   has_called_malloc = false;
@@ -31,7 +31,7 @@ bool goes_through_malloc(void* scope) {
   return has_reached;
 }
 
-/// For a C program, which may load the C++ library where only one module sees it.
+/// Stand-ins for a C program, in which the C++ library may be visible to only one loaded module.
 void* plain_new(std::size_t size, std::size_t /*second*/, std::size_t /*third*/) {
   return std::malloc(size);
 }
@@ -42,7 +42,7 @@ void* plain_aligned_new(std::size_t size, std::size_t alignment, std::size_t /*t
 [[gnu::noinline]] RealNew find_real(const char* name, New* plain) {
   void* real = dlsym(RTLD_NEXT, name);
   if (real == nullptr) return {plain};
-  // The C++ library's other forms call the plainest, which counts for them.
+  // The C++ library's other forms of `new` call the plain one, so they must not be counted again.
   return {reinterpret_cast<New*>(real),
           file_of(real) == file_of(dlsym(RTLD_NEXT, "_Znwm")) && !goes_through_malloc(RTLD_NEXT)};
 }
@@ -50,10 +50,10 @@ void* plain_aligned_new(std::size_t size, std::size_t alignment, std::size_t /*t
 }  // namespace
 
 void inspect_operator_new() {
-  // The program's own comes before the probe's.
+  // A program's own `operator new` comes before the probe's, and may hide its allocations.
   has_called_new = false;
   is_hidden = !goes_through_malloc(RTLD_DEFAULT) && !has_called_new;
-  // A C program has no such functions, and must not find that error waiting.
+  // In a C program those lookups fail. Clear the error, so that the program does not find it.
   dlerror();
 }
 

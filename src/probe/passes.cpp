@@ -17,9 +17,9 @@ namespace {
 struct Pass {
   bool is_running = false;
   preload::Loop loop;
-  /// What the other threads of the process had used when it began.
+  /// The CPU time that the process's other threads had used when the pass began.
   std::int64_t others_nanoseconds = 0;
-  /// The same for its ended children, and how often it had waited.
+  /// The page faults of its ended children, and how often it had waited, at the same moment.
   long children_faults = 0;
   long waits = 0;
 } pass;
@@ -75,7 +75,7 @@ void benched_loop_begins(const benched::preload::Loop& loop) {
   if (loop.is_turn) wait_for_ending_threads();
   const std::int64_t own = nanoseconds_of(CLOCK_THREAD_CPUTIME_ID);
   pass = {true, loop, nanoseconds_of(CLOCK_PROCESS_CPUTIME_ID) - own};
-  // Only from here, so that set-up runs fast and each pass starts with empty caches.
+  // Simulate only from here, so that set-up runs fast and each pass starts with empty caches.
   if (loop.is_turn) set_simulating(true);
   pass.children_faults = usage_of(RUSAGE_CHILDREN).ru_minflt;
   pass.waits = usage_of(RUSAGE_SELF).ru_nvcsw;
@@ -94,7 +94,8 @@ void benched_loop_ends() {
                 pass.loop.pass, has_threads ? 1 : 0, has_children ? 1 : 0, has_other_costs ? 1 : 0);
   if (pass.loop.is_turn) dump_counts(label.data());
   set_simulating(false);
-  // Callgrind knows only the calls that it has seen, so a profile needs them from further out.
+  // Callgrind knows only the calls that it has seen. A profile needs the loop's callers, so the
+  // simulation must start before the next pass is entered.
   if (pass.loop.is_next_a_turn && setting("BENCHED_PROBE_CALLERS") != 0) {
     set_simulating(true);
     // A new thread takes over the state of one that has ended, and expects to be counting.
@@ -115,7 +116,7 @@ extern "C" [[gnu::visibility("default")]] int clock_gettime(clockid_t clock,
     timer.read_wall_clock();
     return result;
   }
-  // Which pass it is must make no difference to what is counted.
+  // Stop counting while the timer is looked at, since that takes other steps in the first pass.
   notice_switches();
   const bool was_counting = is_counting;
   set_counting(false);

@@ -44,13 +44,13 @@ enum class Request : std::uintptr_t {
   return answer;
 }
 
-/// Callgrind counts the instructions that lead up to a switch before it where it simulates caches,
-/// and else after it. With the same ones for on and off, the sums agree.
+/// Callgrind counts the instructions that lead up to a switch as before it if it simulates caches,
+/// and as after it if not. One function for both on and off makes the totals agree.
 [[gnu::noinline]] inline void toggle_counting() { ask(Request::toggle_counting); }
 
 using preload::next;
 
-/// Stands for the loaded file that holds it.
+/// An address that identifies the loaded file that holds `function`.
 inline const void* file_of(const void* function) {
   Dl_info facts{};
   dladdr(function, &facts);
@@ -59,9 +59,10 @@ inline const void* file_of(const void* function) {
 
 /// The number in that environment variable.
 std::uintptr_t setting(const char* name);
-/// Otherwise only timed loops are.
+/// False if only timed loops are counted.
 inline bool is_whole_process_counted() { return setting("BENCHED_PROBE_LOOPS") == 0; }
-/// Processes that differ in it get other addresses and seeds, to show counts that depend on those.
+/// A number from 0 to 7. Processes that differ in it get other addresses and seeds, which exposes
+/// counts that depend on those.
 inline std::uintptr_t variation() { return setting("BENCHED_PROBE_VARIATION") % 8; }
 
 struct Allocations {
@@ -72,13 +73,13 @@ struct Allocations {
 inline Allocations allocations;
 inline volatile bool has_called_malloc = false;
 
-/// Since they were last taken, by threads that were counting.
+/// Returns the allocations of counting threads since the last call, and resets them.
 inline Allocations take_allocations() { return std::exchange(allocations, {}); }
 /// Finds out how the program's `operator new` gets its memory.
 void inspect_operator_new();
 /// False in a program that has an allocator linked in.
 bool sees_allocations();
-/// The same, for all but `operator new`.
+/// Like `sees_allocations`, but leaves `operator new` aside.
 bool sees_malloc();
 /// From here on, memory is handed out as in a new process.
 void renew_heap();
@@ -92,14 +93,14 @@ void renew_heap();
   allocations.bytes += bytes;
 }
 
-/// What the kernel says, whatever the probe lets the program see.
+/// Reads the clock from the kernel directly, past the probe's own `clock_gettime`.
 std::int64_t nanoseconds_of(clockid_t clock);
 /// Whether the other threads, living or ended, have used more CPU time than that.
 bool has_other_threads_run(std::int64_t nanoseconds);
 
 /// Has Callgrind write its counts, under `label` and what else benched needs to know.
 void dump_counts(const char* label);
-/// The same where the whole process is counted. Returns whether it is.
+/// Dumps the counts if the whole process is being counted. Returns whether it did.
 bool dump_process();
 
 }  // namespace benched::probe

@@ -20,10 +20,11 @@ namespace {
 using Main = int(int, char**, char**);
 Main* real_main = nullptr;
 time_t seconds_ahead = 0;
-/// Another one means a child of vfork, whose counts are still its parent's.
+/// A process with another id is a child of vfork, whose counts are still its parent's.
 pid_t counted_process = 0;
 
-/// As Valgrind presents it. The C library picks its string and math functions by it.
+/// The instruction set that Valgrind presents. The C library picks its string and math functions by
+/// it.
 const char* instruction_set() {
 #ifdef __x86_64__
   __builtin_cpu_init();
@@ -78,7 +79,7 @@ std::int64_t nanoseconds_of(clockid_t clock) {
 }
 
 bool has_other_threads_run(std::int64_t nanoseconds) {
-  // In this order, the time between the two readings counts against a yes.
+  // Read in this order, the time between the two readings can only make the answer no.
   const std::int64_t all = nanoseconds_of(CLOCK_PROCESS_CPUTIME_ID);
   return all - nanoseconds_of(CLOCK_THREAD_CPUTIME_ID) > nanoseconds;
 }
@@ -121,7 +122,8 @@ void _exit(int code) {
   while (true) syscall(SYS_exit_group, code);
 }
 
-/// Two processes that start within a second must not agree on a seed taken from it.
+/// Shifts the time by the variation, so that two processes that start within a second do not take
+/// the same seed from it.
 time_t time(time_t* copy) noexcept {
   using namespace benched::probe;
   static decltype(time)* real = nullptr;

@@ -9,8 +9,8 @@
 using benched::preload::next;
 using namespace benched::sampling;
 
-// The kernel never resumes these after a signal. All take at most six numbers or pointers, so they
-// can be passed on without knowing which.
+// The kernel does not restart these calls after a signal, so ticks are blocked during them. All
+// take at most six numbers or pointers, so one signature can pass on the arguments of any.
 #define WAITING_CALL(name)                                                         \
   long hook_##name(long a, long b, long c, long d, long e, long f) __asm__(#name); \
   long hook_##name(long a, long b, long c, long d, long e, long f) {               \

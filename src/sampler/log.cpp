@@ -74,7 +74,7 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* state) {
 
 void on_fault(int signal) {
   if (escape != nullptr) siglongjmp(*escape, 1);
-  // The program's own fault, which it is to meet as if this library were not there.
+  // The fault is the program's own, so let it happen as it would without this library.
   sigaction(signal, &earlier_action, nullptr);
   raise(signal);
 }
@@ -114,7 +114,8 @@ void guard_stacks() {
 }
 
 void take_stack(Stack& stack, bool is_in_handler) {
-  // While an exception is being caught, a stack is not what its unwind tables say.
+  // The walk may fault: while an exception is being caught, a stack is not what its unwind tables
+  // say.
   sigjmp_buf here;
   Walk walk{&stack, is_in_handler};
   stack.depth = 0;

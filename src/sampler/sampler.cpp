@@ -23,7 +23,8 @@
 namespace benched::sampling {
 namespace {
 
-/// Programs hardly use it, and one that is left over after `exec` kills nothing.
+/// Programs hardly use this signal, and it is ignored by default, so a tick left over after `exec`
+/// kills nothing.
 constexpr int tick_signal = SIGURG;
 constexpr std::int64_t usual_period = 97'000;
 constexpr std::int64_t second = 1'000'000'000;
@@ -35,7 +36,7 @@ struct Usage {
   long waits = 0;
 };
 
-/// What other threads may need of one.
+/// The part of a thread's state that other threads need.
 struct Seat {
   std::atomic<bool> is_taken;
   std::atomic<bool> has_timer;
@@ -49,12 +50,13 @@ struct Thread {
   preload::Timer timer;
   /// The loop that `last` is from.
   unsigned loop_number = 0;
-  /// When its timer was set, and to what.
+  /// The thread's usage when its timer was last set, and the delay that it was set to.
   Usage last;
   std::int64_t delay = 0;
   /// The least by which a tick was late, which is what it costs to deliver one.
   std::int64_t overhead = usual_period;
-  /// Where it started the benchmark's timer. The frames that lead there are left out of samples.
+  /// The stack at which the thread started the benchmark's timer. These frames are left out of
+  /// samples.
   Stack origin;
   volatile bool is_taking_origin = false;
   volatile bool was_in_waiting_call = false;
@@ -84,14 +86,15 @@ Usage usage() {
   return {nanoseconds_of(CLOCK_MONOTONIC), nanoseconds_of(CLOCK_THREAD_CPUTIME_ID), own.ru_nvcsw};
 }
 
-/// Longer where many threads would be woken for nothing, and as the log fills.
+/// The time between ticks. It grows when there are more threads than CPUs, since most would be
+/// woken for nothing, and as the log fills.
 std::int64_t period() {
   constexpr std::uint64_t doublings = 16;
   return usual_period * std::max(thread_count / cpu_count, 1)
          << std::min(doublings * shared_log->used / Log::capacity, doublings);
 }
 
-/// 0 stops it.
+/// A delay of 0 stops the timer.
 void set_timer(const Seat& seat, std::int64_t delay) {
   const itimerspec time{.it_value = {delay / second, delay % second}};
   if (seat.has_timer) syscall(SYS_timer_settime, seat.timer, 0, &time, nullptr);
@@ -139,7 +142,7 @@ void take_sample(Weight weight) {
   const bool is_helper = shared_log->is_whole ? gettid() != getpid() : self.timer.switches() == 0;
   const bool is_timed =
       shared_log->is_whole || (is_helper ? running_timers > 0 : self.timer.is_running());
-  // A helper that waits has nothing to do, and keeps nobody waiting.
+  // A helper that waits is idle, and adds nothing to the benchmark's time.
   if (is_helper) weight.waiting = 0;
   if (!is_timed || self.is_taking_origin || weight.running + weight.waiting == 0) return;
   Stack stack;
@@ -158,7 +161,7 @@ void tick(const mcontext_t& registers) {
   if (self.loop_number != loop_number) return start_ticks();
   const Usage now = usage();
   std::int64_t late = now.wall - self.last.wall - self.delay;
-  // The timer has been set anew since it sent this.
+  // This tick is stale: the timer has been set again since it was sent.
   if (late < 0) return;
   self.overhead = std::min(self.overhead, late);
   late -= self.overhead;

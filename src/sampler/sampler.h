@@ -23,9 +23,9 @@ struct Stack {
   std::array<std::uint64_t, 128> addresses{};
   std::size_t depth = 0;
 };
-/// Of this thread. In a signal's handler, it starts at the instruction that was interrupted.
+/// Records this thread's stack. In a signal's handler, it starts at the interrupted instruction.
 void take_stack(Stack& stack, bool is_in_handler);
-/// From now on, a stack that cannot be followed is cut short and kills no program.
+/// From now on, a fault while walking a stack only cuts that stack short.
 void guard_stacks();
 
 struct Weight {
@@ -35,7 +35,8 @@ struct Weight {
 void log_sample(Kind kind, const preload::Loop& loop, Weight weight,
                 std::span<const std::uint64_t> addresses);
 
-/// Where a new thread is to start, with `function` and `argument` replaced, if it can be sampled.
+/// Replaces a new thread's `function` and `argument` with ones that first set up its sampling.
+/// Leaves them alone if it cannot be sampled.
 void adopt_thread(void* (*&function)(void*), void*& argument);
 /// `reader` is the address that the clock was read from.
 void note_clock(clockid_t clock, const void* reader);

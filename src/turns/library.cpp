@@ -20,11 +20,11 @@ namespace {
 
 using Word = std::uintptr_t;
 
-/// In words.
+/// Sizes and positions, in words.
 struct Layout {
   std::ptrdiff_t string_size;
   int map_size;
-  /// In an empty map, this word holds the address of that one.
+  /// In an empty map, the word at `pointer` holds the address of the word at `pointee`.
   int pointer;
   int pointee;
 };
@@ -36,7 +36,8 @@ constexpr std::ptrdiff_t mutex_words = sizeof(pthread_mutex_t) / sizeof(Word);
 /// The totals, and the number after them.
 constexpr int zero_words = 5;
 
-/// A program's own condition variable may lie at the edge of its memory.
+/// Whether `address` can be read without a fault, given that `known` can. A program's own condition
+/// variable may lie at the edge of its memory.
 bool is_readable(const void* address, const void* known) {
   constexpr Word smallest_page = 4096;
   if (reinterpret_cast<Word>(address) / smallest_page ==

@@ -9,8 +9,8 @@
 /// What the preloaded library knows of Google Benchmark's insides, from 1.5 on.
 namespace benched::turns {
 
-/// What follows the condition variable in the barrier at which a pass's threads meet, before and
-/// after the timed loop.
+/// A pass's threads meet at a barrier before and after the timed loop. These are the members that
+/// follow its condition variable.
 struct Barrier {
   int threads;
   int meetings;
@@ -34,7 +34,8 @@ class EndedBenchmarks {
   void read_line(std::string_view line);
 
   off_t read_bytes_ = 0;
-  /// A hash of the latest row's name, and whether a row of that name has been counted.
+  /// Hashes of the latest row's name and of the name being read, and whether a row of the latest
+  /// name has been counted.
   std::size_t name_ = 0;
   std::size_t next_name_ = 0;
   bool is_name_counted_ = false;

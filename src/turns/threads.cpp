@@ -28,10 +28,11 @@ struct Threads {
 };
 
 Threads held;
-/// What each of those had before.
+/// The CPUs that the held threads were allowed before.
 cpu_set_t allowed;
 
-/// The oldest first. `opendir` would allocate, and so move the blocks that the benchmark gets.
+/// The process's threads, oldest first. It avoids `opendir`, which would allocate, and so move the
+/// blocks that the benchmark gets.
 Threads list_threads() {
   Threads threads;
   const int folder = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -13,14 +13,14 @@ using Cpus = std::span<const std::int16_t>;
 /// side. Returns false if one still runs after that many seconds.
 bool await_resting_threads(double seconds);
 
-/// Runs this thread on each of its CPUs for a moment. A kernel leaves a CPU that sleeps deeply
-/// alone at first, so that threads would share one, and not contend as they do in a long run.
+/// Runs this thread on each of its CPUs for a moment. The kernel at first avoids a CPU that sleeps
+/// deeply, so threads would share one, and would not contend as they do in a long run.
 void wake_cpus();
 
 void hold_this_thread(Cpus cpus);
 
-/// Gives each thread a CPU of its own, since a busy kernel often leaves two on one for a whole
-/// pass. With too few CPUs, that is only done if all are among the `benchmark_threads`, which have
+/// Gives each thread a CPU of its own, since a busy kernel often leaves two on one CPU for a whole
+/// pass. With more threads than CPUs, this is done only if all are `benchmark_threads`, which have
 /// equal work.
 void hold_all_threads(Cpus cpus, int benchmark_threads);
 

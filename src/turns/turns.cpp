@@ -1,15 +1,19 @@
 // The library that benched preloads into both sides of a round. It makes them run the same passes
-// with the same iterations, and take turns: each waits after a pass until the other has made it
-// too.
+// with the same iterations, and take turns: after each pass, a side waits until the other has made
+// it too. Two passes so close in time meet nearly the same noise, which then cancels in their
+// ratio.
 //
-// It stands in front of three functions only. One tells it of new threads, and two tell it where a
-// pass is. Google Benchmark wakes its barrier before and after the timed loop, and destroys it once
-// the pass has been added up. The clocks and the allocator are left alone, and all times are Google
-// Benchmark's own.
+// It intercepts only three functions. `pthread_create` tells it of new threads. The other two tell
+// it where a pass is: Google Benchmark broadcasts on its barrier before and after the timed loop,
+// and destroys the barrier once the pass has been added up. The clocks and the allocator are left
+// alone, and all times are Google Benchmark's own.
 //
-// The iterations are steered through the totals, before the pass is added to them. Google Benchmark
-// follows a pass that took less than no time with one of ten times its iterations. So a negative
-// time, with a tenth of the iterations that are wanted next, orders any further pass.
+// The iterations are steered through the totals, before the pass is added to them. If a pass seems
+// to have taken a negative time, Google Benchmark follows it with one of ten times its iterations.
+// So writing a negative time, and a tenth of the iterations wanted next, orders a further pass.
+//
+// This assumes the layout of Google Benchmark's objects that library.cpp describes. If that is not
+// found, nothing is written, and benched measures the program without this library.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -29,16 +33,17 @@
 namespace benched::turns {
 namespace {
 
-/// More than any pass takes, and little enough to leave the sum exact to a picosecond.
+/// Added to a pass's time to make it negative. It is more than any pass takes, and small enough to
+/// leave the sum exact to a picosecond.
 constexpr double going_on_seconds = -1024;
 constexpr int bits_for_passes = 12;
 
-/// A side that rests this many times as long as the other took, and at least this long, may well be
-/// waiting for a lock that the other holds.
+/// A side stops waiting if the other sits idle for this many times the length of a pass, and at
+/// least this long. The other may be blocked on a lock that the waiting side holds.
 constexpr double patience_factor = 20;
 constexpr double least_patience_seconds = 2;
 constexpr double longest_spin_seconds = 0.1;
-/// Threads that run for less than this share of the time only keep house.
+/// Other threads count as helpers only if they run for more than this share of the loop's time.
 constexpr double helper_share = 0.05;
 
 Table* table = nullptr;
@@ -66,7 +71,7 @@ struct Running {
   Totals steering;
   Pass pass;
   pid_t thread = 0;
-  /// As they stood when its loop began.
+  /// These three are as they stood when the loop began.
   double thread_seconds = 0;
   double helper_seconds = 0;
   double children_seconds = 0;
@@ -123,8 +128,8 @@ void await_turn(double patience_seconds, bool has_ended) {
   running.resumed_at = wall_seconds();
 }
 
-/// The first process to reach a timed loop is the benchmark. Its children need not load this
-/// library, which comes last in the list.
+/// Whether this process is the benchmark: the first of its side to reach a timed loop. It then
+/// drops this library, which is last in LD_PRELOAD, so that its children do not load it.
 bool is_the_benchmark() {
   pid_t claimed = 0;
   if (!table->processes[side].compare_exchange_strong(claimed, getpid()))
@@ -178,10 +183,12 @@ void begin_loop(pthread_cond_t* barrier) {
     benched_loop_begins({benchmark.number, pass, slot().is_turn(pass), slot().is_turn(pass + 1)});
 }
 
-/// The first call tells only how long an iteration takes at most, so it never ends a search.
+/// The iterations of the next pass of a search, or 0 to end it. The first call is cold, and gives
+/// only an upper limit on an iteration's time, so it never ends a search.
 std::int64_t searched_iterations(std::uint32_t pass, std::int64_t done) {
   double each = running.pass.loop_seconds / static_cast<double>(done);
-  // Whichever side is the slower sets the pace, by the time that it reports too.
+  // The slower side sets the pace. Its reported times count too, since a manual time may be longer
+  // than the loop.
   for (const SideOfSlot& one : slot().sides) {
     if (pass < 2 || one.pass_count < pass) continue;
     const auto& [iterations, real, cpu, manual] = one.passes[pass - 1].totals;
@@ -192,7 +199,7 @@ std::int64_t searched_iterations(std::uint32_t pass, std::int64_t done) {
   return slot().searches_tenfold ? std::min(wanted, pass == 0 ? 1 : 10 * done) : wanted;
 }
 
-/// Of each thread in this pass.
+/// The iterations that each thread should make in this pass.
 std::int64_t expected_iterations() {
   return (benchmark.iterations + benchmark.batch - 1) / benchmark.batch * benchmark.batch;
 }
@@ -273,7 +280,8 @@ void end_pass() {
   if (is_last) release_threads();
 }
 
-/// Before glibc 2.36, the plain name gives the function for another layout.
+/// The real function. Before glibc 2.36, `dlsym` gives an old version with another layout of
+/// `pthread_cond_t`, so the version is named.
 auto* next_function(const char* name) {
   void* versioned = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
   return reinterpret_cast<int (*)(pthread_cond_t*)>(versioned != nullptr ? versioned

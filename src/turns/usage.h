@@ -19,8 +19,8 @@ struct Bounds {
   double most = 0;
 };
 
-/// Of the other threads, living or ended, and of those children. It takes two clocks, which cannot
-/// be read at once.
+/// The CPU time of the other threads, living or ended, and of the children that were waited for. It
+/// is the difference of two clocks that cannot be read at once, so only bounds are known.
 Bounds helper_seconds();
 
 struct Usage {

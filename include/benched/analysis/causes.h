@@ -2,13 +2,14 @@
 
 #include "benched/analysis/profile_difference.h"
 
-/// What the difference of two profiles comes to: a few functions, a few lines, and a few words.
+/// Sums up the difference of two profiles: the functions and lines that changed, and the kind of
+/// change in a few words.
 namespace benched {
 
 /// Which way a benchmark's cost has gone.
 enum class CostTrend { rising, falling };
 
-/// Nothing where no function is blamed for going that way.
+/// The functions that are blamed for the time going that way. Nothing if there are none.
 std::optional<TimeCause> time_cause(const ProfileDifference& timed,
                                     const std::optional<ProfileDifference>& counted,
                                     CostTrend trend);
@@ -18,7 +19,7 @@ Cause count_cause(const ProfileDifference& counted, const std::optional<TimeCaus
 /// Whether the functions that are blamed make up most of the whole change.
 bool is_mostly_explained(const ProfileDifference& timed);
 
-/// One function. It has at least one of the two.
+/// The figures of one function. At least one of `time` and `counts` is set.
 struct FunctionFigures {
   std::optional<FunctionChange> time;
   std::optional<FunctionChange> counts;
@@ -26,7 +27,8 @@ struct FunctionFigures {
   [[nodiscard]] const FunctionChange& either() const { return time ? *time : counts.value(); }
 };
 
-/// Those that are blamed for the time first, then the other counted ones, and then the rest.
+/// Joins the two lists by function. Functions blamed for the time come first, then other counted
+/// ones, then the rest.
 std::vector<FunctionFigures> side_by_side(const std::vector<FunctionChange>& timed,
                                           const std::vector<FunctionChange>& counted);
 
@@ -35,12 +37,13 @@ struct LineChange {
   /// As FILE:LINE, in head unless only base has it.
   std::string place;
   std::string text;
-  /// Nothing where base's source is not there to find the line in.
+  /// Nothing if the line cannot be looked up in base's source.
   std::optional<double> base;
   double head = 0;
 };
 
-/// Those that changed most in the functions that are blamed, or the costliest of a plain profile.
+/// The lines that changed most, within the blamed functions. For a profile without a base, the
+/// costliest lines.
 std::vector<LineChange> changed_lines(const ProfileDifference& timed);
 
 }  // namespace benched

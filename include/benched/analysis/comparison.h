@@ -35,17 +35,18 @@ struct Row {
   Verdict verdict = Verdict::inconclusive;
   /// Whether the benchmark has a threshold on any metric.
   bool has_threshold = false;
-  /// Whether one applies to this row on both sides, and whether that could be applied.
+  /// `gated`: both sides have the benchmark, and a threshold applies to this metric. `judged`:
+  /// there was enough data to apply that threshold.
   bool gated = false;
   bool judged = false;
   bool gate_failed = false;
-  /// Whether it may lie on either side of its threshold, and whether that keeps a gate from
-  /// passing.
+  /// `is_open`: the change may lie on either side of its threshold. `undecided`: it is so uncertain
+  /// that the gate cannot pass.
   bool is_open = false;
   bool undecided = false;
   /// For an undecided row, the benchmark's thresholds on other metrics.
   Strings other_thresholds;
-  /// Whether it would have failed, had it not been declared intended.
+  /// Whether the row would have stopped the gate, but its slowdown was declared intended.
   bool accepted = false;
   std::string note;
   /// Where the interval comes from. Nothing when there is too little data for one.
@@ -59,9 +60,10 @@ struct Row {
   /// Between variants: the baseline's id, and what the two have in common.
   std::string base_id;
   std::string section;
-  /// Where its figures are over placements, the ratio of the executables as built.
+  /// If the figures are over placements, the ratio of the executables as built.
   std::optional<double> ratio_as_built;
-  /// Whether it is a change of time that placement alone might account for.
+  /// Whether this is a change of time that was not checked over placements, so that code layout
+  /// alone might explain it.
   bool is_unplaced = false;
   /// Whether Callgrind gave its values.
   bool is_counted = false;
@@ -70,22 +72,23 @@ struct Row {
   /// For a change that was profiled: the functions that it is in, and what kind of change it is.
   std::vector<FunctionFigures> functions;
   std::string kind_of_change;
-  /// Head's, and base's where that was another.
+  /// Head's label, and base's if it differs.
   std::string label;
   std::optional<std::string> base_label;
-  /// Whether its figures are from what `run` measured afterwards.
+  /// Whether the figures come from a recheck, and not from the two runs' own samples.
   bool is_rechecked = false;
-  /// Whether a single time on each side is all that is known of it.
+  /// Whether each side has only a single time, so that the noise is unknown.
   bool has_one_sample = false;
-  /// Whether it is a file's size or the build's time.
+  /// Whether the row is of a file's size or of the build's time, and not of a benchmark.
   bool is_of_build = false;
   /// "bench::BM_parse"
   std::string family;
   /// For a gated row, its thresholds.
   std::string thresholds;
-  /// What `show` gives for head, where `head` comes from rounds or a recheck instead.
+  /// Head's own stored value, which `show` prints. Set only if `head` above is worked out from
+  /// rounds or a recheck instead.
   std::optional<double> own_head;
-  /// Why it lacks counts or placements.
+  /// Sentences that say why the row lacks counts or placements.
   Strings gaps;
 
   /// Whether it is known to be better, worse or neither, however roughly.
@@ -107,7 +110,8 @@ struct GeometricMean {
   std::string metric;
   double ratio = 1;
   std::size_t count = 0;
-  /// It holds whenever those of all rows do. Nothing where a row has none.
+  /// The geometric means of the rows' bounds, so it holds whenever all their intervals do. Nothing
+  /// if a row has no interval.
   std::optional<Interval> interval;
 };
 
@@ -122,11 +126,11 @@ struct Comparison {
   std::vector<GeometricMean> means;
   double confidence = default_confidence;
   GateOutcome gate;
-  /// What was said of the choice of runs while they were found.
+  /// Notes on how the two runs were chosen.
   Strings choices;
-  /// Says more of the rows that have functions.
+  /// The command that says more about the rows that have `functions`.
   std::string explain_command;
-  /// What would measure the two sides in rounds. Empty where they were.
+  /// The command that would measure the two sides in rounds. Empty if they already were.
   std::string settling_command;
 };
 
@@ -146,7 +150,8 @@ std::optional<Row> judge_rechecked(const Measurement& base, const Measurement& h
 /// Adds the comparison of other executables or variants of the same commit.
 void append_comparison(Comparison& comparison, Comparison other);
 
-/// Says so where one sample a side is all that a verdict rests on, and what would settle it.
+/// A warning if verdicts rest on one sample a side, with the command that would settle them.
+/// Otherwise empty.
 std::string advice_on(const Comparison& comparison);
 
 /// Every benchmark is `added`. It passes unless head failed, or lacks what the gate needs.

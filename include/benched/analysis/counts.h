@@ -10,7 +10,7 @@ namespace benched {
 /// Whether Callgrind gave that measure on both sides.
 bool is_counted(const Measurement& base, const Measurement& head, const std::string& measure);
 
-/// The difference itself where both are exact, and else with the noise of their samples.
+/// The plain difference if both counts are exact. Otherwise an interval from their samples' noise.
 Estimate estimate_of_counts(const ComparedMetric& compared, double alpha);
 
 /// Head's instructions over base's. Nothing unless both are exact.

@@ -5,7 +5,7 @@
 /// Picks the rows of a comparison that a reviewer needs, and sums up the others.
 namespace benched {
 
-/// One row, or those of a family that moved together, worst first. It points into a comparison.
+/// One row, or the rows of a family that moved together, worst first. They point into a comparison.
 struct Entry {
   std::vector<const Row*> rows;
 
@@ -16,7 +16,7 @@ struct Entry {
   /// These span all its rows, as in "+12.0% to +31.5%".
   [[nodiscard]] std::string change() const;
   [[nodiscard]] std::string interval() const;
-  /// What is true of each of its rows.
+  /// The remarks that all of its rows share.
   [[nodiscard]] std::string remark() const;
 };
 

@@ -5,18 +5,19 @@
 
 #include "benched/analysis/policy.h"
 
-/// All that a comparison keeps of the runs that tell how much runs differ by chance.
+/// The values of earlier runs, which tell how much runs differ by chance. Only the values are kept,
+/// and not the runs.
 namespace benched {
 
 class EarlierReadings {
  public:
   EarlierReadings() = default;
-  /// For the metrics by which `head` is judged.
+  /// Keeps only the metrics by which `head` is judged.
   EarlierReadings(const Run& head, const Policy& policy);
 
-  /// Oldest first.
+  /// Add the oldest run first.
   void add(const Run& run);
-  /// Only finite ones.
+  /// The finite values of that benchmark and metric, oldest first.
   [[nodiscard]] std::vector<double> of(const std::string& id, const Metric& metric) const;
 
  private:

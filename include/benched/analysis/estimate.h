@@ -13,12 +13,13 @@
 /// How much a metric changed, and how sure that is. Verdicts are made from these.
 namespace benched {
 
-/// Where an interval comes from. It is shown to the reader, and decides nothing.
+/// Where an interval comes from.
 enum class Evidence {
   /// Of unpaired runs: their own samples, or the spread of earlier runs.
   samples,
   history,
-  /// Further samples of head, which all bear a move out, or else do not.
+  /// `repeats`: further samples of head bear a move out. `noise`: they do not, or the code and
+  /// inputs are the same.
   repeats,
   noise,
   /// Rounds of the executables as they were built, or linked anew.
@@ -38,11 +39,11 @@ struct Estimate {
   double high = stats::infinity;
   /// 0 for unpaired runs.
   std::size_t rounds = 0;
-  /// Beside a change over placements: that of the executables as they were built, and whether it
-  /// is certain while the placements do not bear it out.
+  /// For an estimate over placements: the change of the executables as built, and whether that
+  /// seemed real but the placements do not bear it out.
   std::optional<double> change_as_built;
   bool is_placement_effect = false;
-  /// Whether it is from what `run` measured afterwards, and not from the two runs' own values.
+  /// Whether it comes from a recheck, and not from the two runs' own values.
   bool is_rechecked = false;
 
   /// For a change that is taken as it is, without regard to noise.
@@ -50,10 +51,10 @@ struct Estimate {
 
   [[nodiscard]] bool is_bounded() const { return std::isfinite(low) && std::isfinite(high); }
   [[nodiscard]] bool excludes_zero() const { return low > 0 || high < 0; }
-  /// How far the interval reaches beyond the change, away from zero. Its other end may be
-  /// stretched.
+  /// How far the interval reaches beyond the change, on the side away from zero. The other side is
+  /// no measure of the noise, since it may have been stretched toward zero.
   [[nodiscard]] double margin() const { return change > 0 ? high - change : change - low; }
-  /// The same with the bad direction positive.
+  /// This estimate with its sign turned, if need be, so that positive means worse.
   [[nodiscard]] Estimate toward_worse(Better better) const;
 };
 
@@ -63,9 +64,9 @@ struct ComparedMetric {
   const Measurement* head;
   Metric metric;
   Reading base_reading;
-  /// Never empty: without a gate, the usual one.
+  /// The gate's thresholds on this metric. Never empty: without any, it has the usual 2%.
   std::vector<Threshold> thresholds;
-  /// Those and the usual one, so that a lax gate does not change what is called a change.
+  /// The same plus the usual 2%, so that a lax gate does not alter what is called a change.
   std::vector<Threshold> verdict_thresholds;
 
   [[nodiscard]] Estimate toward_worse(const Estimate& estimate) const {
@@ -80,7 +81,7 @@ struct ComparedMetric {
 /// Nothing when there is too little data.
 using Estimator = std::function<std::optional<Estimate>(const ComparedMetric&)>;
 
-/// The chance that one bound may be wrong, where so many intervals must all hold together.
+/// The chance that one bound may be wrong, if that many intervals must all hold together.
 double alpha_for(double confidence, std::size_t intervals);
 
 /// Noise in positive quantities is relative, so they are compared as logarithms. Others, such as a

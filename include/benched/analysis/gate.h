@@ -19,7 +19,7 @@ struct Unjudged {
 
 /// The most that anything judged can have got worse.
 struct Bound {
-  /// A share of its base.
+  /// As a share of the base value.
   double share = 0;
   bool is_of_times = true;
   /// Whether the noise of each value is known, and allowed for.
@@ -43,7 +43,7 @@ struct GateOutcome {
   std::set<std::string> failed;
   std::set<std::string> accepted;
   std::set<std::string> undecided;
-  /// Those that got worse, but not by their threshold.
+  /// Those that regressed, but by less than their threshold.
   std::set<std::string> tolerated;
   /// As in "median:5%".
   std::string thresholds;
@@ -61,10 +61,10 @@ struct GateOutcome {
   [[nodiscard]] static std::string describe(const std::vector<Unjudged>& benchmarks);
 
   void warn(const std::string& message);
-  /// A failure that goes on with `remedy`, or only a warning where it `is_allowed`.
+  /// Adds a failure with `message` and `remedy`. If `is_allowed`, it only warns with `message`.
   void refuse_unless(bool is_allowed, ErrorKind kind, const std::string& message,
                      const std::string& remedy = "");
-  /// For what was said while the runs were found or measured.
+  /// Puts first the warnings from finding or measuring the runs, and masks secrets in all warnings.
   void add_earlier_warnings(Strings earlier, const os::Secrets& secrets);
 };
 

@@ -10,11 +10,11 @@ struct HotInstruction {
   std::string text;
   CodeAddress start;
   std::uint64_t end = 0;
-  /// Whether its own function spends notable time in it.
+  /// Whether the function being shown spends notable time in this instruction.
   bool is_hot = false;
-  /// Of the time of an iteration.
+  /// Its share of the time of an iteration.
   double share = 0;
-  /// As FILE:LINE, and that line. Empty where they are not known.
+  /// Its place as FILE:LINE, and the text of that line. Empty where they are not known.
   std::string place;
   std::string source;
   /// Whether instructions that take no time were left out before it.
@@ -24,7 +24,8 @@ struct HotInstruction {
 /// Each row has base's instruction, head's, or both.
 using HotCode = std::vector<std::array<std::optional<HotInstruction>, 2>>;
 
-/// Keeps the longest run of equal instructions side by side, in order.
+/// Aligns the two lists as a diff does, with as many like instructions side by side as their order
+/// allows.
 HotCode align_code(const std::vector<HotInstruction>& base,
                    const std::vector<HotInstruction>& head);
 

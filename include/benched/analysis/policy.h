@@ -27,7 +27,7 @@ struct Policy {
   std::vector<GateRule> rules;
   /// Globs for benchmarks whose slowdown is intended.
   Strings accepted;
-  /// That no interval in the whole suite is wrong.
+  /// The chance that the whole suite raises no false alarm.
   double confidence = default_confidence;
   /// Whether a change must also stand out from the noise. Paired runs always ask that.
   bool significant = false;
@@ -42,32 +42,33 @@ struct Policy {
   /// Whether a benchmark's instructions are shown too, where they were counted.
   bool shows_counts = false;
   MeasureCatalog catalog;
-  /// The named measures that are of files or of the build here, and so concern no benchmark.
+  /// The measures that belong to files or to the build in this comparison, and so to no benchmark.
   Strings build_measures;
 
   void note_if_of_build(const Measurement& measurement);
-  /// Those of all metrics and thresholds.
+  /// The measures of all metrics and thresholds.
   [[nodiscard]] Strings named_measures() const;
   [[nodiscard]] bool is_gate() const;
   /// "median:5% and 2 rules"
   [[nodiscard]] std::string thresholds_text() const;
-  /// Those that Callgrind can give.
+  /// The named measures that Callgrind can give.
   [[nodiscard]] Strings named_counts() const;
-  /// Whether it asks for nothing else.
+  /// Whether all named measures are counts.
   [[nodiscard]] bool is_of_counts_alone() const;
   /// Whether it asks only for counts and sizes, which are the same on any machine.
   [[nodiscard]] bool ignores_machines() const;
-  /// Those of the first rule that matches it, or else the general ones.
+  /// The thresholds of the first rule that matches the benchmark, or else the general ones.
   [[nodiscard]] const std::vector<Threshold>& rule_for(const Measurement& measurement) const;
-  /// Those of them that are of its kind.
+  /// The thresholds of `rule_for` that apply to it: those on sizes and build time to the build, and
+  /// the others to benchmarks.
   [[nodiscard]] std::vector<Threshold> thresholds_for(const Measurement& measurement) const;
-  /// The shown ones, and those that it is gated on.
+  /// The metrics that are shown for the benchmark, and those that it is gated on.
   [[nodiscard]] std::vector<Metric> metrics_for(const Measurement& measurement) const;
   [[nodiscard]] bool gates(const Measurement& measurement, const Metric& metric) const;
-  /// Among how many its part of the allowance for false alarms is divided: its gated metrics, or
-  /// one. So showing another metric changes no verdict.
+  /// How many intervals share the benchmark's risk of a false alarm: one for each gated metric, and
+  /// at least one. Metrics that are only shown do not count, so showing one changes no verdict.
   [[nodiscard]] std::size_t intervals_of(const Measurement& measurement) const;
-  /// Its thresholds on that metric, or else the usual 2%, which fails nothing.
+  /// The benchmark's thresholds on that metric. Without any, the usual 2%, which fails nothing.
   [[nodiscard]] std::vector<Threshold> limits_for(const Measurement& measurement,
                                                   const Metric& metric) const;
   [[nodiscard]] ComparedMetric compared(const Measurement& base, const Measurement& head,
@@ -89,8 +90,8 @@ struct GateFlags {
   bool allow_missing = false;
   GateAction if_no_baseline = GateAction::fail;
   std::optional<GateAction> if_undecided;
-  /// For bisection, which asks only on which side of a threshold a change lies: verdicts go by the
-  /// thresholds alone, and the budget is never exceeded.
+  /// Whether verdicts go by the given thresholds alone, without the usual 2%. Bisection needs that,
+  /// since it asks only on which side of a threshold a change lies.
   bool thresholds_only = false;
   bool shows_counts = false;
 };

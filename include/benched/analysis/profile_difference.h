@@ -13,9 +13,9 @@ namespace benched {
 using ProfilePair = std::array<Profile, 2>;
 
 struct ProfileDifference {
-  /// Those that are blamed first, and then the largest changes.
+  /// Blamed functions come first, and then the largest changes.
   std::vector<FunctionChange> functions;
-  /// Base has head's names for what was renamed.
+  /// In `base`, a function that was renamed has its name from head.
   Profile base;
   Profile head;
 
@@ -26,7 +26,7 @@ struct ProfiledBenchmark {
   /// After aliases.
   std::string id;
   bool has_base = false;
-  /// In seconds and in instructions, or else why not.
+  /// The profiles in seconds and in instructions. The texts below say why one is missing.
   std::optional<ProfileDifference> timed;
   std::optional<ProfileDifference> counted;
   std::string why_untimed;
@@ -35,16 +35,16 @@ struct ProfiledBenchmark {
 
 ProfileDifference compare_counts(ProfilePair profiles);
 
-/// With fewer, no function is blamed.
+/// With fewer stretches, the noise is too uncertain to blame any function.
 inline constexpr std::size_t fewest_stretches = 5;
 
-/// Each stretch has the profiles of both sides from about the same time. How much the stretches
-/// disagree on a function's change is its noise.
+/// A *stretch* is a profile of each side from about the same time, such as one round. A function's
+/// noise is how much its change differs between the stretches.
 ProfileDifference compare_times(std::span<const ProfilePair> stretches);
 
 ProfilePair mean_of(std::span<const ProfilePair> stretches);
 
-/// The name that profiles know it by.
+/// The function's key in `Profile::functions`.
 std::string key_of(const FunctionChange& function);
 
 }  // namespace benched

@@ -8,24 +8,24 @@
 /// logarithm of head over base.
 namespace benched {
 
-/// The least that is looked into.
+/// The smallest move that is looked into.
 inline double least_move() { return std::log1p(usual_threshold().amount / 100); }
 
-/// For the same code with the same inputs, whatever the machine did.
+/// The estimate for the same code with the same inputs: no change, whatever the times say.
 Estimate no_change();
 
-/// That of the two medians. Nothing unless both are positive.
+/// The move between the two medians. Nothing unless both are positive.
 std::optional<double> move_of(const Measurement& base, const Measurement& head,
                               const std::string& measure);
 
-/// That of each of a measure's samples.
+/// The move from `base` to each positive sample of `measure`.
 std::vector<double> moves_from(double base, const Measure& measure);
 
 /// How far the nearest of `moves` stays from no change, on the side of `direction`. Negative where
 /// one is on the other side.
 double nearest_move(const std::vector<double>& moves, double direction);
 
-/// Whether there are further samples, and each is the very time that the run has.
+/// Whether `samples` has times, and each equals the measurement's own, as a fixed manual time does.
 bool is_exact(const Measurement& measurement, const Measures& samples);
 
 /// Nothing unless head has a recheck against the run `base_id` that speaks for this metric.

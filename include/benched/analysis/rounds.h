@@ -10,10 +10,10 @@
 /// rechecks of `run`. It goes by what is stored, so `compare` can repeat any verdict.
 namespace benched {
 
-/// For each of a benchmark's intervals, in a suite of `benchmarks`.
+/// The risks of each of a benchmark's intervals, in a suite of `benchmarks`.
 stats::Risks risks_of_row(const Policy& policy, const Measurement& head, std::size_t benchmarks);
 
-/// The fewest with which an interval for that statistic keeps to that risk.
+/// The fewest rounds that give an interval for that statistic at that risk.
 std::size_t fewest_rounds(Statistic statistic, double risk, stats::Places places);
 
 /// From the two sides' samples of the same rounds, as a change of `base_value`. Nothing where they

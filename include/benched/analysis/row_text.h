@@ -16,7 +16,7 @@ std::string interval_text(const Row& row);
 /// "+5.1% (+4.2% to +6.0%)"
 std::string effect_text(const Row& row);
 
-/// Its label, and the one that it had before if that was another.
+/// The row's label, and its former label if that differs.
 std::string label_text(const Row& row);
 
 /// Its verdict for a reader. What the JSON calls inconclusive is "undecided" where it stops the

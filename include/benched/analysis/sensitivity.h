@@ -22,7 +22,7 @@ struct Sensitivity {
   double spread = 0;
   /// Between the medians of the fastest and the slowest quarter of the measuring time.
   double drift = 0;
-  /// What `ab` finds 9 times in 10 from as many rounds. Nothing when they are too few.
+  /// The slowdown that `ab` finds 9 times in 10 with this many rounds. Nothing if they are too few.
   std::optional<double> detectable;
 };
 

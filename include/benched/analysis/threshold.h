@@ -22,7 +22,7 @@ struct Threshold {
   [[nodiscard]] bool is_exceeded(const Reading& base, double change) const;
 };
 
-/// What tells a change from none where the user gave no threshold.
+/// The threshold between a change and none, where the user gave no threshold.
 inline Threshold usual_threshold(const Metric& metric = {}) { return {"2%", metric, 2, "%"}; }
 
 /// Without a metric of its own, it applies to `usual`.

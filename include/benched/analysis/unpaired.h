@@ -11,7 +11,7 @@ namespace benched {
 /// One run's value of a metric, and how its samples scatter.
 struct RunValue {
   double value = 0;
-  /// Of their logarithms where `is_relative`.
+  /// Of the samples' logarithms if `is_relative`, and else of the samples.
   stats::Spread spread;
   bool is_relative = false;
 
@@ -24,8 +24,8 @@ std::optional<Estimate> estimate_unpaired(const RunValue& base, const RunValue& 
                                           std::span<const double> earlier, Statistic statistic,
                                           double alpha);
 
-/// The successful run whose benchmark has a lower median of that measure than each other one,
-/// beyond doubt. Null if there is none.
+/// The successful run whose benchmark has a clearly lower median of that measure than every other
+/// run's. Null if there is none.
 const Run* fastest_run(const std::vector<const Run*>& runs, const std::string& measure);
 
 /// From a recheck against `base` where head has one, and else from `estimate_unpaired`. The

@@ -29,14 +29,14 @@ inline bool is_change(Verdict verdict) {
 }
 
 struct Decision {
-  /// One of the first four.
+  /// Only regressed, improved, unchanged or inconclusive.
   Verdict verdict = Verdict::inconclusive;
-  /// For a regression, the first threshold that it is over. It points into those given.
+  /// For a regression, the first threshold that it is over. It points into the thresholds given.
   const Threshold* broken = nullptr;
 };
 
 /// A change is a regression when it is over a threshold in the bad direction, and its interval
-/// excludes no change at all. Where the direction is unknown, a rise is taken to be the bad one.
+/// excludes zero. If the direction is unknown, a rise is taken to be the bad one.
 Decision decide(const Estimate& estimate, const Reading& base,
                 std::span<const Threshold> thresholds);
 
@@ -51,11 +51,11 @@ inline Verdict verdict_of(const Estimate& estimate, const ComparedMetric& compar
   return decide(estimate, compared.base_reading, compared.verdict_thresholds).verdict;
 }
 
-/// Whether it would be called a change if its suite had no other rows.
+/// Whether the estimate would be called a change if the suite had no other rows to share the risk.
 bool seems_changed(const Estimate& estimate, const ComparedMetric& compared);
 
-/// The most that an interval may leave open for a row to pass. From rounds, that is twice the
-/// threshold. Runs that were measured apart get five times `allowance`, and at least 25%.
+/// The largest worsening that an interval may leave possible, for its row to pass. In rounds, that
+/// is twice the threshold. Unpaired runs get five times `allowance`, and at least 25%.
 double most_open_in_rounds(const ComparedMetric& compared);
 double most_open_unpaired(const ComparedMetric& compared, double allowance);
 

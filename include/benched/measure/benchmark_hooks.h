@@ -16,7 +16,7 @@ class BenchmarkHooks {
   ~BenchmarkHooks();
 
   [[nodiscard]] bool are_wanted() const;
-  /// Both change what they are given as the plugins ask.
+  /// Both call `before_benchmark`, and apply the plugins' changes to the arguments and variables.
   void begin(const std::string& name, const fs::path& file, Strings& arguments,
              os::Variables& variables);
   void begin(const std::string& kind, const std::string& name, Strings& words,

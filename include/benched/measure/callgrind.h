@@ -15,7 +15,8 @@ std::optional<fs::path> find_valgrind();
 inline constexpr const char* valgrind_advice =
     "valgrind is not on the PATH; install it, as with `apt install valgrind`";
 
-/// Why nothing of it can be counted, as far as that shows without trying. Empty otherwise.
+/// Why none of the target's benchmarks can be counted, if that is clear without trying. Otherwise
+/// empty.
 std::string obstacle_to_counting(const Target& target);
 
 /// Whether Valgrind is there, and runs a program of this machine.
@@ -25,14 +26,17 @@ bool can_count(os::Launcher& launcher);
 struct Tally {
   using Counts = std::map<std::string, double>;
 
-  /// By measure: of one iteration, without all that comes only once. Empty when it was not seen.
+  /// By measure, the counts of one iteration, without costs that come once a pass. Empty if the
+  /// timed loop was not seen.
   Counts counts;
-  /// What must be the same in another process, for the counts to be exact.
+  /// The counts of the first pass, without misses. Counts are exact if another process repeats
+  /// these.
   Counts first_pass;
   /// The instructions of an iteration, among the first few and among the rest.
   double early_instructions = 0;
   double late_instructions = 0;
-  /// Of each thread, in the first pass and in the longest. A loop in batches makes more than asked.
+  /// The iterations of each thread, in the first pass and in the longest. A loop that runs in
+  /// batches may make more than it was asked for.
   std::int64_t fewest_iterations = 1;
   std::int64_t most_iterations = 1;
   /// Of the longest pass: its instructions, their addresses, and its time under Callgrind.
@@ -42,7 +46,7 @@ struct Tally {
   bool has_threads = false;
   /// Whether the loop starts processes, whose work is not in the counts.
   bool has_children = false;
-  /// Whether it pauses or waits, so that few instructions may take long.
+  /// Whether the loop pauses its timer or waits, so that it may take long for few instructions.
   bool has_other_costs = false;
   std::string platform;
   Profile profile;
@@ -57,12 +61,12 @@ class Callgrind final : public Instrument {
     profile,
   };
 
-  /// Processes of another `variation` get other addresses and seeds. It serves for one job, which
-  /// must take turns unless it is counted whole.
+  /// Processes with another `variation` get other addresses and seeds. One object serves one job,
+  /// which must be attached to a `Turns` table unless the whole process is counted.
   Callgrind(Goal goal, int variation, ProcessScope scope);
 
   void attach(os::Process& process) const override;
-  /// Only several processes make a measure.
+  /// Does nothing, since a measure needs the tallies of several processes.
   void measure(JobResult& /*result*/) const override {}
   /// Once the job has ended: one for each slot, or else one for the whole process.
   [[nodiscard]] std::vector<Tally> tallies(const Turns* turns) const;

@@ -25,14 +25,15 @@ bool collect(NamedBenchmarks& named, const std::vector<Measurement>& results,
 /// Puts the job's failure, or its lack of a result, on `measurement`.
 void blame(const JobResult& job, Measurement& measurement);
 
-/// Blames those that have no result, or all of them where the process failed after the last one.
+/// Blames the benchmarks that have no result, or all of them if the process failed after the last.
 void blame(const JobResult& job, NamedBenchmarks& named);
 
-/// Runs it under the clock, and collects the result or blames it. Returns false after an interrupt.
+/// Times the benchmark in one process, and collects the result or the failure. Returns false after
+/// an interrupt.
 bool sample_once(const ListedBenchmark& benchmark, const std::string& min_time, Executor& executor,
                  Sink& sink);
 
-/// Completes the target's facts with how its job ended, and what that says of its library.
+/// Notes on the target how its job ended, and which Google Benchmark version and build it reported.
 void learn_from(const JobResult& job, Target& target);
 
 }  // namespace benched

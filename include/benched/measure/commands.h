@@ -6,7 +6,7 @@
 /// Turns the config's commands into targets, with a benchmark for each combination of parameters.
 namespace benched {
 
-/// What stands for a command among a run's executables.
+/// The name under which a command is listed among a run's executables.
 std::string executable_name(const CommandConfig& command);
 
 /// One for each command, not yet listed. `log_suffix` keeps apart the logs of two sides. Throws

@@ -19,12 +19,14 @@ struct Counting {
   Deadline deadline;
 
   [[nodiscard]] bool is_wanted() const { return flag.value_or(is_default || !named.empty()); }
-  /// Whether the result would be wanting without them.
+  /// Whether the user asked for counts, by flag or by name, and the config did not merely enable
+  /// them.
   [[nodiscard]] bool is_needed() const { return flag.value_or(!named.empty()); }
   /// Throws for --count without Valgrind, before any time is spent.
   void require_possible() const;
 };
 
+/// Each listed name as a `Versions` of one, for a run that has no other side.
 std::vector<Versions> each_alone(std::vector<Target>& targets);
 
 /// Adds counts to each benchmark that is ok, or else the reason for their absence.

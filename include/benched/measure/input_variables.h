@@ -3,13 +3,14 @@
 /// How benched talks to the library in src/inputs.
 namespace benched::inputs {
 
-/// Names a file, which gets a line for each thing that the process reads: an absolute path, `$` and
-/// a variable's name, or `unknown`.
+/// Names a file that gets a line for each thing that the process reads: an absolute path, `$` and a
+/// variable's name, or `unknown`.
 inline constexpr const char* log_variable = "BENCHED_INPUTS_LOG";
 /// Paths, one a line: each file, and then the one to use in its place.
 inline constexpr const char* substitutes_variable = "BENCHED_INPUTS_SUBSTITUTES";
 
-/// It has asked a server, or read more things than the log has room for.
+/// The line for a process that has connected to a socket, opened an existing file to update it, or
+/// read more things than the log has room for.
 inline constexpr const char* unknown = "?";
 
 }  // namespace benched::inputs

@@ -10,22 +10,22 @@ namespace benched {
 /// False for a command, a script, and a static or sanitized program.
 bool can_watch_inputs(const Target& target);
 
-/// Has the process write them to the target's `input_log`, and use its `substitutes`. Does nothing
-/// for a target with neither.
+/// Makes the process list its inputs in the target's `input_log`, and read the target's
+/// `substitutes`. Does nothing for a target with neither.
 void watch_inputs(const Target& target, os::Process& process);
 
-/// Lets the old side of rounds read what files held then.
+/// Gives the old side of a recheck or a pin the earlier content of files that have changed.
 class OldInputs {
  public:
   /// `contents` has, for each file that has changed, a copy of what it held.
   explicit OldInputs(std::map<fs::path, fs::path> contents) : contents_(std::move(contents)) {}
 
   void give_to_old(Target& target);
-  /// It reads today's files through the same library, so that both sides pay for that.
+  /// The new side reads today's files through the same library, so that both sides pay its cost.
   void give_to_new(Target& target);
 
-  /// What an old target has read without a substitute. That includes a changed file which it
-  /// reached in a way that the library does not stand in front of.
+  /// The files that an old target has read without a substitute. A changed file is among them if
+  /// the program reached it by a call that the library does not intercept.
   static std::set<fs::path> read_as_today(const Target& target);
 
  private:

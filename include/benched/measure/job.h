@@ -38,7 +38,7 @@ struct JobResult {
 
 struct JobProgress {
   std::size_t finished_benchmarks = 0;
-  /// Since it was last asked. That starts the timeout afresh.
+  /// Whether the job has advanced since the last poll, which starts the timeout afresh.
   bool has_advanced = false;
 };
 
@@ -48,7 +48,7 @@ struct Job {
   /// Around each start of the process, and not measured.
   std::optional<os::Process> setup;
   std::optional<os::Process> teardown;
-  /// How often it is run first, for nothing.
+  /// How often the process is run first, with its results thrown away.
   std::int64_t warmups = 0;
   /// Gets the console output, where the processes keep a transcript.
   fs::path log;

@@ -38,8 +38,8 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
 /// Throws unless the configured store could take a run.
 void require_store(const Config& config, Sink& sink);
 
-/// Adds them to the configured store. Returns the error of an upload that failed, after which they
-/// are safe on this machine. Throws when they are not.
+/// Adds the runs to the configured store. If only the upload fails, they are safe on this machine,
+/// and the error is returned. Throws if they could not be saved at all.
 std::optional<Error> save_runs(const Config& config, const std::vector<Run*>& runs, Sink& sink,
                                Plugins* plugins = nullptr);
 

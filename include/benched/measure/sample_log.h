@@ -24,9 +24,9 @@ enum class Kind : std::uint32_t {
 
 struct Record {
   std::atomic<Kind> kind;
-  /// How many follow it.
+  /// How many words follow the record.
   std::uint32_t word_count;
-  /// Addresses mean the same in all records of one program that was started.
+  /// Numbers the programs that were started. An address means the same in all records of one.
   std::uint32_t program;
   std::uint32_t benchmark;
   std::uint32_t pass;
@@ -42,7 +42,7 @@ struct Record {
 struct Log {
   static constexpr std::uint64_t capacity = 64 << 20;
 
-  /// In bytes. It goes on growing once the log is full.
+  /// In bytes. This goes on growing beyond `capacity` once the log is full.
   std::atomic<std::uint64_t> used = 0;
   std::atomic<std::uint32_t> programs = 0;
   /// Whether each process is sampled from its start to its end, and not in its timed loops.

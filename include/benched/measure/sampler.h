@@ -20,7 +20,8 @@ struct Sample {
   std::vector<CodeAddress> stack;
 };
 
-/// It serves for one job, which must take turns unless it is sampled whole.
+/// One object serves one job, which must be attached to a `Turns` table unless the whole process is
+/// sampled.
 class Sampler final : public Instrument {
  public:
   explicit Sampler(ProcessScope scope);
@@ -28,7 +29,8 @@ class Sampler final : public Instrument {
   void attach(os::Process& process) const override;
   void measure(JobResult& /*result*/) const override {}
 
-  /// Once the job has ended. Where it ran a copy of one of `originals`, that is named.
+  /// Call this once the job has ended. If it ran a copy of one of `originals`, the samples name the
+  /// original.
   [[nodiscard]] std::vector<Sample> samples(const std::vector<fs::path>& originals = {}) const;
 
  private:

@@ -25,8 +25,8 @@ struct SuiteRequest {
   /// For a side of `ab`: the commands as they are there, and whether it has nothing else.
   std::vector<CommandConfig> commands;
   bool has_only_commands = false;
-  /// Where an executable would be in the project. That gives it its name and its settings, which
-  /// must be the same on both sides of `ab`. Null for where it is.
+  /// Where an executable would be in the project. That place gives it its name and its settings,
+  /// which must be the same on both sides of `ab`. If null, the file's own path is used.
   std::function<fs::path(const fs::path& file, std::size_t executables)> place_of;
 };
 
@@ -38,13 +38,13 @@ struct Suite {
   /// One for each executable that could not list its benchmarks.
   Strings problems;
 
-  /// Those that were found.
+  /// All executables that were found, selected or not.
   std::vector<fs::path> files;
 
   [[nodiscard]] std::vector<Measurement> benchmarks() const { return selected_benchmarks(targets); }
   /// For the run's mode. Empty where there are only commands.
   [[nodiscard]] std::string min_time(const std::string& usual) const;
-  /// Learns what only measuring needs to know.
+  /// Completes the facts that only measuring needs, such as the version of Google Benchmark.
   void prepare(Toolchains& toolchains, os::Launcher& launcher);
 };
 

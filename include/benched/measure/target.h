@@ -39,11 +39,11 @@ struct NamedBenchmarks {
   std::vector<std::optional<Measurement>> benchmarks;
   /// Whether it is a test case, whose benchmarks have names of their own.
   bool is_group = false;
-  /// What its first process read, until that has been described.
+  /// The inputs that its first process read, until `describe_inputs` takes them.
   std::string input_log;
 
   [[nodiscard]] std::vector<Measurement> selected() const;
-  /// For measuring them afresh. Counts stay.
+  /// Drops the samples, so that the benchmarks can be measured afresh. Counts stay.
   void drop_readings();
   /// A benchmark that failed or was skipped once is not run again.
   [[nodiscard]] bool has_ok() const {
@@ -73,15 +73,15 @@ struct Target {
   fs::path input_log;
   std::map<fs::path, fs::path> substitutes;
 
-  /// The selected ones. These three are known after listing.
+  /// The selected benchmarks. This and the next two members are set by listing.
   std::vector<NamedBenchmarks> names;
   bool everything_selected = true;
-  /// What it costs to start, as listing showed.
+  /// The outcome of listing, which shows what it costs to start the program.
   os::Outcome startup;
   bool is_command = false;
-  /// Selected, and left to other shards. A complexity fit needs them too.
+  /// Benchmarks that are selected, but belong to other shards. A complexity fit needs them too.
   std::vector<NamedBenchmarks> elsewhere;
-  /// That of its first process that failed.
+  /// The exit code of its first process that failed.
   int exit_code = 0;
   /// Why it could not list its benchmarks.
   std::string problem;
@@ -121,8 +121,9 @@ Target make_target(const fs::path& file, const fs::path& place, const Config& co
                    const TargetOverrides& overrides, Toolchains& toolchains,
                    const AdjustTarget& adjust);
 
-/// Fills in the hashes and sizes of its program and of the project's libraries. Those are the ones
-/// in a CMake build folder or in one of `folders`, and are named from the first.
+/// Fills in the hashes and sizes of the target's program and of the project's libraries. A library
+/// is the project's if it is in a CMake build folder or in one of `folders`. Paths are stored
+/// relative to the first of `folders`.
 void record_files(Target& target, const std::vector<fs::path>& folders, os::Launcher& launcher);
 
 /// The config's `launcher`, with its program's path. Throws when there is no such program.

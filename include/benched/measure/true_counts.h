@@ -17,7 +17,8 @@ struct CountRequest {
 
 /// Of one benchmark in one version.
 struct TrueCount {
-  /// One where it is exact or a profile, and else several. None where there is an obstacle.
+  /// One sample if the count is exact or for a profile, and else several. None if there is an
+  /// obstacle.
   std::vector<Tally> samples;
   bool is_exact = false;
   std::string obstacle;

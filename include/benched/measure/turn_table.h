@@ -20,8 +20,8 @@ inline constexpr const char* results_variable = "BENCHED_TURNS_RESULTS";
 
 inline constexpr std::size_t most_passes = 16;
 
-/// A time that no pass takes. Google Benchmark ends any benchmark when it is told this, and the
-/// counters that it divides by time then stand out by their size.
+/// A time that no real pass takes. Added to the last pass, it makes Google Benchmark end the
+/// benchmark. Counters that are divided by time then stand out by their tiny size.
 inline constexpr double closing_seconds = 0x1p300;
 
 /// Google Benchmark can be led to one iteration, or to any multiple of ten.
@@ -52,27 +52,29 @@ struct Pass {
 struct SideOfSlot {
   /// How many benchmarks that side's process runs before this one. -1 where it lacks it.
   std::int32_t place = -1;
-  /// Also those beyond `most_passes`, which are not written down.
+  /// How many passes it made, including any beyond `most_passes`, which are not written down.
   std::uint32_t pass_count = 0;
   /// Whether other threads or processes did some of the work, and whether a thread never rests.
   bool has_helpers = false;
   bool has_restless_thread = false;
   /// Whether its loop starts threads or processes, other than in the first call.
   bool starts_helpers = false;
-  /// Whether a pass had ten times the iterations of the last against the plan, as before 1.5.3.
+  /// Whether a pass ignored the plan and had ten times the iterations of the last, as happens with
+  /// Google Benchmark before 1.5.3.
   bool is_only_tenfold = false;
   std::array<Pass, most_passes> passes{};
 };
 
-/// Where a benchmark's threads run: where the kernel likes, or on the same CPUs as the other
-/// side's.
+/// Where a benchmark's threads run: wherever the kernel likes, on one CPU, or each on its own. Both
+/// sides use the same CPUs.
 enum class Seating { free, one_cpu, cpu_each };
 
 /// One benchmark.
 struct Slot {
-  /// For each pass, up to the first 0. With none at all, Google Benchmark is left to itself.
+  /// The iterations of each pass, up to the first 0. If there are none, Google Benchmark chooses.
   std::array<std::atomic<std::int64_t>, most_passes + 1> iterations{};
-  /// Where this is set, the first side to end a loop plans the next, until one takes this long.
+  /// If not 0, the iterations are searched for: the first side to end a loop plans the next pass,
+  /// until a pass takes about this long.
   double searched_seconds = 0;
   /// Whether the search starts at one iteration, and goes in steps of at most ten times.
   bool searches_tenfold = false;
@@ -93,7 +95,7 @@ struct Slot {
   }
 };
 
-/// How far a side has come: it grows with each pass, and is equal for the same pass of both sides.
+/// How far a side has come. It grows with each pass, and is equal for the same pass of both sides.
 using Position = std::uint32_t;
 inline constexpr Position ended = UINT32_MAX;
 inline constexpr std::uint32_t no_side = 2;
@@ -108,7 +110,7 @@ struct alignas(Slot) Table {
   std::uint32_t leader = 0;
   /// Whether both processes live at once.
   bool is_together = false;
-  /// In the order in which threads get them.
+  /// The CPUs, in the order in which threads get them.
   std::array<std::int16_t, os::most_cpus> cpus{};
   std::uint32_t cpu_count = 0;
   /// Both sides take a block of this size first, which moves all later blocks on the heap.
@@ -118,7 +120,8 @@ struct alignas(Slot) Table {
   std::atomic<std::uint32_t> large_side = no_side;
   /// Whether one side has stopped waiting for the other.
   std::atomic<bool> is_abandoned = false;
-  /// The first slot at which either happened. From there on, the sides did not take turns.
+  /// The first slot at which a side grew too large or stopped waiting. From there on, the sides did
+  /// not take turns.
   std::atomic<std::uint32_t> parted_at = UINT32_MAX;
 
   Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
@@ -136,7 +139,7 @@ struct alignas(Slot) Table {
     os::set_and_wake(positions[side], position);
   }
 
-  /// Sleeps until that side has left `seen`, for at most a second.
+  /// Sleeps until that side's position is no longer `seen`, for at most a second.
   void await_advance(std::uint32_t side, Position seen) { os::await_change(positions[side], seen); }
 };
 

@@ -12,7 +12,7 @@ namespace benched {
 
 /// What one benchmark is to do, the same on both sides.
 struct TurnPlan {
-  /// For each pass. Empty where the benchmark fixes its own.
+  /// The iterations of each pass. Empty if the benchmark fixes its own.
   std::vector<std::int64_t> iterations;
   /// Which passes are turns. Repetitions may go on beyond `iterations`.
   std::size_t first_turn = 0;
@@ -39,7 +39,7 @@ class Turns {
  public:
   Turns(std::span<const TurnPlan> plans, const TurnRules& rules);
 
-  /// The job must report to `results` in JSON, and end before this does.
+  /// The job must report to `results` in JSON, and must end before this object is destroyed.
   void attach(Job& job, std::size_t side, const fs::path& results);
 
   [[nodiscard]] const turns::Slot& slot(std::size_t number) const {
@@ -55,13 +55,13 @@ class Turns {
   turns::Table* table_;
 };
 
-/// The minimum time under which any pass is long enough for Google Benchmark, so that only the plan
-/// decides. With a shorter one, old releases would not take ten times the iterations.
+/// A --benchmark_min_time so short that any pass satisfies it, so that only the plan decides when a
+/// benchmark ends. With a shorter one still, old releases would not take ten times the iterations.
 inline constexpr const char* steered_min_time = "0.00000001";
 
 inline constexpr const char* no_interleaving_flag = "--benchmark_enable_random_interleaving=false";
 
-/// Of all threads together, in that pass. 0 where there was none.
+/// The iterations of all threads together in that pass. 0 if there was no such pass.
 double iterations_in(const turns::SideOfSlot& side, std::size_t pass);
 
 /// Whether that side made the passes of the plan, and `result` is what it reported of them.
@@ -72,15 +72,16 @@ bool has_followed(const turns::SideOfSlot& side, const TurnPlan& plan, const Mea
 struct PassTimes {
   std::array<double, 2> time{};
   std::array<double, 2> cpu_time{};
-  /// With its pauses, on the slower side: what it costs to measure.
+  /// The wall time of an iteration with its pauses, on the slower side: what it costs to measure.
   double cost = 0;
 };
 PassTimes times_of_pass(const turns::Slot& slot, std::size_t pass, bool is_manual);
 
-/// Those of the turn with the median ratio, for each clock.
+/// For each clock, the times of the turn with the median ratio.
 PassTimes times_of_round(const turns::Slot& slot, const TurnPlan& plan, bool is_manual);
 
-/// Gives one side's result those times in place of its last pass's, and rates to match.
+/// Google Benchmark reports only the last pass. This puts the round's times in one side's result
+/// instead, and rescales its rate counters to match.
 void restate(Measurement& result, const turns::SideOfSlot& passes, double time, double cpu_time);
 
 }  // namespace benched

@@ -48,7 +48,7 @@ class FreshCopies {
   Sink* sink_;
   std::map<const Target*, Copy> copies_;
   std::map<fs::path, fs::path> substitutes_;
-  /// To save space, only this one of the copies has its files on disk.
+  /// Only one copy has its files on disk at a time. This is that one.
   const Copy* filled_ = nullptr;
   bool filled_is_fresh_ = false;
 };

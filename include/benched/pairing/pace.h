@@ -60,7 +60,7 @@ class Pace {
   bool has_own_ending_ = false;
   double warm_up_seconds_ = 0;
 
-  /// Of one turn. 0 until a round has searched for them.
+  /// The iterations of one turn. 0 until a round has searched for them.
   std::int64_t iterations_ = 0;
   double iteration_seconds_ = 0;
   double setup_seconds_ = 0;
