@@ -94,7 +94,7 @@ Strings Policy::named_counts() const {
   return counts;
 }
 
-bool Policy::is_of_counts_alone() const { return named_counts() == named_measures(); }
+bool Policy::names_only_counts() const { return named_counts() == named_measures(); }
 
 bool Policy::ignores_machines() const {
   return std::ranges::all_of(named_measures(), [&](const std::string& name) {

@@ -28,7 +28,7 @@ constexpr double false_blame = 0.01;
 /// function below `least_one_sided` is not taken to be absent from the other side, where it may
 /// have had no sample by chance.
 constexpr double least_blamed = 0.003;
-constexpr double least_lone = 0.02;
+constexpr double least_one_sided = 0.02;
 
 /// A profile by function. A library function's cost goes to the project's function that called it.
 struct FlatProfile {
@@ -87,13 +87,14 @@ NameMap callers_of(const Profile& profile, const FlatProfile& own, const auto& i
 }
 
 /// The functions that only `profile` has, each with its caller.
-NameMap lone_functions(const Profile& profile, const FlatProfile& own, const FlatProfile& other,
-                       double least_share) {
-  NameMap lone =
+NameMap one_sided_functions(const Profile& profile, const FlatProfile& own,
+                            const FlatProfile& other, double least_share) {
+  NameMap one_sided =
       callers_of(profile, own, [&](const std::string& name) { return !other.has(name); });
   const double least = least_share * profile.total();
-  std::erase_if(lone, [&](const auto& one) { return own.costs.at(one.first).inclusive < least; });
-  return lone;
+  std::erase_if(one_sided,
+                [&](const auto& one) { return own.costs.at(one.first).inclusive < least; });
+  return one_sided;
 }
 
 std::string unqualified(const std::string& name) {
@@ -107,12 +108,12 @@ NameMap find_renames(const Profile& base, const Profile& head, double least_shar
   const FlatProfile before(base);
   const FlatProfile after(head);
   std::multimap<double, std::pair<std::string, std::string>> candidates;
-  const auto added = lone_functions(head, after, before, least_share);
-  const double trifle = 1e-4 * head.total();
-  for (const auto& [old_name, old_caller] : lone_functions(base, before, after, least_share)) {
+  const auto added = one_sided_functions(head, after, before, least_share);
+  const double cost_floor = 1e-4 * head.total();
+  for (const auto& [old_name, old_caller] : one_sided_functions(base, before, after, least_share)) {
     for (const auto& [name, caller] : added) {
-      const double distance = std::abs(
-          std::log((after.costs.at(name).own + trifle) / (before.costs.at(old_name).own + trifle)));
+      const double distance = std::abs(std::log((after.costs.at(name).own + cost_floor) /
+                                                (before.costs.at(old_name).own + cost_floor)));
       const bool is_namesake = unqualified(name) == unqualified(old_name);
       if (caller == old_caller && (is_namesake || distance < std::log(caller.empty() ? 1.05 : 2)))
         candidates.emplace(is_namesake ? -1 / (1 + distance) : distance, std::pair(old_name, name));
@@ -149,7 +150,7 @@ struct Correspondence {
   /// For each side, its functions that the other has inlined, and their callers.
   std::array<NameMap, 2> inlined;
   /// For each side, the functions that the other really lacks, and their callers.
-  std::array<NameMap, 2> lone;
+  std::array<NameMap, 2> one_sided;
 };
 
 constexpr std::array side_costs{&FunctionChange::base, &FunctionChange::head};
@@ -187,12 +188,12 @@ Correspondence find_correspondence(ProfilePair& profiles, double least_share) {
   const std::array flat{FlatProfile(profiles[0]), FlatProfile(profiles[1])};
   FunctionChanges changes = costs_of(flat[0], flat[1]);
   for (const std::size_t side : {0, 1}) {
-    const NameMap lone =
-        lone_functions(profiles.at(side), flat.at(side), flat.at(1 - side), least_share);
-    const std::map<std::string, double> shares = inlined_shares(changes, lone, side);
+    const NameMap one_sided =
+        one_sided_functions(profiles.at(side), flat.at(side), flat.at(1 - side), least_share);
+    const std::map<std::string, double> shares = inlined_shares(changes, one_sided, side);
     constexpr double least_inlined = 0.05;
-    for (const auto& [name, caller] : lone)
-      (shares.at(caller) < least_inlined ? found.lone : found.inlined).at(side)[name] = caller;
+    for (const auto& [name, caller] : one_sided)
+      (shares.at(caller) < least_inlined ? found.one_sided : found.inlined).at(side)[name] = caller;
     // Where debug information says that a function is inlined, no guess is needed.
     NameMap known = callers_of(profiles.at(side), flat.at(side), [&](const std::string& name) {
       return flat.at(1 - side).has(name) && !profiles.at(side).functions.at(name).is_inlined &&
@@ -237,7 +238,7 @@ void remark_on_correspondence(FunctionChanges& changes, const Correspondence& co
            "seems renamed from " + (is_overload ? old_name : short_function_name(from)));
   }
   for (const std::size_t side : {0, 1}) {
-    for (const auto& [name, caller] : correspondence.lone.at(side))
+    for (const auto& [name, caller] : correspondence.one_sided.at(side))
       remark(changes[name], side == 1 ? "only in head" : "only in base");
     for (const auto& [name, caller] : correspondence.inlined.at(side)) {
       remark(changes[name], fmt::format("{} inlined in {}", side == 1 ? "was" : "is now",
@@ -339,7 +340,7 @@ ProfileDifference compare_counts(ProfilePair profiles) {
 
 ProfileDifference compare_times(std::span<const ProfilePair> stretches) {
   ProfilePair mean = mean_of(stretches);
-  const Correspondence correspondence = find_correspondence(mean, least_lone);
+  const Correspondence correspondence = find_correspondence(mean, least_one_sided);
   ProfileDifference difference = describe(std::move(mean), correspondence);
   if (difference.base.stacks.empty() || stretches.size() < fewest_stretches) return difference;
   add_margins(difference, stretches, correspondence);

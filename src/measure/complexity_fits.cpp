@@ -41,7 +41,7 @@ std::vector<Family> unfitted_families(Target& target) {
     by_registration[registration_of(*only)].push_back(
         {named.raw_name, &*only, read_metric(*only, Metric{}).value_or(Reading{}).value});
   }
-  for (NamedBenchmarks& named : target.elsewhere) {
+  for (NamedBenchmarks& named : target.in_other_shards) {
     std::optional<Measurement>& only = named.benchmarks.front();
     if (named.benchmarks.size() != 1 || !only) continue;
     const auto family = by_registration.find(registration_of(*only));

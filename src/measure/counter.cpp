@@ -59,7 +59,7 @@ void add_measures(const ListedBenchmark& benchmark, const std::vector<TrueCount>
 
 }  // namespace
 
-std::vector<Versions> each_alone(std::vector<Target>& targets) {
+std::vector<Versions> as_single_versions(std::vector<Target>& targets) {
   std::vector<Versions> all;
   for (Target& target : targets) {
     for (NamedBenchmarks& named : target.names) all.push_back({{&target, &named}});
@@ -76,11 +76,11 @@ void add_counts(const std::vector<Versions>& benchmarks, const Counting& countin
   std::vector<Versions> wanted = benchmarks;
   for (Versions& versions : wanted)
     std::erase_if(versions, [&](const auto& one) { return !needs_counts(*one.named, counting); });
-  const auto counts =
-      take_true_counts(wanted,
-                       {goal_of(counting), counting.is_needed() ? patient_seconds : casual_seconds,
-                        counting.deadline},
-                       sink);
+  const auto counts = take_true_counts(
+      wanted,
+      {goal_of(counting), counting.is_needed() ? needed_count_seconds : optional_count_seconds,
+       counting.deadline},
+      sink);
   if (os::interrupt_signal() != 0) return;
   Remarks remarks;
   for (const Versions& versions : wanted) {

@@ -35,7 +35,7 @@ class OutputWatcher {
   std::size_t finished_ = 0;
 };
 
-bool are_all(const Target& target, const Strings& raw_names) {
+bool is_whole_selection(const Target& target, const Strings& raw_names) {
   return (target.facts.isolation == Isolation::executable || raw_names.size() > 1) &&
          target.everything_selected && raw_names.size() == target.names.size();
 }
@@ -87,8 +87,9 @@ class GoogleBenchmark final : public Harness {
             .read = [request, group = target.facts.name,
                      &sink](JobResult& result) { read_results(result, request, group, sink); }};
     job.process.timeout_seconds = job.process.timeout_seconds.value_or(default_timeout_seconds);
-    const std::string filter =
-        are_all(target, request.raw_names) ? target.flags.filter : exact_filter(request.raw_names);
+    const std::string filter = is_whole_selection(target, request.raw_names)
+                                   ? target.flags.filter
+                                   : exact_filter(request.raw_names);
     Strings& arguments = job.process.arguments;
     // The console report has a header on stderr, which would push a crash's own words out of view.
     arguments.insert(
@@ -104,7 +105,7 @@ class GoogleBenchmark final : public Harness {
 
   [[nodiscard]] std::size_t names_per_job(const Target& target,
                                           const Strings& raw_names) const override {
-    return are_all(target, raw_names) ? raw_names.size() : names_per_filter(raw_names);
+    return is_whole_selection(target, raw_names) ? raw_names.size() : names_per_filter(raw_names);
   }
 
   /// A static program ignores a preloaded library, and a sanitizer refuses it.

@@ -77,7 +77,7 @@ Run measure_suite(const Config& config, const RunRequest& request, Plugins& plug
   warn_of_poor_conditions(suite.targets, sink);
   run_benchmarks(executor, suite.targets, schedule, header, sink);
   describe_inputs(suite.targets, config, tree, header.started_at);
-  if (!header.mode.dry_run) add_counts(each_alone(suite.targets), request.counting, sink);
+  if (!header.mode.dry_run) add_counts(as_single_versions(suite.targets), request.counting, sink);
   run.measurements = measured_benchmarks(suite.targets);
 
   for (const Target& target : suite.targets) header.environment.executables.push_back(target.facts);

@@ -98,9 +98,9 @@ std::int64_t Target::shard_for(const NamedBenchmarks& named, std::int64_t count)
 void keep_shard(Target& target, std::int64_t number, std::int64_t count) {
   for (NamedBenchmarks& named : std::exchange(target.names, {})) {
     const bool is_own = target.shard_for(named, count) == number;
-    (is_own ? target.names : target.elsewhere).push_back(std::move(named));
+    (is_own ? target.names : target.in_other_shards).push_back(std::move(named));
   }
-  if (!target.elsewhere.empty()) target.everything_selected = false;
+  if (!target.in_other_shards.empty()) target.everything_selected = false;
 }
 
 void record_files(Target& target, const std::vector<fs::path>& folders, os::Launcher& launcher) {

@@ -26,7 +26,7 @@ constexpr int varying_samples = 5;
 constexpr double usual_pass = 3e6;
 constexpr double longest_pass = 3e8;
 /// In a pass of this many instructions, those of the timer do not matter.
-constexpr double dwarfing_instructions = 1e5;
+constexpr double timer_negligible_instructions = 1e5;
 /// What a second of pausing and a second of waiting cost under Callgrind, as the number of
 /// instructions that it could count in that time.
 constexpr double paused_rate = 3e9;
@@ -98,7 +98,7 @@ Passes first_passes(const Name& name) {
     }
   }
   cost = std::max(cost, instructions);
-  if (10 * cost > longest_pass / 3 && instructions > dwarfing_instructions) return {};
+  if (10 * cost > longest_pass / 3 && instructions > timer_negligible_instructions) return {};
   const std::int64_t many = std::llround(std::pow(10, std::floor(std::log10(usual_pass / cost))));
   return many <= 10 ? Passes{10 * unit} : Passes{many / 10 * unit, many * unit};
 }
@@ -114,7 +114,7 @@ class TrueCounter {
   }
 
   std::map<const NamedBenchmarks*, std::vector<TrueCount>> count() {
-    take_first_looks();
+    take_first_passes_and_native_runs();
     for (Name& name : names_) name.passes = first_passes(name);
     while (std::ranges::any_of(names_, &Name::is_open)) count_open_names();
     if (request_->goal != Callgrind::Goal::profile) take_further_samples();
@@ -148,7 +148,7 @@ class TrueCounter {
     places_.clear();
   }
 
-  void take_first_looks() {
+  void take_first_passes_and_native_runs() {
     for_each([&](Name& /*name*/, Version& one, int variation) {
       // A command's count differs by a few instructions when caches are simulated. So this process
       // needs the same goal as the samples, to be compared with them.

@@ -12,7 +12,7 @@ namespace benched {
 namespace {
 
 /// Halfway, in orders of magnitude, between any real value and one made with `closing_seconds`.
-constexpr double unreal = 0x1p150;
+constexpr double largest_real_value = 0x1p150;
 
 std::size_t logged(const turns::SideOfSlot& side) {
   return std::min<std::size_t>(side.pass_count, turns::most_passes);
@@ -64,7 +64,7 @@ Turns::Turns(std::span<const TurnPlan> plans, const TurnRules& rules)
     slot.turns = static_cast<std::uint32_t>(plan.turns);
     slot.times_last_pass = plan.times_last_pass;
     slot.starts_at_once = plan.starts_at_once;
-    slot.seating = plan.seating;
+    slot.cpu_affinity = plan.cpu_affinity;
     for (const std::size_t side : {0, 1}) slot.sides.at(side).place = plan.places.at(side);
   }
 }
@@ -119,8 +119,8 @@ PassTimes times_of_pass(const turns::Slot& slot, std::size_t pass, bool is_manua
     const auto count = static_cast<double>(iterations);
     const double time = times.time.at(side) = (is_manual ? manual : present) / count;
     times.cpu_time.at(side) = cpu / count;
-    times.cost = std::max(
-        {times.cost, time < unreal ? time : 0, (own.loop_seconds - absent) * own.threads / count});
+    times.cost = std::max({times.cost, time < largest_real_value ? time : 0,
+                           (own.loop_seconds - absent) * own.threads / count});
   }
   return times;
 }
@@ -149,7 +149,8 @@ PassTimes times_of_round(const turns::Slot& slot, const TurnPlan& plan, bool is_
   return {stats::median_pair(times), stats::median_pair(cpu_times), cost};
 }
 
-void restate(Measurement& result, const turns::SideOfSlot& passes, double time, double cpu_time) {
+void set_round_times(Measurement& result, const turns::SideOfSlot& passes, double time,
+                     double cpu_time) {
   const Strings modifiers = parse_benchmark_name(result.name, result.threads).modifiers;
   const bool is_manual = contains(modifiers, "manual_time");
   const turns::Totals& last = passes.passes.at(logged(passes) - 1).totals;
@@ -170,9 +171,10 @@ void restate(Measurement& result, const turns::SideOfSlot& passes, double time, 
                 as_reported(time, value, is_manual ? last.manual_seconds : last.real_seconds));
     } else if (name == cpu_time_measure) {
       set_value(measure, as_reported(cpu_time, value, last.cpu_seconds));
-    } else if (last.real_seconds > unreal && value != 0 && std::abs(value) < 1 / unreal) {
+    } else if (last.real_seconds > largest_real_value && value != 0 &&
+               std::abs(value) < 1 / largest_real_value) {
       set_value(measure, value * turns::closing_seconds / rated_seconds);
-    } else if (last.real_seconds > unreal && std::abs(value) > unreal) {
+    } else if (last.real_seconds > largest_real_value && std::abs(value) > largest_real_value) {
       set_value(measure, value / turns::closing_seconds * rated_seconds);
     }
   }

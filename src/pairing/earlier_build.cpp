@@ -28,7 +28,7 @@ EarlierBuild::Code EarlierBuild::compare_code(const Executable* then, const Targ
   return Code::kept;
 }
 
-EarlierBuild::Difference EarlierBuild::compare(const Moved& moved, const Target& target) {
+EarlierBuild::Difference EarlierBuild::compare(const MovedBenchmark& moved, const Target& target) {
   const Code code = compare_code(run_->executable_of(*moved.before), target);
   Labels before = moved.before->inputs;
   Labels after = moved.after->inputs;

@@ -22,7 +22,7 @@ class EarlierBuild {
   };
 
   /// Also adds the old files that the benchmark needs to `programs` and `inputs`.
-  Difference compare(const Moved& moved, const Target& target);
+  Difference compare(const MovedBenchmark& moved, const Target& target);
 
   /// For each of today's files that has changed, the cached copy of its earlier content. `programs`
   /// has executables and libraries, and `inputs` the files that they read.

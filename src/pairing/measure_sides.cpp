@@ -229,7 +229,7 @@ PairedRuns measure_matches(const Config& config, const AbRequest& request, const
   const bool is_default = config.counts == true && request.profiled != Profiled::all;
   const Counting counting{request.counts, is_default, policy.named_counts(), request.counts == true,
                           deadline};
-  const bool counts_first = counting.is_wanted() && policy.is_of_counts_alone();
+  const bool counts_first = counting.is_wanted() && policy.names_only_counts();
   Pair pair{.id = random_id(), .gate = gate_settings(config, flags, nullptr)};
   std::optional<Rounds> rounds;
   if (!counts_first || count_without_rounds(matches, counting, sink)) {

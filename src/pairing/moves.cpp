@@ -7,7 +7,7 @@ namespace benched {
 
 double MovedName::largest_move() const {
   double largest = 0;
-  for (const Moved& one : benchmarks) largest = std::max(largest, std::abs(one.move));
+  for (const MovedBenchmark& one : benchmarks) largest = std::max(largest, std::abs(one.move));
   return largest;
 }
 
@@ -27,7 +27,7 @@ Strings clocks_of(const Measurement& measurement) {
 
 std::vector<MovedName> find_moves(const Run& base, Run& head, const Run& shown,
                                   std::vector<MatchedBenchmark>& matches) {
-  std::map<std::string, Moved> by_id;
+  std::map<std::string, MovedBenchmark> by_id;
   const std::vector<const Measurement*> earlier = counterparts(base, shown);
   for (std::size_t i = 0; i < earlier.size(); ++i) {
     Measurement& after = head.measurements[i];

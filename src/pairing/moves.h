@@ -8,7 +8,7 @@
 namespace benched {
 
 /// One benchmark in both runs.
-struct Moved {
+struct MovedBenchmark {
   const Measurement* before = nullptr;
   Measurement* after = nullptr;
   /// The move of its wall time, and the larger of the moves of its wall and CPU times.
@@ -20,7 +20,7 @@ struct Moved {
 /// The benchmarks of one name, since a process runs them all.
 struct MovedName {
   MatchedBenchmark* match = nullptr;
-  std::vector<Moved> benchmarks;
+  std::vector<MovedBenchmark> benchmarks;
 
   [[nodiscard]] double largest_move() const;
   [[nodiscard]] const Target* target() const { return match->newest().target; }

@@ -68,7 +68,7 @@ double Pace::turn_seconds() const { return static_cast<double>(iterations_) * it
 
 std::int64_t Pace::long_iterations() const {
   const double seconds = std::max(shortest_long_seconds, long_factor * turn_seconds());
-  return doubts_ == Doubts{} || seconds > longest_long_seconds
+  return gap_history_ == GapHistory{} || seconds > longest_long_seconds
              ? 0
              : turns::reachable_iterations(seconds / iteration_seconds_);
 }
@@ -77,7 +77,7 @@ TurnPlan Pace::plan(const PaceSetting& setting) {
   TurnPlan plan;
   // New threads and processes would inherit the one CPU of their parent.
   if (iterations_ > 0 && !starts_helpers_)
-    plan.seating = has_helpers_ ? turns::Seating::cpu_each : turns::Seating::one_cpu;
+    plan.cpu_affinity = has_helpers_ ? turns::CpuAffinity::cpu_each : turns::CpuAffinity::one_cpu;
   if (is_fixed_) return plan;
   plan.iterations = {1};
   plan.first_turn = 1;
@@ -144,8 +144,8 @@ void Pace::finish_search(const turns::Slot& slot, const PaceSetting& setting) {
     iterations_ = std::max<std::int64_t>(iterations_, 10);
 }
 
-bool Pace::is_in_doubt() const {
-  return std::ranges::any_of(doubts_, [](const auto& gaps) { return gaps && !gaps->empty(); });
+bool Pace::may_need_longer_turns() const {
+  return std::ranges::any_of(gap_history_, [](const auto& gaps) { return gaps && !gaps->empty(); });
 }
 
 bool Pace::is_too_short(const PassTimes& turn, const PassTimes& longer) {
@@ -155,16 +155,16 @@ bool Pace::is_too_short(const PassTimes& turn, const PassTimes& longer) {
   const std::array gaps{gains[1] - gains[0], std::ranges::max(gains, {}, size_of)};
   const std::array tolerances{ratio_tolerance, time_tolerance};
   bool is_convinced = false;
-  for (std::size_t i = 0; i < doubts_.size(); ++i) {
-    std::optional<std::vector<double>>& doubt = doubts_.at(i);
-    if (!doubt) continue;
-    const double gap = doubt->emplace_back(gaps.at(i));
-    if (!(std::abs(gap) > tolerances.at(i)) || gap * doubt->front() < 0) {
-      doubt.reset();
+  for (std::size_t i = 0; i < gap_history_.size(); ++i) {
+    std::optional<std::vector<double>>& earlier_gaps = gap_history_.at(i);
+    if (!earlier_gaps) continue;
+    const double gap = earlier_gaps->emplace_back(gaps.at(i));
+    if (!(std::abs(gap) > tolerances.at(i)) || gap * earlier_gaps->front() < 0) {
+      earlier_gaps.reset();
       continue;
     }
-    const auto [least, most] = std::ranges::minmax(*doubt, {}, size_of);
-    is_convinced |= doubt->size() >= (most / least < 2 ? 1 : 2) * stats::set_size;
+    const auto [least, most] = std::ranges::minmax(*earlier_gaps, {}, size_of);
+    is_convinced |= earlier_gaps->size() >= (most / least < 2 ? 1 : 2) * stats::set_size;
   }
   return is_convinced;
 }
@@ -195,7 +195,7 @@ Pace::Lesson Pace::learn(const turns::Slot& slot, const TurnPlan& plan,
   iteration_seconds_ = longer.cost;
   // Some benchmarks get faster for as long as a pass lasts, so their time would never settle. From
   // here on, only the ratio is tested.
-  doubts_ = {std::vector<double>(), std::nullopt};
+  gap_history_ = {std::vector<double>(), std::nullopt};
   return Lesson::too_short;
 }
 

@@ -48,7 +48,7 @@ class OnlyProgress final : public Sink {
 };
 
 /// The move of the benchmark's time in its rounds. Nothing if they are too few for an interval.
-std::optional<double> paired_move(const Moved& moved) {
+std::optional<double> paired_move(const MovedBenchmark& moved) {
   const auto estimate =
       estimate_from_rounds(moved.recheck.base, moved.recheck.head, {}, 1, risks_of_row({}, {}, 1));
   return estimate && estimate->is_bounded() ? std::optional(std::log1p(estimate->change))
@@ -71,7 +71,7 @@ std::vector<Target> blank_targets(std::vector<Target> targets, const Run& run) {
 
 /// Whether wall or CPU time moved, and all of its `samples` stay beyond the least move from the
 /// earlier run's time. `direction` says on which side; 0 means the side that it moved to.
-bool stays_away(const Moved& moved, const Measures& samples, double direction) {
+bool stays_away(const MovedBenchmark& moved, const Measures& samples, double direction) {
   return std::ranges::any_of(clocks_of(*moved.after), [&](const std::string& clock) {
     const auto own = move_of(*moved.before, *moved.after, clock);
     const double before =
@@ -124,7 +124,7 @@ class Rechecker {
     find_unpaired_inputs();
     repeat();
     for (MovedName& name : moves_) {
-      for (Moved& one : name.benchmarks) {
+      for (MovedBenchmark& one : name.benchmarks) {
         const bool is_noise = is_same(name) && std::abs(one.move) > least_move();
         if (is_noise || (!one.recheck.repeats.empty() && !has_unpaired_change(name)))
           one.recheck.noise = 0;
@@ -136,7 +136,7 @@ class Rechecker {
 
  private:
   [[nodiscard]] bool is_same(const MovedName& name) const {
-    const Moved& one = name.benchmarks.front();
+    const MovedBenchmark& one = name.benchmarks.front();
     return is_same_work(*base_, *one.before, *head_, *one.after);
   }
 
@@ -206,7 +206,7 @@ class Rechecker {
           (!taken.are_enough && name.match->rounds < taken.fewest &&
            name.largest_move() <= least_move()))
         continue;
-      for (Moved& one : name.benchmarks) {
+      for (MovedBenchmark& one : name.benchmarks) {
         one.recheck.base = times_of(*name.match->sides[0].named, one.after->id);
         one.recheck.head = times_of(*name.match->sides[1].named, one.after->id);
         one.recheck.intervals = std::ssize(moves_);
@@ -215,7 +215,7 @@ class Rechecker {
   }
 
   [[nodiscard]] bool needs_repeats(const MovedName& name) const {
-    const auto is_doubtful = [&](const Moved& one) {
+    const auto is_doubtful = [&](const MovedBenchmark& one) {
       return request_->doubtful.contains(one.before->id);
     };
     if (is_same(name) ||
@@ -223,7 +223,7 @@ class Rechecker {
       return false;
     // If the old side is off its own earlier time too, the rounds do not explain the whole move. An
     // input that they could not pair may be the cause.
-    const auto is_unexplained = [](const Moved& one) {
+    const auto is_unexplained = [](const MovedBenchmark& one) {
       const std::optional<double> paired = paired_move(one);
       const double rest = one.wall_move - paired.value_or(0);
       return !paired || (std::abs(rest) > least_move() && stays_away(one, one.recheck.base, rest));
@@ -261,7 +261,7 @@ class Rechecker {
       return false;
     const bool has_changed = has_unpaired_change(name);
     bool is_open = false;
-    for (Moved& one : name.benchmarks) {
+    for (MovedBenchmark& one : name.benchmarks) {
       one.recheck.repeats = times_of(samples, one.after->id);
       is_open = is_open || (!is_exact(*one.after, one.recheck.repeats) &&
                             (has_changed || stays_away(one, one.recheck.repeats, 0)));

@@ -106,7 +106,7 @@ void take_samples(SampledRound& round, Fate fate, const PairOrder& order, const 
 
 void RoundRunner::step_down(Member& member, Shape shape, const char* reason) {
   member.shape = std::max(member.shape, shape);
-  member.match->is_in_doubt = false;
+  member.match->may_need_longer_turns = false;
   log_debug("{} {}, so its sides run {}", member.match->newest().title(), reason,
             member.shape == Shape::plain ? "by themselves" : "one after the other");
 }
@@ -119,7 +119,7 @@ void RoundRunner::take_results(Program& program, const Group& group, const PairO
       (group.members.size() == 1 || program.newest().facts.isolation == Isolation::executable);
   const PaceSetting setting = setting_for(program, group);
   const Shape next = group.shape == Shape::turns ? Shape::apart : Shape::plain;
-  const std::size_t parted_at = result.turns ? result.turns->parted_at() : SIZE_MAX;
+  const std::size_t turns_stopped_at = result.turns ? result.turns->turns_stopped_at() : SIZE_MAX;
   std::array<bool, 2> is_blamed{};
   for (const JobResult& job : result.jobs) saw_dry_run_ |= job.output.dry_run;
   for (std::size_t i = 0; i < group.members.size(); ++i) {
@@ -127,8 +127,8 @@ void RoundRunner::take_results(Program& program, const Group& group, const PairO
     Results results = results_of(*member.match, result);
     Fate fate = fate_of(*member.match, result, results, is_blamed);
     if (is_whole_failure) fate = std::max(Fate::failed_on_one_side, std::min(fate, Fate::failed));
-    if (fate == Fate::not_reached || (i > parted_at && !is_whole_failure)) continue;
-    if (i == parted_at) {
+    if (fate == Fate::not_reached || (i > turns_stopped_at && !is_whole_failure)) continue;
+    if (i == turns_stopped_at) {
       step_down(member, Shape::apart, "needs too much memory, or waits for the other side");
       member.has_own_process = true;
     } else if (sampled_) {
@@ -166,7 +166,7 @@ bool RoundRunner::take_turns(Member& member, const turns::Slot& slot, const Turn
     }
   }
   const Pace::Lesson lesson = member.pace.learn(slot, plan, setting);
-  member.match->is_in_doubt = member.pace.is_in_doubt();
+  member.match->may_need_longer_turns = member.pace.may_need_longer_turns();
   if (lesson == Pace::Lesson::too_short) {
     log_debug("{} gets longer turns", member.match->newest().title());
     member.match->forget_rounds();
@@ -176,8 +176,8 @@ bool RoundRunner::take_turns(Member& member, const turns::Slot& slot, const Turn
   const PassTimes times = times_of_round(slot, plan, member.pace.is_manual());
   for (const std::size_t side : {0, 1}) {
     if (slot.sides.at(side).place >= 0)
-      restate(results.at(side).front(), slot.sides.at(side), times.time.at(side),
-              times.cpu_time.at(side));
+      set_round_times(results.at(side).front(), slot.sides.at(side), times.time.at(side),
+                      times.cpu_time.at(side));
   }
   return true;
 }

@@ -91,7 +91,7 @@ bool RoundRunner::Group::admit(Member& member) {
 
 /// For `isolation = "executable"`. A benchmark may depend on those before it, so all that still
 /// work are run, whether or not they need a sample.
-RoundRunner::Group RoundRunner::whole_of(const Program& program) {
+RoundRunner::Group RoundRunner::group_of_all(const Program& program) {
   Group all;
   for (Member* member : program.members) {
     if (!member->is_pending && !member->match->has_ok_side()) continue;
@@ -106,14 +106,14 @@ RoundRunner::Group RoundRunner::whole_of(const Program& program) {
 std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
   const Target& target = program.newest();
   if (target.facts.isolation == Isolation::executable && !target.is_command)
-    return {whole_of(program)};
+    return {group_of_all(program)};
   std::vector<Group> groups;
-  std::vector<Group> lone;
+  std::vector<Group> own_process_groups;
   for (Member* member : program.members) {
     if (!member->is_pending) continue;
     // Without turns, a benchmark's two samples are closest in time if it has its own processes.
     if (member->has_own_process || (member->shape != Shape::turns && !target.starts_slowly())) {
-      lone.push_back({member->shape, {member}});
+      own_process_groups.push_back({member->shape, {member}});
     } else if (std::ranges::none_of(groups, [&](Group& group) {
                  return group.shape == member->shape && group.admit(*member);
                })) {
@@ -130,7 +130,7 @@ std::vector<RoundRunner::Group> RoundRunner::groups_of(const Program& program) {
     groups[i].members.resize(fitting);
     groups.push_back(std::move(rest));
   }
-  std::ranges::move(lone, std::back_inserter(groups));
+  std::ranges::move(own_process_groups, std::back_inserter(groups));
   return groups;
 }
 
@@ -208,7 +208,7 @@ bool RoundRunner::run_group(Program& program, const Group& group) {
   for (std::size_t i = 0; i < own.size(); ++i) {
     Member& member = *group.members[i];
     member.match->seconds += own[i] + std::max(rest, 0.0) / static_cast<double>(own.size());
-    member.has_had_company |= own.size() > 1;
+    member.has_shared_a_process |= own.size() > 1;
   }
   take_results(program, group, order, *result);
   for (std::size_t i = 0; i < order.plans.size(); ++i) {
@@ -279,14 +279,14 @@ std::optional<std::string> RoundRunner::obstacle_to_placing(const MatchedBenchma
   return relinker_->obstacle(match);
 }
 
-bool RoundRunner::single_out(MatchedBenchmark& match) {
+bool RoundRunner::give_own_process(MatchedBenchmark& match) {
   Member& member = members_.at(&match);
   const Target& target = *match.newest().target;
   // The benchmark's rounds so far may be thrown away, so there must be time to repeat them.
   if (target.facts.isolation == Isolation::executable || target.starts_slowly() ||
       options_.deadline.seconds_left() < clock_.seconds())
     return false;
-  return !std::exchange(member.has_own_process, true) && member.has_had_company;
+  return !std::exchange(member.has_own_process, true) && member.has_shared_a_process;
 }
 
 }  // namespace benched

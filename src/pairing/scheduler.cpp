@@ -192,7 +192,7 @@ class Scheduler {
     const double own_share = request_->budget_seconds / static_cast<double>(entries_.size());
     if (entry.need == Need::open && entry.match->seconds > own_share) entry.need = Need::none;
     const MatchedBenchmark& match = *entry.match;
-    if (match.is_ok() && (match.rounds == 0 || match.is_in_doubt)) {
+    if (match.is_ok() && (match.rounds == 0 || match.may_need_longer_turns)) {
       entry.need = Need::owed;
     } else if (!entry.is_confirming && match.rounds >= stats::set_size &&
                (has_changed || wants_placements)) {
@@ -212,7 +212,7 @@ class Scheduler {
     for (Entry& entry : entries_) {
       const MatchedBenchmark& match = *entry.match;
       if (entry.need != Need::none && !entry.is_confirming && match.rounds > 0 &&
-          !match.is_in_doubt && placed.contains(match.newest().target))
+          !match.may_need_longer_turns && placed.contains(match.newest().target))
         confirm(entry, true);
     }
   }
@@ -222,18 +222,18 @@ class Scheduler {
   void confirm(Entry& entry, bool wants_placements) {
     entry.is_confirming = true;
     entry.passes_as_built = entry.need < Need::undecided && !entry.is_over && !request_->placements;
-    const bool was_in_company = source_->single_out(*entry.match);
+    const bool had_shared_a_process = source_->give_own_process(*entry.match);
     const auto obstacle =
         wants_placements ? source_->obstacle_to_placing(*entry.match) : std::nullopt;
     entry.is_placed = obstacle == "";
     if (entry.is_placed && !request_->placements)
       sink_->note("relinking both sides, to see whether code layout explains a change");
-    if (obstacle && !entry.is_placed) say_unplaced(*entry.match, *obstacle);
-    if (!entry.is_placed && was_in_company) entry.match->forget_rounds();
-    if (entry.is_placed || was_in_company) entry.need = Need::owed;
+    if (obstacle && !entry.is_placed) report_unplaced(*entry.match, *obstacle);
+    if (!entry.is_placed && had_shared_a_process) entry.match->forget_rounds();
+    if (entry.is_placed || had_shared_a_process) entry.need = Need::owed;
   }
 
-  void say_unplaced(const MatchedBenchmark& match, const std::string& obstacle) {
+  void report_unplaced(const MatchedBenchmark& match, const std::string& obstacle) {
     sink_->note("placement is not ruled out: " + obstacle);
     for (std::optional<Measurement>& measurement : match.sides[1].named->benchmarks) {
       if (measurement) measurement->unplaced = obstacle;
@@ -244,7 +244,7 @@ class Scheduler {
     entry.is_placed = false;
     entry.goal = 0;
     entry.match->forget_placements();
-    say_unplaced(*entry.match, obstacle);
+    report_unplaced(*entry.match, obstacle);
     judge(entry);
   }
 

@@ -144,7 +144,7 @@ ProfileRequest profiles_of_changes(const Comparison& comparison, LoadedSides& lo
   std::vector<const Row*> changes;
   for (const Row& row : comparison.rows) {
     if (row.is_explicable()) changes.push_back(&row);
-    if (row.is_counted) request.counting_seconds = patient_seconds;
+    if (row.is_counted) request.counting_seconds = needed_count_seconds;
   }
   // The rows are worst first, which would put the largest improvements last.
   std::ranges::stable_sort(changes, std::greater(), [](const Row* row) {
@@ -170,7 +170,7 @@ ProfileRequest profiles_of_all(std::vector<MatchedBenchmark>& matches,
     if (match.sides[1].named != nullptr) in_head.push_back(&match);
   }
   return {in_head, in_head, sampled_share * budget_seconds.value_or(usual_sampling_seconds), false,
-          patient_seconds};
+          needed_count_seconds};
 }
 
 std::vector<ProfiledBenchmark> profile_benchmarks(const ProfileRequest& request,

@@ -37,7 +37,7 @@ struct Usage {
 };
 
 /// The part of a thread's state that other threads need.
-struct Seat {
+struct ThreadEntry {
   std::atomic<bool> is_taken;
   std::atomic<bool> has_timer;
   int timer = 0;
@@ -46,7 +46,7 @@ struct Seat {
 };
 
 struct Thread {
-  Seat* seat = nullptr;
+  ThreadEntry* thread_entry = nullptr;
   preload::Timer timer;
   /// The loop that `last` is from.
   unsigned loop_number = 0;
@@ -63,10 +63,10 @@ struct Thread {
 };
 
 // These are in use before any constructor has run.
-constinit std::array<Seat, 1024> seats;
+constinit std::array<ThreadEntry, 1024> thread_entries;
 std::atomic<int> thread_count;
 int cpu_count = 1;
-pthread_key_t seat_key;
+pthread_key_t thread_entry_key;
 [[gnu::tls_model("initial-exec")]] constinit thread_local Thread self;
 
 preload::Loop loop;
@@ -95,18 +95,18 @@ std::int64_t period() {
 }
 
 /// A delay of 0 stops the timer.
-void set_timer(const Seat& seat, std::int64_t delay) {
+void set_timer(const ThreadEntry& thread_entry, std::int64_t delay) {
   const itimerspec time{.it_value = {delay / second, delay % second}};
-  if (seat.has_timer) syscall(SYS_timer_settime, seat.timer, 0, &time, nullptr);
+  if (thread_entry.has_timer) syscall(SYS_timer_settime, thread_entry.timer, 0, &time, nullptr);
 }
 
 void await_tick(std::int64_t delay) {
   self.last = usage();
-  set_timer(*self.seat, self.delay = delay);
+  set_timer(*self.thread_entry, self.delay = delay);
 }
 
 void start_ticks() {
-  if (self.seat == nullptr || !is_sampling) return;
+  if (self.thread_entry == nullptr || !is_sampling) return;
   self.loop_number = loop_number;
   constexpr std::uint64_t scrambler = 0x9E3779B97F4A7C15;
   const std::uint64_t random = nanoseconds_of(CLOCK_MONOTONIC) * scrambler >> 32U;
@@ -157,7 +157,7 @@ void take_sample(Weight weight) {
 }
 
 void tick(const mcontext_t& registers) {
-  if (self.seat == nullptr || !is_sampling) return;
+  if (self.thread_entry == nullptr || !is_sampling) return;
   if (self.loop_number != loop_number) return start_ticks();
   const Usage now = usage();
   std::int64_t late = now.wall - self.last.wall - self.delay;
@@ -176,18 +176,20 @@ void on_signal(int /*signal*/, siginfo_t* /*facts*/, void* context) {
   preload::keeping_errno([context] { tick(static_cast<ucontext_t*>(context)->uc_mcontext); });
 }
 
-Seat* take_seat() {
-  const auto found =
-      std::ranges::find_if(seats, [](Seat& seat) { return !seat.is_taken.exchange(true); });
-  return found != seats.end() ? &*found : nullptr;
+ThreadEntry* take_thread_entry() {
+  const auto found = std::ranges::find_if(thread_entries, [](ThreadEntry& thread_entry) {
+    return !thread_entry.is_taken.exchange(true);
+  });
+  return found != thread_entries.end() ? &*found : nullptr;
 }
 
-void sit_down(Seat* seat) {
+void start_sampling_thread(ThreadEntry* thread_entry) {
   sigevent event{.sigev_signo = tick_signal, .sigev_notify = SIGEV_THREAD_ID};
   event._sigev_un._tid = gettid();
-  seat->has_timer = syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &seat->timer) == 0;
+  thread_entry->has_timer =
+      syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &thread_entry->timer) == 0;
   ++thread_count;
-  pthread_setspecific(seat_key, self.seat = seat);
+  pthread_setspecific(thread_entry_key, self.thread_entry = thread_entry);
   // A pool's threads often start with all signals blocked.
   sigset_t tick{};
   sigaddset(&tick, tick_signal);
@@ -195,20 +197,21 @@ void sit_down(Seat* seat) {
   start_ticks();
 }
 
-void leave_seat(void* /*seat*/) {
-  Seat* seat = self.seat;
-  self.seat = nullptr;
-  if (seat->has_timer.exchange(false)) syscall(SYS_timer_delete, seat->timer);
+void stop_sampling_thread(void* /*thread_entry*/) {
+  ThreadEntry* thread_entry = self.thread_entry;
+  self.thread_entry = nullptr;
+  if (thread_entry->has_timer.exchange(false)) syscall(SYS_timer_delete, thread_entry->timer);
   --thread_count;
-  seat->is_taken = false;
+  thread_entry->is_taken = false;
 }
 
 /// A child has none of its parent's timers or other threads.
 void restart_in_child() {
-  for (Seat& seat : seats) seat.is_taken = seat.has_timer = false;
+  for (ThreadEntry& thread_entry : thread_entries)
+    thread_entry.is_taken = thread_entry.has_timer = false;
   thread_count = 0;
   is_sampling = shared_log->is_whole;
-  sit_down(take_seat());
+  start_sampling_thread(take_thread_entry());
 }
 
 /// Another library's constructor may start a thread before this one's has run.
@@ -225,11 +228,11 @@ bool is_ready() {
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigaction(tick_signal, &action, nullptr);
   guard_stacks();
-  pthread_key_create(&seat_key, leave_seat);
+  pthread_key_create(&thread_entry_key, stop_sampling_thread);
   pthread_atfork(nullptr, nullptr, restart_in_child);
   if (shared_log->is_whole) log_modules();
   is_sampling = shared_log->is_whole;
-  sit_down(take_seat());
+  start_sampling_thread(take_thread_entry());
   return true;
 }
 
@@ -240,20 +243,20 @@ bool is_ready() {
 }
 
 void* start_thread(void* taken) {
-  Seat* seat = static_cast<Seat*>(taken);
-  sit_down(seat);
-  return seat->function(seat->argument);
+  ThreadEntry* thread_entry = static_cast<ThreadEntry*>(taken);
+  start_sampling_thread(thread_entry);
+  return thread_entry->function(thread_entry->argument);
 }
 
 }  // namespace
 
 void adopt_thread(void* (*&function)(void*), void*& argument) {
-  Seat* seat = is_ready() ? take_seat() : nullptr;
-  if (seat == nullptr) return;
-  seat->function = function;
-  seat->argument = argument;
+  ThreadEntry* thread_entry = is_ready() ? take_thread_entry() : nullptr;
+  if (thread_entry == nullptr) return;
+  thread_entry->function = function;
+  thread_entry->argument = argument;
   function = start_thread;
-  argument = seat;
+  argument = thread_entry;
 }
 
 void note_clock(clockid_t clock, const void* reader) {
@@ -298,11 +301,11 @@ void benched_loop_begins(const benched::preload::Loop& next) {
   ++loop_number;
   is_sampling = true;
   // Each thread starts its own ticks when this reaches it.
-  for (const Seat& seat : seats) set_timer(seat, 1);
+  for (const ThreadEntry& thread_entry : thread_entries) set_timer(thread_entry, 1);
 }
 
 void benched_loop_ends() {
   if (!is_sampling.exchange(false)) return;
-  for (const Seat& seat : seats) set_timer(seat, 0);
+  for (const ThreadEntry& thread_entry : thread_entries) set_timer(thread_entry, 0);
   log_modules();
 }

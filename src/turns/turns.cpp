@@ -35,7 +35,7 @@ namespace {
 
 /// Added to a pass's time to make it negative. It is more than any pass takes, and small enough to
 /// leave the sum exact to a picosecond.
-constexpr double going_on_seconds = -1024;
+constexpr double continuing_seconds = -1024;
 constexpr int bits_for_passes = 12;
 
 /// A side stops waiting if the other sits idle for this many times the length of a pass, and at
@@ -83,9 +83,9 @@ struct Running {
 Slot& slot() { return table->slots()[benchmark.number]; }
 SideOfSlot& own() { return slot().sides[side]; }
 
-void part(std::uint32_t slot_number) {
+void note_turns_stopped(std::uint32_t slot_number) {
   std::uint32_t never = UINT32_MAX;
-  table->parted_at.compare_exchange_strong(never, slot_number);
+  table->turns_stopped_at.compare_exchange_strong(never, slot_number);
 }
 
 /// `has_ended` is whether this side has made the last pass of its benchmark.
@@ -100,7 +100,7 @@ void await_turn(double patience_seconds, bool has_ended) {
     if (now == seen && wall_seconds() - seen_at < patience_seconds) continue;
     const double work = process_seconds(table->processes[other]);
     if (now == seen && work - seen_work < helper_share * patience_seconds) {
-      part(benchmark.number + (has_ended && now == table->positions[side] ? 1 : 0));
+      note_turns_stopped(benchmark.number + (has_ended && now == table->positions[side] ? 1 : 0));
       table->is_abandoned = true;
     }
     seen = now;
@@ -151,16 +151,18 @@ bool find_slot() {
   return false;
 }
 
-void seat_threads() {
+void set_cpu_affinity() {
   const Cpus cpus = std::span(table->cpus).first(table->cpu_count);
-  const Seating seating = slot().seating;
-  if (seating == Seating::one_cpu && running.threads == 1) {
+  const CpuAffinity cpu_affinity = slot().cpu_affinity;
+  if (cpu_affinity == CpuAffinity::one_cpu && running.threads == 1) {
     hold_this_thread(cpus);
     return;
   }
-  if (seating == Seating::cpu_each || running.threads > 1 || own().has_helpers) wake_cpus();
+  if (cpu_affinity == CpuAffinity::cpu_each || running.threads > 1 || own().has_helpers)
+    wake_cpus();
   // The first call may start a pool, whose threads would inherit the one CPU.
-  if (seating == Seating::cpu_each && own().pass_count > 0) hold_all_threads(cpus, running.threads);
+  if (cpu_affinity == CpuAffinity::cpu_each && own().pass_count > 0)
+    hold_all_threads(cpus, running.threads);
 }
 
 void begin_loop(pthread_cond_t* barrier) {
@@ -170,7 +172,7 @@ void begin_loop(pthread_cond_t* barrier) {
   running.threads = barrier_after(barrier).threads;
   running.steering = {};
   running.thread = gettid();
-  seat_threads();
+  set_cpu_affinity();
   running.has_new_thread = false;
   running.children_seconds = children_seconds();
   running.helper_seconds = helper_seconds().most;
@@ -212,8 +214,8 @@ void steer(std::uint32_t pass) {
       slot().searched_passes.compare_exchange_strong(unplanned, pass + 2))
     slot().iterations[next_pass] = searched_iterations(pass, done);
   if (const std::int64_t next = slot().iterations[next_pass]; next > 0 && !own().is_only_tenfold) {
-    running.steering = {(next / 10 - done) * running.threads, going_on_seconds, going_on_seconds,
-                        going_on_seconds};
+    running.steering = {(next / 10 - done) * running.threads, continuing_seconds,
+                        continuing_seconds, continuing_seconds};
   } else if (!slot().times_last_pass) {
     running.steering = {0, closing_seconds, closing_seconds, closing_seconds};
   }
@@ -227,7 +229,7 @@ void end_loop() {
   pass.loop_seconds += wall_seconds();
   if (running.thread == gettid()) pass.absent_seconds = pass.loop_seconds - on_cpu;
   pass.waits += usage().waits;
-  if (slot().seating == Seating::cpu_each) release_threads();
+  if (slot().cpu_affinity == CpuAffinity::cpu_each) release_threads();
   own().starts_helpers |= own().pass_count > 0 &&
                           (running.has_new_thread || children_seconds() > running.children_seconds);
   if (slot().iterations[0] != 0) steer(own().pass_count);
@@ -269,8 +271,8 @@ void end_pass() {
   if (std::uint32_t nobody = no_side; table->is_together &&
                                       usage().peak_memory_bytes > table->memory_limit_bytes &&
                                       table->large_side.compare_exchange_strong(nobody, side))
-    part(benchmark.number);
-  const bool is_last = added.real_seconds != going_on_seconds;
+    note_turns_stopped(benchmark.number);
+  const bool is_last = added.real_seconds != continuing_seconds;
   constexpr Position last_pass = (1U << bits_for_passes) - 1;
   table->advance(side, benchmark.number << bits_for_passes | std::min(number + 1, last_pass));
   if (side == table->leader || !is_last || !may_overlap_next_benchmark())

@@ -96,7 +96,7 @@ Comparison compare(const Config& config, const CompareRequest& request, Sink& si
   RecordingSink recorder(sink);
   if (request.fetch) fetch_history(config, request.base, sink);
   Filter filter = request.filter;
-  if (policy.is_of_counts_alone()) filter.compared = Compared::only_counts;
+  if (policy.names_only_counts()) filter.compared = Compared::only_counts;
   RunFinder finder(config, filter, policy.is_gate() ? Purpose::gate : Purpose::reading, recorder);
   const Run head = finder.find(request.head);
   Comparison comparison = request.baseline

@@ -44,7 +44,7 @@ class SimulatedRounds final : public RoundSource {
   std::optional<std::string> obstacle_to_placing(const MatchedBenchmark& /*match*/) override {
     return machine_.offset_cost > 0 ? std::optional<std::string>("") : std::nullopt;
   }
-  bool single_out(MatchedBenchmark& /*match*/) override { return machine_.benchmarks > 1; }
+  bool give_own_process(MatchedBenchmark& /*match*/) override { return machine_.benchmarks > 1; }
   [[nodiscard]] double seconds() const override { return seconds_; }
 
  private:

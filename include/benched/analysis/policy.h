@@ -54,7 +54,7 @@ struct Policy {
   /// The named measures that Callgrind can give.
   [[nodiscard]] Strings named_counts() const;
   /// Whether all named measures are counts.
-  [[nodiscard]] bool is_of_counts_alone() const;
+  [[nodiscard]] bool names_only_counts() const;
   /// Whether it asks only for counts and sizes, which are the same on any machine.
   [[nodiscard]] bool ignores_machines() const;
   /// The thresholds of the first rule that matches the benchmark, or else the general ones.

@@ -27,7 +27,7 @@ struct Counting {
 };
 
 /// Each listed name as a `Versions` of one, for a run that has no other side.
-std::vector<Versions> each_alone(std::vector<Target>& targets);
+std::vector<Versions> as_single_versions(std::vector<Target>& targets);
 
 /// Adds counts to each benchmark that is ok, or else the reason for their absence.
 void add_counts(const std::vector<Versions>& benchmarks, const Counting& counting, Sink& sink);

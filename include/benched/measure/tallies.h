@@ -21,8 +21,8 @@ struct TallyOrder {
 
 /// The time limits for counts that someone asked for, and for counts that the config enables but no
 /// gate needs.
-inline constexpr double patient_seconds = 120;
-inline constexpr double casual_seconds = 10;
+inline constexpr double needed_count_seconds = 120;
+inline constexpr double optional_count_seconds = 10;
 
 /// What one benchmark does on the real CPU, in passes of ever more iterations.
 struct NativeRun {

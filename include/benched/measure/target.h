@@ -80,7 +80,7 @@ struct Target {
   os::Outcome startup;
   bool is_command = false;
   /// Benchmarks that are selected, but belong to other shards. A complexity fit needs them too.
-  std::vector<NamedBenchmarks> elsewhere;
+  std::vector<NamedBenchmarks> in_other_shards;
   /// The exit code of its first process that failed.
   int exit_code = 0;
   /// Why it could not list its benchmarks.

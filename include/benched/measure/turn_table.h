@@ -67,7 +67,7 @@ struct SideOfSlot {
 
 /// Where a benchmark's threads run: wherever the kernel likes, on one CPU, or each on its own. Both
 /// sides use the same CPUs.
-enum class Seating { free, one_cpu, cpu_each };
+enum class CpuAffinity { free, one_cpu, cpu_each };
 
 /// One benchmark.
 struct Slot {
@@ -84,7 +84,7 @@ struct Slot {
   bool times_last_pass = false;
   /// Whether both sides may make its first pass, which is not timed, at the same time.
   bool starts_at_once = false;
-  Seating seating = Seating::free;
+  CpuAffinity cpu_affinity = CpuAffinity::free;
   /// The passes that are measured.
   std::uint32_t first_turn = 0;
   std::uint32_t turns = 0;
@@ -122,7 +122,7 @@ struct alignas(Slot) Table {
   std::atomic<bool> is_abandoned = false;
   /// The first slot at which a side grew too large or stopped waiting. From there on, the sides did
   /// not take turns.
-  std::atomic<std::uint32_t> parted_at = UINT32_MAX;
+  std::atomic<std::uint32_t> turns_stopped_at = UINT32_MAX;
 
   Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
 

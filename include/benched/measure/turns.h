@@ -22,7 +22,7 @@ struct TurnPlan {
   bool searches_tenfold = false;
   bool times_last_pass = false;
   bool starts_at_once = false;
-  turns::Seating seating = turns::Seating::free;
+  turns::CpuAffinity cpu_affinity = turns::CpuAffinity::free;
   std::array<int, 2> places{-1, -1};
 };
 
@@ -47,7 +47,7 @@ class Turns {
   }
   [[nodiscard]] std::size_t slot_count() const { return table_->slot_count; }
   /// The first slot at which the sides stopped taking turns, if they did.
-  [[nodiscard]] std::size_t parted_at() const { return table_->parted_at; }
+  [[nodiscard]] std::size_t turns_stopped_at() const { return table_->turns_stopped_at; }
 
  private:
   os::MemoryFile file_;
@@ -82,6 +82,7 @@ PassTimes times_of_round(const turns::Slot& slot, const TurnPlan& plan, bool is_
 
 /// Google Benchmark reports only the last pass. This puts the round's times in one side's result
 /// instead, and rescales its rate counters to match.
-void restate(Measurement& result, const turns::SideOfSlot& passes, double time, double cpu_time);
+void set_round_times(Measurement& result, const turns::SideOfSlot& passes, double time,
+                     double cpu_time);
 
 }  // namespace benched

@@ -16,7 +16,7 @@ struct MatchedBenchmark {
   /// What those rounds took, with its share of the time to start the processes.
   double seconds = 0;
   /// Whether its turns may yet prove too short, which would discard its rounds so far.
-  bool is_in_doubt = false;
+  bool may_need_longer_turns = false;
 
   /// Head's version, or base's if head lacks the benchmark.
   [[nodiscard]] const ListedBenchmark& newest() const {

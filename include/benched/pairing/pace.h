@@ -39,9 +39,9 @@ class Pace {
   Lesson learn(const turns::Slot& slot, const TurnPlan& plan, const PaceSetting& setting);
 
   /// Stops comparing the turns with a longer one, so that they keep their length.
-  void settle() { doubts_ = {}; }
+  void settle() { gap_history_ = {}; }
   /// Whether every longer pass so far has disagreed with the turns, which may then be too short.
-  [[nodiscard]] bool is_in_doubt() const;
+  [[nodiscard]] bool may_need_longer_turns() const;
   [[nodiscard]] bool is_manual() const { return is_manual_; }
   /// Whether its code or its flags say how many iterations a pass has.
   [[nodiscard]] bool is_fixed() const { return is_fixed_; }
@@ -69,8 +69,8 @@ class Pace {
   /// How far each longer pass was from the turns of its round: first in the ratio of the sides,
   /// then in the time of an iteration. An entry is reset for good once a pass has agreed with the
   /// turns, or has differed in the other direction.
-  using Doubts = std::array<std::optional<std::vector<double>>, 2>;
-  Doubts doubts_{std::vector<double>(), std::vector<double>()};
+  using GapHistory = std::array<std::optional<std::vector<double>>, 2>;
+  GapHistory gap_history_{std::vector<double>(), std::vector<double>()};
 };
 
 }  // namespace benched

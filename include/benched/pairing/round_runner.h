@@ -37,7 +37,7 @@ class RoundRunner final : public RoundSource {
 
   bool run_round(const Matches& matches, std::optional<std::size_t> placement) override;
   std::optional<std::string> obstacle_to_placing(const MatchedBenchmark& match) override;
-  bool single_out(MatchedBenchmark& match) override;
+  bool give_own_process(MatchedBenchmark& match) override;
   [[nodiscard]] double seconds() const override { return clock_.seconds(); }
   [[nodiscard]] bool saw_dry_run() const { return saw_dry_run_; }
 
@@ -62,7 +62,7 @@ class RoundRunner final : public RoundSource {
     Pace pace;
     Shape shape = Shape::turns;
     bool has_own_process = false;
-    bool has_had_company = false;
+    bool has_shared_a_process = false;
     /// Whether the current round still lacks its sample.
     bool is_pending = false;
     /// The iterations that both sides run in a plain round. 0 until they are known.
@@ -95,7 +95,7 @@ class RoundRunner final : public RoundSource {
   };
 
   Program& program_of(const MatchedBenchmark& match);
-  static Group whole_of(const Program& program);
+  static Group group_of_all(const Program& program);
   static std::vector<Group> groups_of(const Program& program);
   [[nodiscard]] PaceSetting setting_for(const Program& program, const Group& group) const;
   [[nodiscard]] PairOrder order_for(const Program& program, const Group& group) const;

@@ -25,7 +25,7 @@ class RoundSource {
   virtual std::optional<std::string> obstacle_to_placing(const MatchedBenchmark& match) = 0;
   /// Gives the benchmark processes of its own from now on, if that is affordable. Returns true if
   /// it had shared them until now.
-  virtual bool single_out(MatchedBenchmark& match) = 0;
+  virtual bool give_own_process(MatchedBenchmark& match) = 0;
   /// The time since this source was made.
   [[nodiscard]] virtual double seconds() const = 0;
 };

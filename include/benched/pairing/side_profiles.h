@@ -23,7 +23,7 @@ struct ProfileRequest {
   double sampling_seconds = 0;
   /// Whether a benchmark needs no more samples once the functions of its change stand out.
   bool stops_when_found = false;
-  double counting_seconds = casual_seconds;
+  double counting_seconds = optional_count_seconds;
   Deadline deadline;
 };
 
