@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(benched VERSION 0.2.0 LANGUAGES CXX
+project(benched VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Runs Google Benchmark executables, keeps their history and gates on it")
 
 option(BENCHED_TESTS "Build the tests and benched's own benchmarks" ${PROJECT_IS_TOP_LEVEL})

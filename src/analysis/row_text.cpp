@@ -13,7 +13,7 @@ std::string change_text(const Row& row) {
 
 std::string interval_text(const Row& row) {
   if (!row.interval) return {};
-  const double sign = row.base < 0 ? -1 : 1;
+  const double sign = row.base.value_or(0) < 0 ? -1 : 1;
   const auto [low, high] =
       std::minmax({sign * (row.interval->low - 1), sign * (row.interval->high - 1)});
   if (row.evidence == Evidence::exact) return "exact";

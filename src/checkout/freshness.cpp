@@ -180,6 +180,13 @@ class Refresher {
 
 }  // namespace
 
+os::Descriptor await_other_builds(const Config& config, Sink& sink) {
+  os::create_folders(config.project_cache());
+  return os::lock_file(config.project_cache() / "building", [&] {
+    sink.progress({.current = "waiting for another benched that builds this project"});
+  });
+}
+
 void refresh_programs(const Config& config, const std::vector<Program>& programs, bool has_just_run,
                       os::Launcher& launcher, Sink& sink) {
   // Whoever names the revision says what the programs were built from.

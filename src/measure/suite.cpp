@@ -228,6 +228,7 @@ void Suite::prepare(Toolchains& toolchains, os::Launcher& launcher) {
 void bring_up_to_date(const Config& config, const SuiteRequest& request, Building building,
                       os::Launcher& launcher, Sink& sink) {
   if (building == Building::never) return;
+  const os::Descriptor turn = await_other_builds(config, sink);
   const auto is_there = [&](const fs::path& path) {
     // A build may have failed, and Bazel's programs are links into a cache that may be gone.
     SilentSink silent;

@@ -142,7 +142,10 @@ CommitTester::Finding CommitTester::classify(const os::Commit& base, const os::C
   } catch (const Error& error) {
     stop_if_interrupted();
     if (plugins_.failure()) throw;
-    obstacle = explain_failure(head, error, is_built);
+    // The fork of a merged branch may never have been built before.
+    obstacle = sides_.base.paths.empty()
+                   ? fmt::format("cannot be judged, since {} does not build", short_hash(base.hash))
+                   : explain_failure(head, error, is_built);
   }
   return {.obstacle = obstacle};
 }

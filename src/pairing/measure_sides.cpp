@@ -37,10 +37,13 @@ double budget_for(const AbRequest& request, const LoadedSides& loaded) {
 void describe_source(Identity& identity, const Side& side, const Config& config) {
   if (side.is_working_tree) return;
   const bool is_checked_out = side.commit && side.commit->hash == identity.revision;
+  // A new branch starts at the same commit as the branch that it is compared with.
+  const bool names_a_branch = side.commit && Revisions(config).is_branch(side.title);
+  const bool is_on_branch = is_checked_out && (!names_a_branch || side.title == identity.branch);
   identity = {.name = identity.name,
               .repository = identity.repository,
               .version = is_checked_out ? identity.version : "",
-              .branch = is_checked_out ? identity.branch : "",
+              .branch = is_on_branch ? identity.branch : "",
               .labels = identity.labels};
   if (side.commit) set_clean_commit(identity, *side.commit, Revisions(config).repository(), config);
 }

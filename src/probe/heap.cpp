@@ -239,7 +239,10 @@ void* calloc(std::size_t number, std::size_t each) noexcept {
   static decltype(calloc)* real = nullptr;
   std::size_t size = 0;
   // Before glibc 2.34, `dlsym` calls `calloc`, and copes if that fails.
-  if (owner == Owner::deciding || __builtin_mul_overflow(number, each, &size)) return nullptr;
+  if (owner == Owner::deciding || __builtin_mul_overflow(number, each, &size)) {
+    errno = ENOMEM;
+    return nullptr;
+  }
   count(size);
   if (!is_own_heap()) return next(real, "calloc")(number, each);
   void* block = take_block(size);

@@ -110,7 +110,7 @@ test("GitHub: a pull request is gated and gets a comment, a fork's from the seco
   };
   const second = githubJob(library, "comment", "", variables, "benched-comment.yml");
   assert.equal(second.status, 0, second.log);
-  assert.match(forge.posted[0], /Gate failed[^]*BM.?_parse.*\+30[^]*↳ .* in cost/);
+  assert.match(forge.posted[0], /Gate failed[^]*BM.?_parse.*↳ .* in cost.*\+30/);
   assert.doesNotMatch(
     library.read(".github/workflows/benched-comment.yml"),
     /actions\/checkout|cache\/save/,

@@ -11,10 +11,7 @@ test("ab catches 1% of more work without timing anything, and names the function
   const sides = [project.program("old/bench", 1000), project.program("new/bench", 1010)];
   const words = ["benched", "ab", ...sides, "-k", "steps", "-k", "tree", ...gate];
   const { stdout } = project.run([...words, "--budget=1h", "-o", "gate.md"], 1);
-  assert.match(
-    stdout,
-    /bench::steps .* \+1\.0% +exact +regressed.*\n +- \+\d+ instructions in work\n/,
-  );
+  assert.match(stdout, /\nsteps .* \+1\.0% +regressed.*\n +- \+\d+ instructions in work\n/);
   assert.match(stdout, /bench::tree .* 0\.0% +exact +unchanged/);
   assert.match(project.read("gate.md"), /\*\*regressed\*\*.*\n\| ↳ \+\d+ instructions in work /);
   const [, command] = /^ +(benched explain .*)$/m.exec(stdout);

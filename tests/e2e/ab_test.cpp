@@ -133,7 +133,8 @@ TEST_CASE("ab runs each round in fresh processes and in random order") {
   const std::string ab = project.two_builds({"a wild 1000"}, {"a conditions"});
   // One log for both, in which only head adds its conditions.
   project.shell("ln -sf ../old/bench.log new/bench.log");
-  project.benched(ab + "--budget 1ms --confidence 0.99999999");
+  const std::size_t rounds =
+      project.json(ab + "--budget 1ms --confidence 0.99999999")["rows"][0]["pairs"];
   std::string order;
   std::set<std::string> processes;
   for (const std::string& line : split_lines(project.read("old/bench.log"))) {
@@ -141,7 +142,8 @@ TEST_CASE("ab runs each round in fresh processes and in random order") {
     if (line.starts_with("@conditions")) order.back() = 'h';
   }
   std::set<std::string> pairs;
-  for (std::size_t at = 0; at < order.size(); at += 2) pairs.insert(order.substr(at, 2));
+  // After those come the rounds that look for the functions.
+  for (std::size_t round = 0; round < rounds; ++round) pairs.insert(order.substr(2 * round, 2));
   CHECK(pairs == std::set<std::string>{"bh", "hb"});
 }
 

@@ -49,8 +49,9 @@ TEST_CASE("a regression fails the gate for as long as enough of it stands", "[sl
   CHECK(change["ratio"].get<double>() == near(2));
   const std::string range = project.hashes[3].substr(0, 8) + ".." + project.hashes[4].substr(0, 8);
   for (const char* format : {"terminal", "markdown"}) {
-    CHECK_THAT(project.benched(fmt::format("changes --fail-if 5% --format {}", format), 1).out,
-               has(range) && has("+100") && has("Gate failed: 2 benchmarks judged, 1 failed"));
+    CHECK_THAT(
+        project.benched(fmt::format("changes --fail-if 5% --format {}", format), 1).out,
+        has(range) && has("+100") && has("Gate failed: 2 benchmarks judged against 5%, 1 failed"));
   }
   project.benched("changes --fail-if 150%");
   project.benched("changes --fail-if 90ns", 1);

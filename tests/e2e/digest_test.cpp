@@ -28,6 +28,7 @@ TEST_CASE("one changed family among 120 benchmarks is one entry, and the rest on
   CHECK_THAT(text, has("BM_parse/8…256/") && has("+20.0% to +70.0%") &&
                        has("6 benchmarks, fails 5%") && !has("BM_steady") && !has("Metric"));
   CHECK_THAT(text, has("114 other rows: 114 unchanged; none is more than 1.0% slower"));
+  CHECK_THAT(text, has("Geometric mean of median: +2.8% "));
   CHECK(lines.back().starts_with("Head "));
 
   CHECK(split_lines(project.benched("compare --all").out).size() > 120);

@@ -15,10 +15,10 @@ TEST_CASE("Markdown leads with the verdict and folds the rest and keeps text as 
       project.benched("compare --fail-if 5% --format markdown --output out/comment.md", 1).out,
       has("Verdict") && !has("**"));
   const std::string text = project.read("out/comment.md");
-  CHECK(text.starts_with("**Gate failed: 2 benchmarks judged, 1 failed**"));
+  CHECK(text.starts_with("**Gate failed: 2 benchmarks judged against 5%, 1 failed**"));
   CHECK_THAT(text, has(R"(&#60;img&#62;&#124;\[x\](y)\*&#64;&#8203;me\`)"));
   CHECK(text.find("+100.0%") < text.find("<details>"));
-  CHECK(text.find("<details>") < text.find("::same"));
+  CHECK(text.find("<details>") < text.find("| same/"));
   CHECK(project.read("summary.md") == "earlier step\n\n" + text);
 }
 
@@ -33,7 +33,7 @@ TEST_CASE("Markdown fits a GitHub comment", "[slow]") {
   const std::string text = project.benched("compare --fail-if 5% --format markdown", 1).out;
   CHECK(text.size() < 65536);
   CHECK_THAT(text, has("900 failed") && has("did not fit"));
-  CHECK(text.ends_with("</details>\n"));
+  CHECK_THAT(text.substr(text.rfind("</details>\n")), has("<br>Head "));
 }
 
 TEST_CASE("JUnit is well-formed and fails where the gate does") {

@@ -52,9 +52,9 @@ TEST_CASE("a pass states its bound, and counts what was not judged") {
   Project project;
   project.record({"a time 1000", "b time 100", "c time 100"});
   project.record({"a time 1041", "b time 50", "new time 1"});
-  CHECK_THAT(
-      project.benched("compare --fail-if 5%").out,
-      has("Gate passed: 2 benchmarks judged, 2 not judged; nothing is more than 4.1% slower"));
+  CHECK_THAT(project.benched("compare --fail-if 5%").out,
+             has("Gate passed: 2 benchmarks judged against 5%, 1 regressed by less, 2 not "
+                 "compared; nothing is more than 4.1% slower"));
   const Json result = project.json("compare --fail-if 5%");
   CHECK(result["bound"] == near(0.041));
   CHECK(find(result["not_judged"], "::c")["reason"] == "removed");

@@ -27,7 +27,7 @@ test("labels show in tables, summaries and reports, and so does a change of one"
   assert.deepEqual([row.label, row.base_label], ["<b>urls (48 %)", "urls (47 %)"]);
 });
 
-test("a narrow table drops the start that all names share before any column", () => {
+test("a table drops the start that all names share, and so keeps its columns", () => {
   const project = new Project();
   const times = (factor) =>
     Object.fromEntries(
@@ -38,7 +38,6 @@ test("a narrow table drops the start that all names share before any column", ()
     );
   project.record(times(1));
   project.record(times(2));
-  assert.doesNotMatch(project.benched("compare"), /Each name/);
   project.env.COLUMNS = "80";
   const text = project.benched("compare");
   assert.match(

@@ -96,7 +96,9 @@ struct Row {
     return worsening || std::isfinite(bound) || is_change(verdict);
   }
   /// Relative to base. A negative base does not turn its sign around.
-  [[nodiscard]] double change() const { return (ratio.value_or(1) - 1) * (base < 0 ? -1 : 1); }
+  [[nodiscard]] double change() const {
+    return (ratio.value_or(1) - 1) * (base.value_or(0) < 0 ? -1 : 1);
+  }
   [[nodiscard]] Bound as_bound() const {
     return {bound, is_time(unit), evidence && evidence != Evidence::noise};
   }

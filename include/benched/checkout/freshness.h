@@ -18,6 +18,10 @@ struct Program {
   bool is_command = false;
 };
 
+/// The tasks of a job array share a folder, where one must not run what another is still linking.
+/// Others wait for as long as the result lives.
+os::Descriptor await_other_builds(const Config& config, Sink& sink);
+
 /// Builds those that are older than the sources, with the config's command unless that
 /// `has_just_run`, or in their CMake build folder. Throws for one that it cannot build.
 void refresh_programs(const Config& config, const std::vector<Program>& programs, bool has_just_run,
