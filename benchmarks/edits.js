@@ -1,8 +1,8 @@
 // How gates answer harmless edits and real slowdowns of a plain Release build of the kernels.
 //
-//   ./dev measure edits [busy|crowded] [no-valgrind] [program=PATH] CASE:TRIALS... [sizes]
+//   ./dev measure edits [busy|crowded] [no-valgrind] [program=PATH|peer=NAME] CASE:TRIALS... [sizes]
 //
-// `program` is another benched, as the baseline.
+// `program` is another benched as the baseline, and `peer` is `compare.py` or `threshold`.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -14,6 +14,7 @@ const kernels = ["hash", "sort", "copy", "tree", "table", "append", "sine", "sum
 const original = fs.readFileSync(new URL("kernels.cpp", import.meta.url), "utf8");
 const builds = path.resolve(buildDir, "edits");
 const baseline = words.find((word) => word.startsWith("program="))?.slice(8);
+const peer = words.find((word) => word.startsWith("peer="))?.slice(5);
 
 const unused = (steps) => `void unused(volatile int* x) {${" *x = *x * 3 + 1;".repeat(steps)} }\n`;
 const withUnused = (steps) => original.replace("namespace {", `${unused(steps)}namespace {`);
@@ -109,8 +110,45 @@ if (words.includes("no-valgrind")) {
 if (!words.includes("no-valgrind"))
   fs.writeFileSync(path.join(scratch, "benched.toml"), "count = true\n");
 
+const timesOf = (side, ...flags) =>
+  JSON.parse(spawnSync(side, ["--benchmark_format=json", ...flags], { encoding: "utf8" }).stdout)
+    .benchmarks;
+
+/** Each gives the names that are over `limit`, and takes about as long as `ab`. */
+const peers = {
+  threshold(sides, limit) {
+    const [base, head] = sides.map((side) => timesOf(side, "--benchmark_min_time=0.1"));
+    const before = (name) => base.find((one) => one.name === name).real_time;
+    return head
+      .filter((one) => one.real_time / before(one.name) - 1 > limit)
+      .map((one) => one.name);
+  },
+  /** With the nine repetitions that it asks for. The median must be over, and the U test agree. */
+  "compare.py"(sides, limit) {
+    const file = path.join(scratch, "compared.json");
+    const flags = ["--benchmark_repetitions=9", "--benchmark_min_time=0.01"];
+    const tool = ["/usr/share/benchmark/compare.py", "--dump_to_json", file, "benchmarks"];
+    const { status, stderr } = spawnSync("/usr/bin/python3", [...tool, ...sides, ...flags]);
+    if (status !== 0) throw new Error(`install libbenchmark-tools: ${stderr}`);
+    const rows = JSON.parse(fs.readFileSync(file, "utf8"));
+    const change = (name) => rows.find((row) => row.name === `${name}_median`).measurements[0].time;
+    return rows
+      .filter((row) => row.utest.time_pvalue < 0.05 && change(row.name) > limit)
+      .map((row) => row.name);
+  },
+};
+
 function ab(sides, flags) {
   const start = performance.now();
+  if (peer) {
+    const names = peers[peer](sides, parseFloat(flags[0].split(":")[1]) / 100);
+    const rows = names.map((name) => ({
+      id: `::${name}`,
+      verdict: "regressed",
+      gate_failed: true,
+    }));
+    return { rows, seconds: (performance.now() - start) / 1000 };
+  }
   const { stdout, stderr } = spawnSync(
     baseline ?? path.resolve(buildDir, "benched"),
     ["ab", ...sides, ...flags, "--format=json"],
@@ -145,10 +183,7 @@ function trial({ flags, percent = 0, kernel: chosen, plan = "", isUnedited }, nu
 /** The truth is the median of nine runs of each side in turn, at the library's own length. */
 function sizes() {
   const sides = [install("original", "copies 0 sized 0"), install("copy", "copies 0 sized 1")];
-  const timesOf = (side) =>
-    JSON.parse(spawnSync(side, ["--benchmark_format=json"], { encoding: "utf8" }).stdout)
-      .benchmarks;
-  const runs = Array.from({ length: 9 }, () => sides.map(timesOf));
+  const runs = Array.from({ length: 9 }, () => sides.map((side) => timesOf(side)));
   const answers = Array.from({ length: 5 }, () => ab(sides, gate(5)).rows);
   const percent = (ratio) => `${(100 * (ratio - 1)).toFixed(1)}%`;
   runs[0][0].forEach(({ name }, i) => {

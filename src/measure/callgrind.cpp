@@ -18,10 +18,11 @@ constexpr int counting_method = 2;
 
 /// Fixes what the C library would otherwise choose by the CPU. It also keeps the library from
 /// filling and copying large blocks with one instruction, which Valgrind counts once for each byte.
+/// Without the last comma of the first list, glibc 2.36 reads on into random bytes after it.
 constexpr const char* library_settings =
-    "glibc.cpu.hwcaps=-ERMS,-FSRM,-RTM:glibc.cpu.x86_rep_stosb_threshold=0x7fffffffffff:"
-    "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:glibc.cpu.x86_non_temporal_threshold="
-    "0x600000:"
+    "glibc.cpu.hwcaps=-ERMS,-FSRM,-RTM,:glibc.cpu.x86_rep_stosb_threshold=0x7fffffffffff:"
+    "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:"
+    "glibc.cpu.x86_non_temporal_threshold=0x600000:"
     "glibc.cpu.x86_shared_cache_size=0x800000:glibc.cpu.x86_data_cache_size=0x8000";
 
 /// A dump that the probe asked for, as in `benched;pass 7 1 0 0 0;1 3 4096;x86-64 AVX2,

@@ -43,14 +43,7 @@ function recordWithFit(project, power, bigO, ...flags) {
 
 test("scaling shows the fit of the run that it draws, not that of a newer branch", async (t) => {
   const project = new Project();
-  recordWithFit(
-    project,
-    1,
-    "N",
-    "--subject-revision",
-    project.commit("Start"),
-    "--subject-branch=main",
-  );
+  recordWithFit(project, 1, "N", "--subject-revision", project.commit("Start"), "--branch=main");
   project.shell("git checkout -qb topic");
   recordWithFit(
     project,
@@ -58,9 +51,9 @@ test("scaling shows the fit of the run that it draws, not that of a newer branch
     "N^2",
     "--subject-revision",
     project.commit("Square"),
-    "--subject-branch=topic",
+    "--branch=topic",
   );
-  project.shell("git checkout -q main");
+  project.shell("git checkout -qf main");
   const page = await openReport(t, project, "view=scaling");
   assert.equal((await rows(page))[0][1], "O(N)");
 });

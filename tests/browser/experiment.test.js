@@ -69,3 +69,12 @@ test("the page of a failed experiment says why, and shows what there is", async 
   assert.equal(await page.locator(".cards li").count(), 2);
   await assertAccessible(page);
 });
+
+test("the page has the terminal's warnings", async (t) => {
+  const lab = new Lab('runs = [{ name = "a", command = "true" }]');
+  const { warnings } = JSON.parse(lab.conduct(["--format=json"]).stdout);
+  const page = await openPage(t, lab.fileUrl("out/comparison.html"));
+  const shown = await texts(page, ".remark.message");
+  assert.ok(shown.some((text) => text.includes("No memory samples for a")));
+  for (const warning of warnings) assert.ok(shown.includes(`Warning: ${warning}`));
+});

@@ -99,7 +99,7 @@ test("the comparison agrees with benched compare, for any two runs", async (t) =
         .rows.map(({ id, ratio, verdict, interval }) => [
           id.split("::")[1],
           percent(ratio),
-          verdict,
+          verdict === "inconclusive" ? "no clear change" : verdict,
           interval.map(percent).join(" to "),
         ])
         .sort(),

@@ -12,8 +12,8 @@ test("ab catches 1% of more work without timing anything, and names the function
   const words = ["benched", "ab", ...sides, "-k", "steps", "-k", "tree", ...gate];
   const { stdout } = project.run([...words, "--budget=1h", "-o", "gate.md"], 1);
   assert.match(stdout, /\nsteps .* \+1\.0% +regressed.*\n +- \+\d+ instructions in work\n/);
-  assert.match(stdout, /bench::tree .* 0\.0% +exact +unchanged/);
-  assert.match(project.read("gate.md"), /\*\*regressed\*\*.*\n\| ↳ \+\d+ instructions in work /);
+  assert.match(stdout, /\ntree .* 0\.0% +unchanged/);
+  assert.match(project.read("gate.md"), /<br>↳ \+\d+ instructions in work .*\*\*regressed/);
   const [, command] = /^ +(benched explain .*)$/m.exec(stdout);
   assert.ok(project.read("gate.md").includes(`\n    ${command}\n`));
   assert.match(project.shell(command).stdout, /^work .* \+\d+/m);

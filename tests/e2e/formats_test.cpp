@@ -4,7 +4,7 @@
 
 namespace benched::test {
 
-TEST_CASE("Markdown leads with the verdict and folds the rest and keeps text as text") {
+TEST_CASE("Markdown leads with the verdict and keeps text as text") {
   Project project;
   const std::string name = "<img>|[x](y)*@me`";
   project.record({name + " time 100", "same"});
@@ -17,8 +17,8 @@ TEST_CASE("Markdown leads with the verdict and folds the rest and keeps text as 
   const std::string text = project.read("out/comment.md");
   CHECK(text.starts_with("**Gate failed: 2 benchmarks judged against 5%, 1 failed**"));
   CHECK_THAT(text, has(R"(&#60;img&#62;&#124;\[x\](y)\*&#64;&#8203;me\`)"));
-  CHECK(text.find("+100.0%") < text.find("<details>"));
-  CHECK(text.find("<details>") < text.find("| same/"));
+  CHECK(text.find("+100.0%") < text.find("| same/"));
+  CHECK_THAT(text, has("| same/"));
   CHECK(project.read("summary.md") == "earlier step\n\n" + text);
 }
 

@@ -32,7 +32,8 @@ test("the command that ab suggests against a pin works", () => {
   const project = new Edited();
   project.commit("Start");
   project.benched("pin");
-  project.edit(200);
+  // The suggestion comes with a function to blame, so there must be real work.
+  project.edit("({ for (volatile int i = 0; i < 3000000; ++i); 200; })");
   const { stdout } = project.run(["benched", "ab", "--fail-if=5%"], 1);
   const [, command] = /^ +(benched explain --since-pin .*)$/m.exec(stdout);
   assert.match(project.shell(command).stdout, /instructions an iteration/);

@@ -56,7 +56,10 @@ test("each hook runs once, around all the processes of an executable", () => {
   );
   assert.ok(all.every(({ protocol, plugin }) => protocol === 1 && plugin === "spy"));
   const [before, after, , stored, report, { files }] = all;
-  assert.deepEqual([before.kind, before.name, before.environment], ["executable", "bench", {}]);
+  assert.deepEqual(
+    [before.kind, before.name, before.environment],
+    ["executable", "bench", { GTEST_FILTER: "-*" }],
+  );
   assert.deepEqual([after.exit_code, after.error], [0, null]);
   assert.deepEqual(
     after.results.map(({ measures }) => measures.time.samples.length),

@@ -143,3 +143,14 @@ test("a submodule's benchmarks are passed over, also where all executables share
   assert.doesNotMatch(stdout, /theirs/);
   assert.match(stderr, /skipping the benchmarks of build\/libs\/json/);
 });
+
+test("the base is not labelled with a branch that starts at it", () => {
+  const project = new Library();
+  project.benched("init");
+  project.commit("Start");
+  project.shell("git switch -qc topic");
+  project.setTime(101);
+  const text = project.benched("ab", "main", "--no-count", "--placements=0");
+  assert.match(text, /^Head .* topic@/m);
+  assert.doesNotMatch(text, /^Base .*topic/m);
+});

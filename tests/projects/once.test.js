@@ -1,9 +1,9 @@
-// After one edited file, `ab` compiles that file and no other.
+// Nothing is built twice. After one edited file, `ab` compiles that file and no other.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { Library } from "../support/library.js";
-import { Project, needs } from "../support/project.js";
+import { Project, needs, scripted } from "../support/project.js";
 
 needs("meson");
 needs("ccache");
@@ -55,3 +55,17 @@ for (const [name, files] of Object.entries(builds)) {
     );
   });
 }
+
+test("shards that start together in one folder take turns to build", () => {
+  const project = new Project();
+  project.write(
+    "benched.toml",
+    `benchmark_paths = ["out"]
+    build.command = "mkdir out && sleep 0.5 && cp ${scripted} out/bench && cp script out/bench.script"\n`,
+  );
+  project.write("script", "a time 1\nb time 2\nc time 3\n");
+  project.shell(`run="benched run --quick --batch array --shard"
+    $run 1/2 & first=$!; $run 2/2; wait $first`);
+  const { status, measurements } = project.ask("show", "latest");
+  assert.deepEqual([status, measurements.length], ["success", 3]);
+});
