@@ -19,7 +19,8 @@ std::vector<fs::path> loaded_libraries(Launcher& launcher, const Process& proces
     const std::size_t start = arrow == std::string::npos ? 0 : arrow + 4;
     const fs::path path =
         process.working_directory / trim(line.substr(start, line.rfind(" (0x") - start));
-    if (os::exists(path)) libraries.push_back(real_path(path));
+    // The kernel's own library is no file, and on arm64 it may have no name either.
+    if (os::exists(path) && !is_folder(path)) libraries.push_back(real_path(path));
   }
   return libraries;
 }
