@@ -41,8 +41,14 @@ test("the tutorial works, and shows real output", () => {
   assert.match(project.read(".benched/report/data/report.json"), /BM_parse/);
 });
 
-test("the README shows the same output", () => {
-  const [{ command, shown }] = stepsOf("README.md");
-  assert.ok(shown.length > 5);
-  for (const line of shown) assert.ok(printed.get(command).includes(outline(line)), line);
+test("the README shows output of the same form, from another project", () => {
+  const [{ shown }] = stepsOf("README.md");
+  assert.ok(shown.length > 4);
+  for (const line of shown) {
+    const asInTutorial = line
+      .replace("1 benchmark ", "2 benchmarks ")
+      .replace("adler32/sse41/4096", "BM_parse/100")
+      .replace("adler32_sse41", "count_words");
+    assert.ok(printed.get("benched ab main").includes(outline(asInTutorial)), line);
+  }
 });
