@@ -9,9 +9,11 @@ import { Project, hasWeb, needs, sourceDir } from "../support/project.js";
 needs("valgrind");
 needs("HTML reports", hasWeb);
 
-/** Without what differs from one time to the next: ids, figures, their units, and spacing. */
+/** Without what differs from one time to the next: ids, figures, units and spacing. */
 const outline = (text) =>
   text
+    // A row leaves this out where relinking made no difference.
+    .replace(/, \S+ as built/g, "")
     .replace(/\b[0-9a-f]{8}\b/g, "#")
     .replace(/(?<![/:]|code )\b\d[\d.]*(?: ?(?:[nµm]?s|MiB|[kM])\b)?/g, "#")
     .replace(/\s+/g, " ")
