@@ -109,7 +109,7 @@ void note_folder_change() { ++folder_changes; }
 
 void note(const char* start, const char* rest) {
   const KeptErrno kept;
-  if (is_new(*rest != '\0' ? rest : start, 0)) write_line(start, rest);
+  if (*rest != '\0' ? is_new(rest, *start) : is_new(start, 0)) write_line(start, rest);
 }
 
 const char* substitute_for(int folder, const char* path) {

@@ -3,14 +3,17 @@
 // file. What gets past those, such as a module's own libraries, still shows among the loaded files.
 //
 // The hooks have names of their own, so that they need not repeat the C library's declarations.
+#include <alloca.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <array>
 #include <climits>
+#include <cstdarg>
 #include <cstring>
 
 #include "../preload/next.h"
@@ -29,7 +32,14 @@ void note_loaded_files() {
       nullptr);
 }
 
+const char* file_name(const char* path) {
+  const char* slash = std::strrchr(path, '/');
+  return slash != nullptr ? slash + 1 : path;
+}
+
 [[gnu::constructor]] void note_start() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  note(started, file_name(reinterpret_cast<const char*>(getauxval(AT_EXECFN))));
   std::array<char, PATH_MAX + 1> program{};
   if (readlink("/proc/self/exe", program.data(), PATH_MAX) > 0) note(program.data());
   note_loaded_files();
@@ -58,17 +68,42 @@ const char* to_search(const char* name) {
   return std::strchr(name, '/') != nullptr ? use_file(AT_FDCWD, name) : substitute_named(name);
 }
 
+const char* to_start(const char* program) {
+  if (program != nullptr) note(starting, file_name(program));
+  return program;
+}
+
 }  // namespace
 }  // namespace benched::inputs
 
 using namespace benched::inputs;
 
 // The real function is called last, since `dlopen` looks at where it returns to.
+// NOLINTBEGIN(bugprone-macro-parentheses): the lists come in parentheses of their own
 #define HOOK(Result, name, parameters, arguments)                              \
   [[gnu::visibility("default")]] Result hook_##name parameters __asm__(#name); \
   Result hook_##name parameters {                                              \
     static decltype(hook_##name)* real = nullptr;                              \
     return benched::preload::next(real, #name) arguments;                      \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+// For the `execl` family. `call` gets the arguments as an array, `words`.
+#define LIST_HOOK(name, call)                                                                \
+  [[gnu::visibility("default")]] int hook_##name(const char* path, char* first,              \
+                                                 ...) __asm__(#name);                        \
+  int hook_##name(const char* path, char* first, ...) {                                      \
+    std::va_list rest;                                                                       \
+    std::size_t count = 1;                                                                   \
+    va_start(rest, first);                                                                   \
+    for (const char* word = first; word != nullptr; word = va_arg(rest, char*)) ++count;     \
+    va_end(rest);                                                                            \
+    auto** words = static_cast<char**>(alloca(count * sizeof(char*)));                       \
+    va_start(rest, first);                                                                   \
+    for (std::size_t i = 0; i < count; ++i) words[i] = i == 0 ? first : va_arg(rest, char*); \
+    const int failure = (call);                                                              \
+    va_end(rest);                                                                            \
+    return failure;                                                                          \
   }
 
 #define OPEN_HOOKS(size)                                                                      \
@@ -92,15 +127,20 @@ HOOK(int, fchdir, (int folder), ((note_folder_change(), folder)))
 HOOK(void*, dlopen, (const char* name, int flags), (to_search(name), flags))
 HOOK(int, dlclose, (void* module), ((note_loaded_files(), module)))
 HOOK(int, execve, (const char* path, void* words, void* variables),
-     (use_file(AT_FDCWD, path), words, variables))
-HOOK(int, execv, (const char* path, void* words), (use_file(AT_FDCWD, path), words))
-HOOK(int, execvp, (const char* name, void* words), (to_search(name), words))
+     (to_start(use_file(AT_FDCWD, path)), words, variables))
+HOOK(int, execv, (const char* path, void* words), (to_start(use_file(AT_FDCWD, path)), words))
+HOOK(int, execvp, (const char* name, void* words), (to_start(to_search(name)), words))
+HOOK(int, execvpe, (const char* name, void* words, void* variables),
+     (to_start(to_search(name)), words, variables))
+LIST_HOOK(execl, hook_execv(path, static_cast<void*>(words)))
+LIST_HOOK(execlp, hook_execvp(path, static_cast<void*>(words)))
+LIST_HOOK(execle, hook_execve(path, static_cast<void*>(words), va_arg(rest, void*)))
 HOOK(int, posix_spawn,
      (void* process, const char* path, void* actions, void* setting, void* words, void* variables),
-     (process, use_file(AT_FDCWD, path), actions, setting, words, variables))
+     (process, to_start(use_file(AT_FDCWD, path)), actions, setting, words, variables))
 HOOK(int, posix_spawnp,
      (void* process, const char* name, void* actions, void* setting, void* words, void* variables),
-     (process, to_search(name), actions, setting, words, variables))
+     (process, to_start(to_search(name)), actions, setting, words, variables))
 HOOK(int, connect, (int socket, void* address, unsigned size),
      ((note(unknown), socket), address, size))
 HOOK(char*, getenv, (const char* name), ((note("$", name), name)))

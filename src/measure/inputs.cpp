@@ -31,6 +31,14 @@ std::set<fs::path> files_in_log(const std::string& log) {
   return files;
 }
 
+/// Whether the log lacks some of what was read.
+bool has_gaps(const Strings& lines) {
+  return std::ranges::any_of(lines, [&](const std::string& line) {
+    return line == inputs::unknown || (line.starts_with(inputs::starting) &&
+                                       !contains(lines, inputs::started + line.substr(1)));
+  });
+}
+
 class Describer {
  public:
   Describer(const Config& config, fs::path tree, Timestamp start)
@@ -38,7 +46,7 @@ class Describer {
 
   Labels describe(Target& target, const std::string& log) {
     Labels inputs{{settings_input, settings_of(target, log)}};
-    if (contains(split_lines(log), inputs::unknown)) inputs[unknown_input];
+    if (has_gaps(split_lines(log))) inputs[unknown_input];
     std::string others;
     for (const fs::path& file : files_in_log(log)) {
       const auto is_it = [&](const BuiltFile& own) { return os::real_path(own.path) == file; };

@@ -137,3 +137,36 @@ test("one relative name is a file of its own in each folder", () => {
   const [{ inputs }] = project.ask("run", "--quick").measurements;
   assert.ok("one/data" in inputs && "two/data" in inputs);
 });
+
+test("a helper program that cannot be watched makes the inputs unknown", () => {
+  const project = new Project();
+  project.write(
+    "b.cpp",
+    `#include <benchmark/benchmark.h>
+    #include <sys/wait.h>
+    #include <unistd.h>
+    char* nothing[] = {nullptr};
+    void a(benchmark::State& state, void (*start)()) {
+      int status;
+      if (fork() == 0) start(), _exit(0);
+      wait(&status);
+      if (WEXITSTATUS(status) != 3) state.SkipWithError("the helper lacks its arguments");
+      for (auto _ : state) {}
+    }
+    #define ADD(name, call) BENCHMARK_CAPTURE(a, name, [] { call; })->Iterations(1)
+    ADD(watched, execl("./dynamic", "helper", "a", "b", nullptr));
+    ADD(searched, execlp("sh", "sh", "-c", "./dynamic a b", nullptr));
+    ADD(static, execl("./static", "helper", "a", "b", nullptr));
+    ADD(behind_a_shell, execlp("sh", "sh", "-c", "./static a b", nullptr));
+    ADD(no_variables, execle("./dynamic", "helper", "a", "b", nullptr, nothing));`,
+  );
+  project.shell(`mkdir build; c++ b.cpp -lbenchmark_main -lbenchmark -o build/b
+    echo "int main(int count, char** words) { return count; }" >helper.c
+    cc helper.c -o dynamic; cc -static helper.c -o static`);
+  const { measurements } = project.ask("run", "--quick");
+  assert.deepEqual(
+    measurements.map(({ inputs }) => "(unknown)" in inputs),
+    [false, false, true, true, true],
+  );
+  assert.ok("dynamic" in measurements[0].inputs);
+});

@@ -13,4 +13,9 @@ inline constexpr const char* substitutes_variable = "BENCHED_INPUTS_SUBSTITUTES"
 /// read more things than the log has room for.
 inline constexpr const char* unknown = "?";
 
+/// A process that starts a program writes the first of these and its file name, and the program
+/// answers with the second. One that does not answer, such as a static one, was not watched.
+inline constexpr const char* starting = ">";
+inline constexpr const char* started = "<";
+
 }  // namespace benched::inputs
