@@ -45,6 +45,7 @@ std::optional<double> statistic_of(const Run& run, const std::string& measure,
 
 bool is_fastest(const ExperimentSummary& summary, const Run& run, const std::string& measure) {
   std::vector<const Run*> runs;
+  runs.reserve(summary.runs.size());
   for (const NamedRun& named : summary.runs) runs.push_back(&named.run);
   return fastest_run(runs, measure) == &run;
 }

@@ -138,10 +138,8 @@ Json functions_json(const std::vector<FunctionFigures>& functions, bool has_base
   for (const FunctionFigures& one : functions) {
     Json json = function_json(one.either(), one.counts, has_base);
     // Samples may miss what a count shows, such as a small function's place.
-    for (const auto& [key, text] :
-         {std::pair("source", &FunctionChange::place), {"remark", &FunctionChange::remark}}) {
-      if (one.counts && json[key].is_null()) json[key] = text_or_null((*one.counts).*text);
-    }
+    if (one.counts && json["source"].is_null()) json["source"] = text_or_null(one.counts->place);
+    if (one.counts && json["remark"].is_null()) json["remark"] = text_or_null(one.counts->remark);
     json["time"] = one.time ? time_json(*one.time, has_base) : Json();
     list.push_back(std::move(json));
   }

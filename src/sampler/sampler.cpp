@@ -158,7 +158,10 @@ void take_sample(Weight weight) {
 
 void tick(const mcontext_t& registers) {
   if (self.thread_entry == nullptr || !is_sampling) return;
-  if (self.loop_number != loop_number) return start_ticks();
+  if (self.loop_number != loop_number) {
+    start_ticks();
+    return;
+  }
   const Usage now = usage();
   std::int64_t late = now.wall - self.last.wall - self.delay;
   // This tick is stale: the timer has been set again since it was sent.
@@ -177,10 +180,10 @@ void on_signal(int /*signal*/, siginfo_t* /*facts*/, void* context) {
 }
 
 ThreadEntry* take_thread_entry() {
-  const auto found = std::ranges::find_if(thread_entries, [](ThreadEntry& thread_entry) {
+  auto* const found = std::ranges::find_if(thread_entries, [](ThreadEntry& thread_entry) {
     return !thread_entry.is_taken.exchange(true);
   });
-  return found != thread_entries.end() ? &*found : nullptr;
+  return found != thread_entries.end() ? found : nullptr;
 }
 
 void start_sampling_thread(ThreadEntry* thread_entry) {
@@ -243,7 +246,7 @@ bool is_ready() {
 }
 
 void* start_thread(void* taken) {
-  ThreadEntry* thread_entry = static_cast<ThreadEntry*>(taken);
+  auto* thread_entry = static_cast<ThreadEntry*>(taken);
   start_sampling_thread(thread_entry);
   return thread_entry->function(thread_entry->argument);
 }
@@ -260,7 +263,10 @@ void adopt_thread(void* (*&function)(void*), void*& argument) {
 }
 
 void note_clock(clockid_t clock, const void* reader) {
-  if (!preload::Timer::is_cpu_clock(clock)) return self.timer.read_wall_clock();
+  if (!preload::Timer::is_cpu_clock(clock)) {
+    self.timer.read_wall_clock();
+    return;
+  }
   if (shared_log == nullptr || shared_log->is_whole || !self.timer.read_cpu_clock(reader)) return;
   running_timers += self.timer.is_running() ? 1 : -1;
   if (self.timer.switches() > 1 || !is_sampling) return;

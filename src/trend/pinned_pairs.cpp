@@ -41,6 +41,17 @@ std::string named_base(const std::vector<StoredPair>& pairs, const std::string& 
                     short_revision(commonest_base(pairs)));
 }
 
+std::set<std::string> first_commits_of_series(const Report& report) {
+  std::set<std::string> commits;
+  for (const ReportBenchmark& benchmark : report.benchmarks) {
+    for (const Series& series : benchmark.series) {
+      if (!series.points.empty())
+        commits.insert(report.runs[series.points.runs().front()].revision);
+    }
+  }
+  return commits;
+}
+
 }  // namespace
 
 PinnedPairs::PinnedPairs(History& history, const Filter& filter,
@@ -100,13 +111,8 @@ std::vector<Error> PinnedPairs::each_ratio(const std::function<bool(Run)>& take)
 }
 
 std::vector<Bridge> find_bridges(History& history, const Report& report) {
-  std::set<std::string> first_commits;
-  for (const ReportBenchmark& benchmark : report.benchmarks) {
-    for (const Series& series : benchmark.series) {
-      if (report.contexts.size() > 1 && series.points.size() > 0)
-        first_commits.insert(report.runs[series.points.runs().front()].revision);
-    }
-  }
+  if (report.contexts.size() < 2) return {};
+  const std::set<std::string> first_commits = first_commits_of_series(report);
   if (first_commits.empty()) return {};
   std::vector<Error> unreadable;
   std::vector<Bridge> bridges;

@@ -27,7 +27,7 @@ Strings notes_on(const ProfiledBenchmark& benchmark) {
   if (!timed) notes.push_back(fmt::format("There are no times: {}.", why_untimed));
   if (!counted && !why_uncounted.empty())
     notes.push_back(fmt::format("There are no counts: {}.", why_uncounted));
-  if (lacks_symbols(timed ? *timed : counted.value()))
+  if (const auto& profile = timed ? timed : counted; profile && lacks_symbols(*profile))
     notes.emplace_back(
         "The program has no symbols, so its functions cannot be told apart; build it without -s or "
         "strip.");

@@ -24,7 +24,7 @@ ProfileDifference noisy_difference(std::mt19937& random, double factor) {
 }
 
 TEST_CASE("a function is blamed only beyond its noise") {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test is to repeat
   int false_blames = 0;
   for (int trial = 0; trial < 100; ++trial) {
     false_blames += noisy_difference(random, 1).functions.front().is_blamed ? 1 : 0;

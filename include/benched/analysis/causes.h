@@ -24,6 +24,7 @@ struct FunctionFigures {
   std::optional<FunctionChange> time;
   std::optional<FunctionChange> counts;
 
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): see above
   [[nodiscard]] const FunctionChange& either() const { return time ? *time : counts.value(); }
 };
 
