@@ -313,8 +313,9 @@ void add_margins(ProfileDifference& difference, std::span<const ProfilePair> str
     std::vector<double> changes;
     changes.reserve(each.size());
     for (FunctionChanges& stretch : each) changes.push_back(stretch[key_of(function)].change());
-    function.margin = margin_in_errors * stats::standard_deviation(changes) / std::sqrt(count);
-    function.is_blamed = std::abs(function.change()) > std::max(*function.margin, least);
+    const double margin = margin_in_errors * stats::standard_deviation(changes) / std::sqrt(count);
+    function.margin = margin;
+    function.is_blamed = std::abs(function.change()) > std::max(margin, least);
   }
 }
 

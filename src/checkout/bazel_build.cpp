@@ -54,7 +54,7 @@ Strings find_bazel_benchmarks(const BazelCommand& command, const fs::path& outpu
 
 void build_with_bazel(const BazelCommand& command, const BazelFolders& folders, Build build,
                       os::Launcher& launcher, const os::Heartbeat& heartbeat) {
-  Strings labels = find_bazel_benchmarks(command, folders.output_base, build, launcher);
+  const Strings labels = find_bazel_benchmarks(command, folders.output_base, build, launcher);
   const fs::path links = build.process.working_directory / own_build_folder;
   if (labels.empty()) {
     link_programs({}, links);

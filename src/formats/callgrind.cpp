@@ -19,7 +19,10 @@ class CallgrindReader {
   explicit CallgrindReader(FindLocalFile find) : find_(std::move(find)) {}
 
   void read(const std::string& line) {
-    if (line.starts_with("0x")) return read_cost(line);
+    if (line.starts_with("0x")) {
+      read_cost(line);
+      return;
+    }
     const std::size_t equals = line.find('=');
     if (equals == std::string::npos) return;
     const std::string key = line.substr(0, equals);

@@ -129,7 +129,7 @@ std::optional<Doubt> doubt_about(const Tally& tally, const NativeRun& native,
                                  os::CodeFiles& files) {
   double running_seconds = 0;
   for (const Sample& sample : native.samples) running_seconds += sample.running_seconds;
-  const std::optional<Doubt> uncounted = find_uncounted_code(tally, native, running_seconds, files);
+  std::optional<Doubt> uncounted = find_uncounted_code(tally, native, running_seconds, files);
   if (uncounted && uncounted->kind == Kind::lasting) return uncounted;
   if (share_of(InstructionKind::repeated_byte, tally, native, files) > stray_share) {
     return Doubt{Kind::lasting,

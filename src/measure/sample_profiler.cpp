@@ -21,6 +21,15 @@ bool is_contending(const Strings& stack) {
   });
 }
 
+/// Keeps the call from `owner` into the library that waits, and drops the frames within it.
+void add_waiting(Profile& profile, Strings stack, const std::string& owner, double seconds) {
+  const auto after_owner = std::ranges::find(stack | std::views::reverse, owner).base();
+  if (after_owner != stack.end()) stack.erase(after_owner + 1, stack.end());
+  stack.emplace_back(waiting_name);
+  profile.functions[waiting_name].is_library = true;
+  profile.stacks[stack].own += seconds;
+}
+
 }  // namespace
 
 const std::vector<SampleProfiler::Frame>& SampleProfiler::frames_at(const CodeAddress& address) {
@@ -88,22 +97,17 @@ void SampleProfiler::add(Profile& profile, const Sample& sample, double factor) 
       function.file = frame->function.file;
     const bool has_line = frame->line > 0 && frame->function.file == function.file;
     if (has_line) function.lines[frame->line] += seconds;
-    if (frame == owner.first && address == owner.second) {
-      function.code[*address] += seconds;
-      if (has_line) function.own_lines[frame->line] += seconds;
-      if (has_line) function.texts[frame->line] = frame->text;
+    const bool is_owner = frame == owner.first && address == owner.second;
+    if (is_owner) function.code[*address] += seconds;
+    if (is_owner && has_line) {
+      function.own_lines[frame->line] += seconds;
+      function.texts[frame->line] = frame->text;
     }
     if (names.empty() || names.back() != frame->name) names.push_back(frame->name);
   }
   const double waiting = is_contending(names) ? seconds : factor * sample.waiting_seconds;
   if (waiting < seconds) profile.stacks[names].own += seconds - waiting;
-  if (waiting == 0) return;
-  // Keep the call into the library that waits, and drop the frames within it.
-  const auto after_owner = std::ranges::find(names | std::views::reverse, owner.first->name).base();
-  if (after_owner != names.end()) names.erase(after_owner + 1, names.end());
-  names.emplace_back(waiting_name);
-  profile.functions[waiting_name].is_library = true;
-  profile.stacks[names].own += waiting;
+  if (waiting != 0) add_waiting(profile, std::move(names), owner.first->name, waiting);
 }
 
 }  // namespace benched

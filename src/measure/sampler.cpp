@@ -9,7 +9,6 @@
 namespace benched {
 namespace {
 
-using sampling::Kind;
 using sampling::Record;
 
 /// The files that one program had loaded.
@@ -51,7 +50,7 @@ std::vector<Record*> records_in(sampling::Log& log) {
   for (std::uint64_t at = 0; at + sizeof(Record) <= end;) {
     Record* record = log.record_at(at);
     at += sizeof(Record) + record->word_count * sizeof(std::uint64_t);
-    if (at > end || record->kind == Kind::unfinished) break;
+    if (at > end || record->kind == sampling::Kind::unfinished) break;
     records.push_back(record);
   }
   return records;
@@ -79,16 +78,16 @@ std::vector<Sample> Sampler::samples(const std::vector<fs::path>& originals) con
   const std::vector<Record*> records = records_in(log);
   std::map<std::uint32_t, Modules> programs;
   for (Record* record : records) {
-    if (record->kind == Kind::module)
+    if (record->kind == sampling::Kind::module)
       programs[record->program].add({record->words(), record->word_count}, originals);
   }
   // If a command runs several programs, most only wait for another, whose time is already sampled.
   const bool keeps_waiting = !log.is_whole || log.programs == 1;
   std::vector<Sample> samples;
   for (Record* record : records) {
-    if (record->kind == Kind::module || record->word_count == 0) continue;
+    if (record->kind == sampling::Kind::module || record->word_count == 0) continue;
     Sample& sample = samples.emplace_back(
-        Sample{record->benchmark, record->pass, record->kind == Kind::helper_sample,
+        Sample{record->benchmark, record->pass, record->kind == sampling::Kind::helper_sample,
                record->running_seconds, keeps_waiting ? record->waiting_seconds : 0});
     for (const std::uint64_t address :
          std::span(record->words(), record->word_count) | std::views::reverse)

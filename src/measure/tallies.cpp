@@ -161,7 +161,7 @@ class TallyTaker {
   }
 
   /// Null for a command, which is measured whole.
-  std::unique_ptr<Turns> turns_for(const Batch& batch) const {
+  [[nodiscard]] std::unique_ptr<Turns> turns_for(const Batch& batch) const {
     if (target_of(batch).is_command) return nullptr;
     std::vector<TurnPlan> plans;
     for (const std::size_t i : batch)

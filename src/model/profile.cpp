@@ -51,7 +51,7 @@ double Profile::total() const {
 }
 
 std::string short_function_name(const std::string& whole) {
-  const std::string name = without_file(whole);
+  std::string name = without_file(whole);
   if (name.starts_with('(')) return name;
   std::string brief;
   int depth = 0;

@@ -121,7 +121,8 @@ void RoundRunner::take_results(Program& program, const Group& group, const PairO
   const Shape next = group.shape == Shape::turns ? Shape::apart : Shape::plain;
   const std::size_t turns_stopped_at = result.turns ? result.turns->turns_stopped_at() : SIZE_MAX;
   std::array<bool, 2> is_blamed{};
-  for (const JobResult& job : result.jobs) saw_dry_run_ |= job.output.dry_run;
+  saw_dry_run_ |=
+      std::ranges::any_of(result.jobs, [](const JobResult& job) { return job.output.dry_run; });
   for (std::size_t i = 0; i < group.members.size(); ++i) {
     Member& member = *group.members[i];
     Results results = results_of(*member.match, result);

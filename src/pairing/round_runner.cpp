@@ -260,7 +260,7 @@ bool RoundRunner::run_round(const Matches& matches, std::optional<std::size_t> p
 std::optional<SampledRounds> RoundRunner::run_sampled_round(const Matches& matches) {
   sampled_.emplace();
   Matches followed;
-  for (MatchedBenchmark* match : matches) {
+  for (auto* match : matches) {
     Member& member = members_.at(match);
     member.pace.settle();
     (*sampled_)[match].obstacle =

@@ -97,7 +97,8 @@ void correct_for_sampling(std::vector<ProfilePair>& stretches, const MatchedBenc
   }
   const auto [base, head] = mean_of(stretches);
   const double factor = (base.total() + head.total()) / timed;
-  if (!(factor > 1 && factor < most_stretched)) return;
+  const bool is_plausible = factor > 1 && factor < most_stretched;
+  if (!is_plausible) return;
   for (Profile& profile : stretches | std::views::join) profile.divide(factor);
 }
 
@@ -155,7 +156,7 @@ ProfileRequest profiles_of_changes(const Comparison& comparison, LoadedSides& lo
     for (const auto& [base, head] : match.ok_pairs(loaded.reader)) by_id[head.id] = &match;
   }
   for (const Row* row : changes) {
-    MatchedBenchmark* match = by_id[row->id];
+    auto* match = by_id[row->id];
     if (match == nullptr) continue;
     if (request.counted.size() < most_profiled_changes) add_once(request.counted, match);
     if (!row->is_counted && contains(request.counted, match)) add_once(request.timed, match);
@@ -179,7 +180,7 @@ std::vector<ProfiledBenchmark> profile_benchmarks(const ProfileRequest& request,
   Samplings samplings = runner != nullptr ? sample_in_rounds(*runner, request, sink) : Samplings();
   const TrueCounts counts = count_functions(request, sink);
   Matches matches = request.timed;
-  for (MatchedBenchmark* match : request.counted) add_once(matches, match);
+  for (auto* match : request.counted) add_once(matches, match);
   std::vector<ProfiledBenchmark> profiled;
   for (const MatchedBenchmark* match : matches) {
     const auto& [target, named] = match->newest();
