@@ -90,20 +90,22 @@ void SampleProfiler::add(Profile& profile, const Sample& sample, double factor) 
   const auto owner = last_own != frames.rend() ? *last_own : frames.back();
 
   const double seconds = factor * (sample.running_seconds + sample.waiting_seconds);
+  const auto has_line = [](const Frame& frame, const Function& function) {
+    return frame.line > 0 && frame.function.file == function.file;
+  };
   Strings names;
   for (const auto& [frame, address] : frames) {
     Function& function = profile.functions.try_emplace(frame->name, frame->function).first->second;
     if (function.file.empty() || is_system_header(function.file))
       function.file = frame->function.file;
-    const bool has_line = frame->line > 0 && frame->function.file == function.file;
-    if (has_line) function.lines[frame->line] += seconds;
-    const bool is_owner = frame == owner.first && address == owner.second;
-    if (is_owner) function.code[*address] += seconds;
-    if (is_owner && has_line) {
-      function.own_lines[frame->line] += seconds;
-      function.texts[frame->line] = frame->text;
-    }
+    if (has_line(*frame, function)) function.lines[frame->line] += seconds;
     if (names.empty() || names.back() != frame->name) names.push_back(frame->name);
+  }
+  Function& owning = profile.functions[owner.first->name];
+  owning.code[*owner.second] += seconds;
+  if (has_line(*owner.first, owning)) {
+    owning.own_lines[owner.first->line] += seconds;
+    owning.texts[owner.first->line] = owner.first->text;
   }
   const double waiting = is_contending(names) ? seconds : factor * sample.waiting_seconds;
   if (waiting < seconds) profile.stacks[names].own += seconds - waiting;
