@@ -62,8 +62,6 @@ struct FlatProfile {
   [[nodiscard]] bool has(const std::string& name) const { return costs.contains(name); }
 };
 
-using NameMap = std::map<std::string, std::string>;
-
 /// For each function that `is_chosen`, its nearest caller that is not chosen. Among several, the
 /// one under which it costs most.
 NameMap callers_of(const Profile& profile, const FlatProfile& own, const auto& is_chosen) {
@@ -289,7 +287,7 @@ ProfileDifference describe(ProfilePair profiles, const Correspondence& correspon
     return std::tuple(std::abs(one.change()), std::abs(one.head.inclusive - one.base.inclusive),
                       one.head.own);
   });
-  return {std::move(functions), std::move(base), std::move(head)};
+  return {std::move(functions), std::move(base), std::move(head), correspondence.renames};
 }
 
 /// Student's interval over the stretches. The functions that are large enough to be blamed share
@@ -339,9 +337,18 @@ ProfileDifference compare_counts(ProfilePair profiles) {
   return describe(std::move(profiles), correspondence);
 }
 
-ProfileDifference compare_times(std::span<const ProfilePair> stretches) {
+ProfileDifference compare_times(std::span<const ProfilePair> stretches, NameMap counted_renames) {
   ProfilePair mean = mean_of(stretches);
-  const Correspondence correspondence = find_correspondence(mean, least_one_sided);
+  // Samples may miss a function, or find it inlined on the side where the counts lack it.
+  const auto is_only_in = [&](std::size_t side, const std::string& name) {
+    return mean.at(side).functions.contains(name) && !mean.at(1 - side).functions.contains(name);
+  };
+  std::erase_if(counted_renames, [&](const auto& one) {
+    return !is_only_in(0, one.first) || !is_only_in(1, one.second);
+  });
+  rename(mean[0], counted_renames);
+  Correspondence correspondence = find_correspondence(mean, least_one_sided);
+  correspondence.renames.merge(counted_renames);
   ProfileDifference difference = describe(std::move(mean), correspondence);
   if (difference.base.stacks.empty() || stretches.size() < fewest_stretches) return difference;
   add_margins(difference, stretches, correspondence);

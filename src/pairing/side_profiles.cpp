@@ -191,14 +191,14 @@ std::vector<ProfiledBenchmark> profile_benchmarks(const ProfileRequest& request,
       reader.apply(*benchmark);
       ProfiledBenchmark& one =
           profiled.emplace_back(ProfiledBenchmark{benchmark->id, match->sides[0].named != nullptr});
+      add_counts(one, *match, i, counts);
       if (const Sampling& sampling = samplings[match]; !sampling.rounds.empty()) {
         std::vector<ProfilePair> stretches = sampling.stretches();
         correct_for_sampling(stretches, *match);
-        one.timed = compare_times(stretches);
+        one.timed = compare_times(stretches, one.counted ? one.counted->renames : NameMap());
       } else {
         one.why_untimed = sampling.obstacle.empty() ? failure_of(*match, i) : sampling.obstacle;
       }
-      add_counts(one, *match, i, counts);
     }
   }
   return profiled;

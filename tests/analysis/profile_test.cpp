@@ -34,6 +34,23 @@ TEST_CASE("a function is blamed only beyond its noise") {
   CHECK(false_blames <= 5);
 }
 
+TEST_CASE("a rename that the counts show holds for the times too") {
+  const auto profile_of = [](const std::map<std::string, double>& callees) {
+    Profile profile;
+    profile.functions["main"] = {};
+    for (const auto& [name, cost] : callees) {
+      profile.functions[name] = {};
+      profile.stacks[{"main", name}].own = cost;
+    }
+    return profile;
+  };
+  const Profile base = profile_of({{"parse()", 5}, {"helper()", 7}});
+  const std::vector<ProfilePair> timed{{base, profile_of({{"decode()", 6.5}})}};
+  CHECK(compare_times(timed).renames == NameMap{{"helper()", "decode()"}});
+  const ProfileDifference counted = compare_counts({base, profile_of({{"decode()", 5}})});
+  CHECK(compare_times(timed, counted.renames).renames == NameMap{{"parse()", "decode()"}});
+}
+
 TEST_CASE("equal instructions stand side by side") {
   const auto code_of = [](const Strings& texts) {
     std::vector<HotInstruction> code;
