@@ -114,7 +114,7 @@ const timesOf = (side, ...flags) =>
   JSON.parse(spawnSync(side, ["--benchmark_format=json", ...flags], { encoding: "utf8" }).stdout)
     .benchmarks;
 
-/** Each gives the names that are over `limit`, and takes about as long as `ab`. */
+/** Each gives the names that are over `limit`. */
 const peers = {
   threshold(sides, limit) {
     const [base, head] = sides.map((side) => timesOf(side, "--benchmark_min_time=0.1"));

@@ -3,7 +3,6 @@
 // file. What gets past those, such as a module's own libraries, still shows among the loaded files.
 //
 // The hooks have names of their own, so that they need not repeat the C library's declarations.
-#include <alloca.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -17,6 +16,7 @@
 #include <cstring>
 
 #include "../preload/next.h"
+#include "../preload/words.h"
 #include "benched/measure/input_variables.h"
 #include "files.h"
 
@@ -89,21 +89,16 @@ using namespace benched::inputs;
 // NOLINTEND(bugprone-macro-parentheses)
 
 // For the `execl` family. `call` gets the arguments as an array, `words`.
-#define LIST_HOOK(name, call)                                                                \
-  [[gnu::visibility("default")]] int hook_##name(const char* path, char* first,              \
-                                                 ...) __asm__(#name);                        \
-  int hook_##name(const char* path, char* first, ...) {                                      \
-    std::va_list rest;                                                                       \
-    std::size_t count = 1;                                                                   \
-    va_start(rest, first);                                                                   \
-    for (const char* word = first; word != nullptr; word = va_arg(rest, char*)) ++count;     \
-    va_end(rest);                                                                            \
-    auto** words = static_cast<char**>(alloca(count * sizeof(char*)));                       \
-    va_start(rest, first);                                                                   \
-    for (std::size_t i = 0; i < count; ++i) words[i] = i == 0 ? first : va_arg(rest, char*); \
-    const int failure = (call);                                                              \
-    va_end(rest);                                                                            \
-    return failure;                                                                          \
+#define LIST_HOOK(name, call)                                                            \
+  [[gnu::visibility("default")]] int hook_##name(const char* path, char* first,          \
+                                                 ...) __asm__(#name);                    \
+  int hook_##name(const char* path, char* first, ...) {                                  \
+    std::va_list rest;                                                                   \
+    va_start(rest, first);                                                               \
+    const int failure =                                                                  \
+        benched::preload::with_words(first, rest, [&](char** words) { return (call); }); \
+    va_end(rest);                                                                        \
+    return failure;                                                                      \
   }
 
 #define OPEN_HOOKS(size)                                                                      \

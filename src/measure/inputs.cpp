@@ -21,9 +21,9 @@ bool is_below_any(const fs::path& file, std::initializer_list<const char*> folde
 std::string short_digest(const std::string& text) { return sha256(text).substr(0, 16); }
 
 /// The real paths of the files and folders that the log names.
-std::set<fs::path> files_in_log(const std::string& log) {
+std::set<fs::path> files_in_log(const Strings& log) {
   std::set<fs::path> files;
-  for (const std::string& line : split_lines(log)) {
+  for (const std::string& line : log) {
     if (!line.starts_with('/') || is_below_any(line, {"/proc", "/sys"})) continue;
     std::error_code absent;
     if (fs::is_regular_file(line, absent) || os::is_folder(line)) files.insert(os::real_path(line));
@@ -44,9 +44,9 @@ class Describer {
   Describer(const Config& config, fs::path tree, Timestamp start)
       : config_(&config), secrets_(config.secrets()), tree_(std::move(tree)), start_(start) {}
 
-  Labels describe(Target& target, const std::string& log) {
+  Labels describe(Target& target, const Strings& log) {
     Labels inputs{{settings_input, settings_of(target, log)}};
-    if (has_gaps(split_lines(log))) inputs[unknown_input];
+    if (has_gaps(log)) inputs[unknown_input];
     std::string others;
     for (const fs::path& file : files_in_log(log)) {
       const auto is_it = [&](const BuiltFile& own) { return os::real_path(own.path) == file; };
@@ -81,15 +81,14 @@ class Describer {
 
   /// A digest of the target's arguments, and of the variables that the config sets or that it
   /// reads.
-  [[nodiscard]] std::string settings_of(const Target& target, const std::string& log) const {
+  [[nodiscard]] std::string settings_of(const Target& target, const Strings& log) const {
     const os::Process& process = target.process;
-    const Strings lines = split_lines(log);
     Strings words = process.wrapper;
     words.insert(words.end(), process.arguments.begin() + 1, process.arguments.end());
     words.push_back(os::relative_if_within(process.working_directory, tree_));
     words.push_back(name_of(target.facts.isolation));
     for (const auto& [name, value] : process.variables) {
-      if (contains(lines, "$" + name) || os::variable(name).value_or("") != value)
+      if (contains(log, "$" + name) || os::variable(name).value_or("") != value)
         words.push_back(fmt::format("{}={}", name, value));
     }
     return short_digest(secrets_.mask(join(words, "\n")));
@@ -138,7 +137,7 @@ void OldInputs::give_to_new(Target& target) {
 }
 
 std::set<fs::path> OldInputs::read_as_today(const Target& target) {
-  return files_in_log(os::read_or_empty(target.input_log));
+  return files_in_log(split_lines(os::read_or_empty(target.input_log)));
 }
 
 void describe_inputs(std::vector<Target>& targets, const Config& config, const fs::path& tree,
@@ -150,7 +149,7 @@ void describe_inputs(std::vector<Target>& targets, const Config& config, const f
     for (NamedBenchmarks& named : target.names) {
       const std::string log = std::exchange(named.input_log, "");
       if (log.empty()) continue;
-      if (!by_log.contains(log)) by_log[log] = describer.describe(target, log);
+      if (!by_log.contains(log)) by_log[log] = describer.describe(target, split_lines(log));
       for (std::optional<Measurement>& benchmark : named.benchmarks) {
         if (benchmark) benchmark->inputs = by_log[log];
       }

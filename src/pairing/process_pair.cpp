@@ -93,8 +93,7 @@ std::optional<PairResult> ProcessPair::run(PairOrder order) {
   order.rules.leader = sides.front();
   // A set of placements has each offset in a cache line once, on the heap as in the code.
   const std::size_t step = order.placement.value_or(random_()) % 4;
-  order.rules.heap_offset =
-      24 + 16 * step + random_() % os::placement_span() / os::fetch_block * os::fetch_block;
+  order.rules.heap_offset = 24 + 16 * step + os::block_offset(random_());
   order.rules.is_together &= sides.size() == 2 && !order.plans.empty();
   PairResult result;
   if (!order.plans.empty()) result.turns = std::make_unique<Turns>(order.plans, order.rules);

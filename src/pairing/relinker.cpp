@@ -149,9 +149,7 @@ Strings Relinker::with_padding(const LinkCommand& link, const fs::path& file, st
   // lies at the same place in its page, and what that place does to its speed cancels.
   const auto pad = [&](const fs::path& input) {
     std::mt19937 random(seed_ + std::hash<std::string>()(input.filename()));
-    const auto length = [&] {
-      return random() % os::placement_span() / os::fetch_block * os::fetch_block + offset;
-    };
+    const auto length = [&] { return os::block_offset(random()) + offset; };
     padded.push_back(folder / fmt::format("{}.o", padded.size()));
     os::write_file(padded.back(), os::pad_object(file, {length(), length()}));
   };

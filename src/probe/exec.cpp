@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "../preload/words.h"
 #include "probe.h"
 
 namespace benched::probe {
@@ -31,19 +32,11 @@ int with_counts_kept(const auto& execute) {
   return result;
 }
 
-using Words = std::array<char*, 1024>;
-
-Words words_of(const char* first, std::va_list rest) {
-  Words words{const_cast<char*>(first)};
-  for (std::size_t i = 1; i + 1 < words.size() && words[i - 1] != nullptr; ++i)
-    words[i] = va_arg(rest, char*);
-  return words;
-}
-
 }  // namespace
 }  // namespace benched::probe
 
 using namespace benched::probe;
+using benched::preload::with_words;
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -63,17 +56,17 @@ int execv(const char* path, char* const* words) noexcept { return execve(path, w
 int execl(const char* path, const char* first, ...) noexcept {
   std::va_list rest;
   va_start(rest, first);
-  const Words words = words_of(first, rest);
+  const int failure = with_words(first, rest, [&](char** words) { return execv(path, words); });
   va_end(rest);
-  return execv(path, words.data());
+  return failure;
 }
 
 int execlp(const char* name, const char* first, ...) noexcept {
   std::va_list rest;
   va_start(rest, first);
-  const Words words = words_of(first, rest);
+  const int failure = with_words(first, rest, [&](char** words) { return execvp(name, words); });
   va_end(rest);
-  return execvp(name, words.data());
+  return failure;
 }
 }
 #pragma GCC visibility pop

@@ -43,11 +43,11 @@ std::optional<double> statistic_of(const Run& run, const std::string& measure,
   return found != measures.end() ? found->second.stats.find(statistic) : std::nullopt;
 }
 
-bool is_fastest(const ExperimentSummary& summary, const Run& run, const std::string& measure) {
+const Run* fastest_of(const ExperimentSummary& summary, const std::string& measure) {
   std::vector<const Run*> runs;
   runs.reserve(summary.runs.size());
   for (const NamedRun& named : summary.runs) runs.push_back(&named.run);
-  return fastest_run(runs, measure) == &run;
+  return fastest_run(runs, measure);
 }
 
 /// "size=16, method=fast"
@@ -160,7 +160,7 @@ Json run_json(const ExperimentSummary& summary, const NamedRun& named, const Str
       if (const auto value = statistic_of(run, phase_measure(phase, figure)))
         json["phases"][phase][figure] = *value;
     }
-    if (is_fastest(summary, run, phase_measure(phase, "mean")))
+    if (fastest_of(summary, phase_measure(phase, "mean")) == &run)
       json["phases"][phase]["fastest"] = true;
   }
   return json;
@@ -183,6 +183,7 @@ Json summary_json(const ExperimentSummary& summary) {
 std::vector<Cell> row_of(const ExperimentSummary& summary, const std::string& title,
                          const std::string& measure, bool marks_fastest) {
   std::vector<Cell> cells{{title}};
+  const Run* fastest = marks_fastest ? fastest_of(summary, measure) : nullptr;
   const double first = statistic_of(summary.runs.front().run, measure).value_or(0);
   for (const NamedRun& named : summary.runs) {
     const Run& run = named.run;
@@ -191,9 +192,7 @@ std::vector<Cell> row_of(const ExperimentSummary& summary, const std::string& ti
         value ? format_quantity(*value, benchmark_of(run).measures.at(measure).unit) : "-";
     if (value && first != 0 && cells.size() > 1)
       text += fmt::format(" ({})", format_change(*value / first - 1));
-    cells.push_back(marks_fastest && is_fastest(summary, run, measure)
-                        ? Cell{text + " fastest", Style::green}
-                        : Cell{text});
+    cells.push_back(&run == fastest ? Cell{text + " fastest", Style::green} : Cell{text});
   }
   return cells;
 }

@@ -8,8 +8,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Paced } from "../support/paced.js";
 import { needs } from "../support/project.js";
 
-needs("unshare, to mount a small disk", spawnSync("unshare", ["-rm", "true"]).status === 0);
-
 const ab = "benched ab old new --benchmark='*::kind_batches*' --no-count --fail-if=5%";
 
 /** A process that has ended has no command line, even before its parent collects it. */
@@ -49,6 +47,7 @@ test("comparisons in one folder at once each get their own answer", () => {
 });
 
 test("without room for copies, the sides run where they are", () => {
+  needs("unshare, to mount a small disk", spawnSync("unshare", ["-rm", "true"]).status === 0);
   const project = new Paced(2);
   project.write(
     "steps",

@@ -14,6 +14,11 @@ inline constexpr std::size_t fetch_block = 64;
 /// up to 16 KiB. The rest changes with each process.
 std::size_t placement_span();
 
+/// Turns a random number into the offset of a block within that span.
+inline std::size_t block_offset(std::size_t random) {
+  return random % placement_span() / fetch_block * fetch_block;
+}
+
 /// Each is counted from the start of a span, so what follows lies there whatever came before.
 struct Padding {
   std::size_t code = 0;
