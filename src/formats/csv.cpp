@@ -34,6 +34,12 @@ std::optional<double> with_mark(std::string_view cell, char mark) {
   return parse_number(replace_all(cell, ",", "."));
 }
 
+Strings lower_case_cells(const CsvRow& row) {
+  Strings cells;
+  for (const std::string& cell : row.cells) cells.push_back(to_lower(cell));
+  return cells;
+}
+
 }  // namespace
 
 std::size_t CsvRow::width() const {
@@ -103,26 +109,39 @@ std::optional<double> CsvNumbers::parse(const std::string& cell) const {
 }
 
 std::vector<CsvRow> table_with(std::string_view text, const Strings& names) {
-  const std::size_t at = text.substr(0, 1000).find(names.front());
+  const std::size_t at = to_lower(std::string(text.substr(0, 1000))).find(names.front());
   if (at == std::string::npos) return {};
   std::vector<CsvRow> rows = split_csv(text, csv_separator(text.substr(0, text.find('\n', at))));
   const auto is_header = [&](const CsvRow& row) {
+    const Strings cells = lower_case_cells(row);
     return std::ranges::all_of(names,
-                               [&](const std::string& name) { return contains(row.cells, name); });
+                               [&](const std::string& name) { return contains(cells, name); });
   };
   rows.erase(rows.begin(), std::ranges::find_if(rows, is_header));
+  if (!rows.empty() && !contains(rows.front().cells, names.front()))
+    rows.front().cells = lower_case_cells(rows.front());
   return rows;
 }
 
-std::vector<std::map<std::string, std::string>> records_of(const std::vector<CsvRow>& table) {
+std::vector<std::map<std::string, std::string>> records_of(const std::vector<CsvRow>& table,
+                                                           const Strings& number_columns) {
   std::vector<std::map<std::string, std::string>> records;
   const CsvRow& header = table.at(0);
   for (auto row = table.begin() + 1; row != table.end(); ++row) {
     if (row->width() > header.width() || row->cells.size() < header.width())
       throw input_error("line {} has {}, and the header has {}", row->line,
                         count_of(row->cells.size(), "cell"), header.width());
+    if (lower_case_cells(*row) == lower_case_cells(header)) continue;
     auto& record = records.emplace_back();
-    for (std::size_t i = 0; i < row->width(); ++i) record[header.cells[i]] = row->cells[i];
+    for (std::size_t i = 0; i < row->width(); ++i) {
+      const std::string& column = header.cells[i];
+      const std::string& cell = row->cells[i];
+      if (cell.empty()) continue;
+      const bool is_number = contains(number_columns, column);
+      if (is_number && !looks_numeric(cell))
+        throw input_error("line {}: '{}' is '{}', not a finite number", row->line, column, cell);
+      record[column] = is_number ? replace_all(cell, ",", ".") : cell;
+    }
   }
   return records;
 }

@@ -26,15 +26,15 @@ std::vector<CsvRow> split_csv(std::string_view text, char separator);
 /// A tab or a semicolon where that splits the last row, else a comma.
 char csv_separator(std::string_view text);
 
-/// From the row that has all these names on. Empty where there is none near the start.
+/// From the row that has all these lower-case names on. Empty where there is none near the start.
+/// A header that someone wrote in capitals gets its small letters back.
 std::vector<CsvRow> table_with(std::string_view text, const Strings& names);
 
-/// Each row below the first, by the names in that. Throws for a row of another width.
-std::vector<std::map<std::string, std::string>> records_of(const std::vector<CsvRow>& table);
-
-/// For a number that is never grouped in thousands, so that a comma is a spreadsheet's decimal
-/// mark.
-inline std::string with_point(const std::string& cell) { return replace_all(cell, ",", "."); }
+/// The filled cells of each row below the header, by column. The header may repeat, as it does
+/// where several tables were written to one file. Throws for a row of another width, and for text
+/// in one of `number_columns`. Those never group thousands, so a comma there becomes a point.
+std::vector<std::map<std::string, std::string>> records_of(const std::vector<CsvRow>& table,
+                                                           const Strings& number_columns);
 
 /// Whether the cell could be a number in any country.
 bool looks_numeric(std::string_view cell);

@@ -172,6 +172,11 @@ std::vector<Measurement> read_flat_csv(std::string_view text, Sink& sink) {
              [&] { add_row(*header, body[i], numbers, measurement); });
     ++measurement.repetitions;
   }
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    if (!names[i].empty() && measurements[places.at(names[i])].measures.empty())
+      throw input_error("line {} has no number for '{}'; add one, or remove the line", body[i].line,
+                        names[i]);
+  }
   if (measurements.empty()) measurements.emplace_back();
   std::ranges::transform(measurements, measurements.begin(), summarized);
   return measurements;

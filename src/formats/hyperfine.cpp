@@ -146,15 +146,16 @@ Run read_hyperfine_csv(std::string_view text) {
   constexpr std::string_view parameter = "parameter_";
   const std::vector<CsvRow> table = hyperfine_table(text);
   Json results = Json::array();
-  for (const auto& row : records_of(table)) {
+  for (const auto& row :
+       records_of(table, {"mean", "stddev", "median", "user", "system", "min", "max"})) {
     Json& result = results.emplace_back();
     // The parameters keep the order of their columns.
     for (const std::string& name : table.front().cells) {
       if (!row.contains(name)) continue;
       if (name.starts_with(parameter)) {
         result["parameters"][name.substr(parameter.size())] = row.at(name);
-      } else if (!row.at(name).empty()) {
-        result[name] = name == "command" ? row.at(name) : with_point(row.at(name));
+      } else {
+        result[name] = row.at(name);
       }
     }
   }

@@ -49,6 +49,10 @@ Measurement read_nanobench_result(const Field& result) {
   return measurement;
 }
 
+std::vector<CsvRow> nanobench_table(std::string_view text) {
+  return table_with(text, {"error %", "name", "batch", "elapsed"});
+}
+
 }  // namespace
 
 bool is_nanobench(const Field& document) {
@@ -62,20 +66,17 @@ Run read_nanobench(const Field& document) {
   return run;
 }
 
-bool is_nanobench_csv(std::string_view text) {
-  return !table_with(text, {"error %", "name", "batch", "elapsed"}).empty();
-}
+bool is_nanobench_csv(std::string_view text) { return !nanobench_table(text).empty(); }
 
 Run read_nanobench_csv(std::string_view text) {
   Json results = Json::array();
-  for (auto& row : records_of(table_with(text, {"error %", "name", "batch", "elapsed"}))) {
-    // Several tables may have been written to one file.
-    if (row["elapsed"] == "elapsed") continue;
+  for (auto& row : records_of(nanobench_table(text),
+                              {"batch", "elapsed", "instructions", "branches", "branch misses"})) {
     Json& result = results.emplace_back(
-        Json{{"title", row["title"]}, {"name", row["name"]}, {"batch", with_point(row["batch"])}});
+        Json{{"title", row["title"]}, {"name", row["name"]}, {"batch", row["batch"]}});
     for (const auto& [name, key, column] : nanobench_measures) {
       if (*column != '\0' && !row[column].empty())
-        result[fmt::format("median({})", key)] = with_point(row[column]);
+        result[fmt::format("median({})", key)] = row[column];
     }
   }
   const Json document{{"results", results}};

@@ -160,6 +160,32 @@ test("CSV: named rows are benchmarks of their own, and text may start with a dig
   ]);
 });
 
+function refusal(content) {
+  const project = new Project();
+  project.write("r.csv", content);
+  return project.complaint(2, "show", "r.csv");
+}
+
+test("CSV: a benchmark without a number is refused, not dropped", () => {
+  assert.match(refusal("name,cost\nlarge,1000\nsmall,\n"), /line 3 has no number for 'small'/);
+});
+
+for (const [tool, header, row] of [
+  ["nanobench", "title;name;unit;batch;elapsed;error %", "benchmark;find;op;1;VALUE;0,01"],
+  ["hyperfine", "command;mean;stddev;median;user;system;min;max", "find;2;1;VALUE;1;1;1;3"],
+]) {
+  test(`${tool}: a CSV's header may be in capitals and repeat, and a bad cell is named by its line`, () => {
+    const good = row.replace("VALUE", "2,5");
+    const capitals = header.toUpperCase();
+    const { measurements } = show("r.csv", `${capitals}\n${good}\n${capitals}\n`);
+    assert.deepEqual(
+      measurements.map(({ id, measures }) => [id, measures.time.stats.median]),
+      [["find", 2.5]],
+    );
+    assert.match(refusal(`${header}\n${good}\n${row}\n`), /line 3: '\w+' is 'VALUE', not a finite/);
+  });
+}
+
 test("BMF: 1000.0 is 1000", () => {
   const idOf = (size) =>
     show("r.json", `{"a":[{"parameters":{"n":${size}},"measures":{"latency":{"value":1}}}]}`)
