@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <sys/auxv.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -73,6 +74,17 @@ const char* to_start(const char* program) {
   return program;
 }
 
+/// The second argument of a call through `syscall`, which is the path where that opens a file.
+const char* to_call(long number, long first, const char* second, long third) {
+  if (number == SYS_openat)
+    return to_open(static_cast<int>(first), second, static_cast<int>(third));
+  // These reach files or servers in ways that are not followed here.
+  for (const long other : {SYS_openat2, SYS_io_uring_setup, SYS_execve, SYS_connect}) {
+    if (number == other) note(unknown);
+  }
+  return second;
+}
+
 }  // namespace
 }  // namespace benched::inputs
 
@@ -111,6 +123,10 @@ using namespace benched::inputs;
   HOOK(int, __openat##size##_2, (int folder, const char* path, int flags),                    \
        (folder, to_open(folder, path, flags), flags))                                         \
   HOOK(void*, fopen##size, (const char* path, const char* mode), (to_open(path, mode), mode)) \
+  HOOK(void*, freopen##size, (const char* path, const char* mode, void* stream),              \
+       (to_open(path, mode), mode, stream))                                                   \
+  HOOK(int, scandir##size, (const char* path, void* names, void* filter, void* order),        \
+       (use_file(AT_FDCWD, path), names, filter, order))                                      \
   HOOK(int, stat##size, (const char* path, void* facts), (substitute_for(AT_FDCWD, path), facts))
 
 extern "C" {
@@ -138,5 +154,8 @@ HOOK(int, posix_spawnp,
      (process, to_start(to_search(name)), actions, setting, words, variables))
 HOOK(int, connect, (int socket, void* address, unsigned size),
      ((note(unknown), socket), address, size))
+HOOK(long, syscall,
+     (long number, long first, const char* second, long third, long fourth, long fifth, long sixth),
+     (number, first, to_call(number, first, second, third), third, fourth, fifth, sixth))
 HOOK(char*, getenv, (const char* name), ((note("$", name), name)))
 }

@@ -138,6 +138,37 @@ test("one relative name is a file of its own in each folder", () => {
   assert.ok("one/data" in inputs && "two/data" in inputs);
 });
 
+test("a file counts whichever call of the C library reads it", () => {
+  const project = new Project();
+  for (const name of ["reopened", "direct", "listed/file"]) project.write(name, "1");
+  project.write(
+    "b.cpp",
+    `#include <benchmark/benchmark.h>
+    #include <dirent.h>
+    #include <fcntl.h>
+    #include <sys/syscall.h>
+    #include <unistd.h>
+    dirent** names;
+    void a(benchmark::State& state, bool (*read)()) {
+      if (!read()) state.SkipWithError("the call failed");
+      for (auto _ : state) {}
+    }
+    #define ADD(name, call) BENCHMARK_CAPTURE(a, name, []() -> bool { return call; })->Iterations(1)
+    ADD(reopened, freopen("reopened", "r", stdin));
+    ADD(direct, syscall(SYS_openat, AT_FDCWD, "direct", O_RDONLY) >= 0);
+    ADD(listed, scandir("listed", &names, nullptr, nullptr) == 3);
+    ADD(ring, syscall(SYS_io_uring_setup, 0, nullptr) < 0);`,
+  );
+  project.shell("mkdir build; c++ b.cpp -lbenchmark_main -lbenchmark -o build/b");
+  const names = ["reopened", "direct", "listed", "(unknown)"];
+  assert.deepEqual(
+    project
+      .ask("run", "--quick")
+      .measurements.map(({ inputs }) => names.filter((name) => name in inputs)),
+    names.map((name) => [name]),
+  );
+});
+
 test("a helper program that cannot be watched makes the inputs unknown", () => {
   const project = new Project();
   project.write(
