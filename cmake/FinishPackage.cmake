@@ -30,6 +30,7 @@ function(copy_licence_of library)
   file(APPEND ${folder}/VERSIONS "${name}\t${version}")
 endfunction()
 
+# As shared libraries, since Debian lacks some static ones.
 function(bundle_all_libraries_but_glibc)
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${top}/bin/benched RESOLVED_DEPENDENCIES_VAR libraries
     DIRECTORIES ${CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS}

@@ -19,7 +19,7 @@ class Relinker {
   /// placements.
   bool differ(const MatchedBenchmark& match) { return !plan_of(match).differing.empty(); }
   /// Why the files that differ cannot be relinked, or empty if they can. The first call links each
-  /// of them, to check that the same code comes out.
+  /// of them, to check that the same code comes out. It would not from a stale build folder.
   const std::string& obstacle(const MatchedBenchmark& match);
   /// Relinks both sides of `matches` with new padding, and has the fresh copies made from the
   /// results until the next call. `number` picks the offset in a cache line, so that a set of four
