@@ -54,6 +54,16 @@ for (const fixture of ["counted", "counted_1.9.5"]) {
   });
 }
 
+test("a loop's instructions and allocations are counted on this CPU", () => {
+  const project = new Counted();
+  const program = project.program("bench", 2000);
+  const { steps, allocating } = project.count(program, "-k", "steps", "-k", "allocating");
+  assert.equal(steps.measures.instructions.counted, "exact");
+  assert.ok(valueOf(steps) >= 6000 && valueOf(steps) < 12020, String(valueOf(steps)));
+  assert.equal(valueOf(allocating, "allocations"), 3);
+  assert.equal(valueOf(allocating, "allocated_bytes"), 301024);
+});
+
 test("a count does not depend on the other benchmarks, the path or the environment", () => {
   const project = new Counted();
   const among = project.count(project.program("bench"), "-k", "tree", "-k", "alloc", "-k", "first");
