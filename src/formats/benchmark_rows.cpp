@@ -141,7 +141,8 @@ void drop_garbage_heap_samples(Measurement& measurement) {
   for (const char* name : heap_counters) {
     const auto found = measurement.measures.find(name);
     if (found == measurement.measures.end() || found->second.samples.empty()) continue;
-    found->second.samples = {found->second.samples.back()};
+    std::vector<double>& samples = found->second.samples;
+    samples.erase(samples.begin(), samples.end() - 1);
   }
 }
 

@@ -163,7 +163,8 @@ class Search {
       if (const Window tail = best_tail(start, end); counts(tail)) {
         open.push_back(tail.start);
       } else if (const Window middle = best_middle(start, end); counts(middle)) {
-        open.insert(open.end(), {middle.end, middle.start});
+        open.push_back(middle.end);
+        open.push_back(middle.start);
       } else {
         cuts.push_back(start = end);
         open.pop_back();
