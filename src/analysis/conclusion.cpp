@@ -1,5 +1,7 @@
 #include "conclusion.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>

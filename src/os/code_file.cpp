@@ -2,6 +2,7 @@
 
 #include <elfutils/libdwelf.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <span>
 

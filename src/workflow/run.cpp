@@ -1,5 +1,7 @@
 #include "benched/workflow/run.h"
 
+#include <fmt/ranges.h>
+
 #include "benched/pairing/side_suite.h"
 #include "benched/workflow/follow_up.h"
 
