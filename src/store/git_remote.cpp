@@ -93,9 +93,10 @@ class GitRemote final : public Remote {
       branch_.require_writable();
       const std::string ours = os::tip_of(branch_.repository(), branch_.reference());
       if (ours == theirs) return fmt::format("{} has all that {} has", remote, branch_.name());
+      // Samples never repeat, so git's search for deltas saves little and takes most of the time.
       const os::Outcome outcome =
-          git({"push", "--quiet", "--porcelain", "--no-follow-tags", "--recurse-submodules=no",
-               "--", remote, ours + ":" + branch_.reference()});
+          git({"-c", "pack.window=0", "push", "--quiet", "--porcelain", "--no-follow-tags",
+               "--recurse-submodules=no", "--", remote, ours + ":" + branch_.reference()});
       if (outcome.succeeded()) return fmt::format("pushed {} to {}", branch_.name(), remote);
       if (is_refused_by_hook(outcome)) {
         throw system_error("a hook refused the push of {}, which stays in this clone:\n{}",
