@@ -246,7 +246,7 @@ double noise_with_outliers(std::mt19937_64& engine) {
 Values detrended(const fs::path& file) {
   SilentSink unheard;
   std::map<std::string, Values> history;
-  for (const Run& run : ResultReader({}, unheard).read(os::read_file(file), file)) {
+  for (const Run& run : ResultReader(ReadOptions{}).read(os::read_file(file), file, unheard)) {
     for (const Measurement& one : run.measurements)
       history[one.id].push_back(std::log(read_metric(one, {}).value_or(Reading{}).value));
   }

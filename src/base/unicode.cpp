@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace benched {
@@ -33,6 +34,8 @@ bool reorders_text(utf8proc_int32_t code) {
 }  // namespace
 
 std::string valid_utf8(std::string_view bytes) {
+  if (std::ranges::none_of(bytes, [](char byte) { return (byte & 0x80) != 0; }))
+    return std::string(bytes);
   std::string text;
   text.reserve(bytes.size());
   for_each_character(bytes, [&](const Character& character) { text += character.bytes; });

@@ -110,14 +110,14 @@ Measurement measurement_named(const std::string& name) {
   return measurement;
 }
 
-std::vector<Run> ResultReader::read(std::string_view bytes, const fs::path& file) {
+std::vector<Run> ResultReader::read(std::string_view bytes, const fs::path& file, Sink& sink) {
   const std::string shown = file == "-" ? "stdin" : os::display_path(file);
   return at_place(shown, [&]() -> std::vector<Run> {
     const std::string text = clean_text(bytes);
     const auto format = choose_format(text, options_.format);
     if (!format) return {};
     if (format == FileFormat::benched) return {parse_run(text)};
-    std::vector<Run> runs = read_text(text, file, *format);
+    std::vector<Run> runs = read_text(text, file, *format, sink);
     if (std::ranges::all_of(runs, [](const Run& run) {
           return run.measurements.empty() && run.header.problems.empty() &&
                  run.header.run_id.empty();
@@ -126,7 +126,7 @@ std::vector<Run> ResultReader::read(std::string_view bytes, const fs::path& file
     }
     const std::string checksum = sha256(bytes);
     for (Run& run : runs) {
-      complete(run, *format, *sink_);
+      complete(run, *format, sink);
       run.header.provenance.source = shown;
       run.header.provenance.source_sha256 = checksum;
       if (run.header.run_id.empty()) run.header.run_id = id_from_content(trim(text));
@@ -136,12 +136,12 @@ std::vector<Run> ResultReader::read(std::string_view bytes, const fs::path& file
 }
 
 std::vector<Run> ResultReader::read_text(const std::string& text, const fs::path& file,
-                                         FileFormat format) {
-  if (format == FileFormat::google_benchmark) return {read_google_benchmark_json(text, *sink_)};
-  if (format == FileFormat::google_benchmark_csv) return {read_google_benchmark_csv(text, *sink_)};
+                                         FileFormat format, Sink& sink) {
+  if (format == FileFormat::google_benchmark) return {read_google_benchmark_json(text, sink)};
+  if (format == FileFormat::google_benchmark_csv) return {read_google_benchmark_csv(text, sink)};
   if (format == FileFormat::catch2) return {read_catch2(text)};
   if (format == FileFormat::flat_csv)
-    return {flat_run(read_flat_csv(text, *sink_), options_.flat_name)};
+    return {flat_run(read_flat_csv(text, sink), options_.flat_name)};
   if (format == FileFormat::hyperfine && !starts_like_json(text)) return {read_hyperfine_csv(text)};
   if (format == FileFormat::nanobench && !starts_like_json(text)) return {read_nanobench_csv(text)};
   const Json json = parse_loose_json(without_assignment(text));
@@ -150,12 +150,12 @@ std::vector<Run> ResultReader::read_text(const std::string& text, const fs::path
     case FileFormat::pytest_benchmark:
       return {read_pytest_benchmark(document)};
     case FileFormat::asv:
-      return {read_asv(document, Field(asv_suite(file), "benchmarks.json"), options_, *sink_)};
+      return {read_asv(document, Field(asv_suite(file), "benchmarks.json"), options_, sink)};
     case FileFormat::python_benched:
       return read_python_benched(document);
     case FileFormat::github_action_benchmark:
       if (document.is_list()) return {Run{.measurements = read_action_entries(document)}};
-      return read_action_history(document, *sink_);
+      return read_action_history(document, sink);
     case FileFormat::hyperfine:
       return {read_hyperfine(document)};
     case FileFormat::nanobench:
@@ -169,6 +169,7 @@ std::vector<Run> ResultReader::read_text(const std::string& text, const fs::path
 
 const Json& ResultReader::asv_suite(const fs::path& result_file) {
   const fs::path file = os::real_path(result_file).parent_path().parent_path() / "benchmarks.json";
+  const std::scoped_lock lock(asv_suites_mutex_);
   std::shared_ptr<Json>& suite = asv_suites_[file];
   if (suite) return *suite;
   Json json;
@@ -181,7 +182,7 @@ const Json& ResultReader::asv_suite(const fs::path& result_file) {
 }
 
 Run read_single_run(std::string_view bytes, const fs::path& file, Sink& sink) {
-  std::vector<Run> runs = ResultReader({}, sink).read(bytes, file);
+  std::vector<Run> runs = ResultReader(ReadOptions{}).read(bytes, file, sink);
   if (runs.size() != 1) {
     throw input_error("{} holds {}, not one; `benched import` takes a history", file.string(),
                       count_of(runs.size(), "run"));

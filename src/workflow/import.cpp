@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "benched/base/read_ahead.h"
 #include "benched/checkout/revisions.h"
 #include "benched/os/file_changes.h"
 #include "benched/os/git_history.h"
@@ -18,6 +19,8 @@ bool may_hold_results(const std::string& name) {
                              [&](const char* ending) { return to_lower(name).ends_with(ending); });
 }
 
+bool names_folder(const fs::path& path) { return path != "-" && os::is_folder(path); }
+
 /// `HEAD` and its kin mean something else tomorrow, so they become a commit.
 void pin_revision(Identity& given, const fs::path& folder) {
   const bool is_relative = given.revision == "HEAD" || glob_match("HEAD[~^]*", given.revision);
@@ -32,13 +35,20 @@ void pin_revision(Identity& given, const fs::path& folder) {
   given.accepts = os::recent_trailers(revisions.repository(), commit->hash, os::accept_trailer);
 }
 
+/// With what reading it had to say, which is told in the order of the files.
+struct ImportedFile {
+  std::vector<Run> runs;
+  Strings warnings;
+  Strings notes;
+};
+
 class Importer {
  public:
   Importer(const Config& config, const ImportRequest& request, Sink& sink)
       : config_(&config),
         request_(&request),
         sink_(&sink),
-        reader_(request.reading, sink),
+        reader_(request.reading),
         store_(config, Store::Use::write, sink) {
     for (const RunKey& key : store_.list()) {
       known_.insert(key.run_id);
@@ -47,18 +57,7 @@ class Importer {
   }
 
   ImportSummary run() {
-    for (const fs::path& path : request_->paths) {
-      const std::size_t before = outcomes();
-      const bool is_folder = path != "-" && os::is_folder(path);
-      for (const fs::path& file : is_folder ? files_in(path) : std::vector{path}) import_file(file);
-      // A shell's glob brings the files that only describe others along with those.
-      if (outcomes() == before && (is_folder || request_->paths.size() == 1)) {
-        summary_.failures.push_back(
-            input_error("{}: it holds no results{}", os::display_path(path),
-                        is_folder ? "; benched looks for .json, .json.gz, .csv, .xml and data.js"
-                                  : "; for asv, name the results folder"));
-      }
-    }
+    import_paths();
     try {
       if (!request_->dry_run) store_.flush();
     } catch (const Error& error) {
@@ -76,6 +75,28 @@ class Importer {
   }
 
  private:
+  void import_paths() {
+    std::vector<fs::path> files;
+    std::vector<std::pair<fs::path, std::size_t>> file_counts;
+    for (const fs::path& path : request_->paths) {
+      const std::vector<fs::path> found = names_folder(path) ? files_in(path) : std::vector{path};
+      files.insert(files.end(), found.begin(), found.end());
+      file_counts.emplace_back(path, found.size());
+    }
+    ReadAhead<ImportedFile> ahead(files.size(), [&](std::size_t i) { return read(files[i]); });
+    for (const auto& [path, count] : file_counts) {
+      const std::size_t before = outcomes();
+      for (std::size_t i = 0; i < count; ++i) import_next(ahead);
+      // A shell's glob brings the files that only describe others along with those.
+      if (outcomes() == before && (names_folder(path) || request_->paths.size() == 1)) {
+        summary_.failures.push_back(input_error(
+            "{}: it holds no results{}", os::display_path(path),
+            names_folder(path) ? "; benched looks for .json, .json.gz, .csv, .xml and data.js"
+                               : "; for asv, name the results folder"));
+      }
+    }
+  }
+
   [[nodiscard]] std::size_t outcomes() const {
     return summary_.imported.size() + summary_.skipped + summary_.failures.size();
   }
@@ -89,19 +110,26 @@ class Importer {
     return files;
   }
 
-  void import_file(const fs::path& file) {
-    std::vector<Run> runs;
+  ImportedFile read(const fs::path& file) {
+    if (is_archive_name(file.filename())) {
+      throw input_error("{} is an archive of a store; `benched store sync FROM TO` copies its runs",
+                        os::display_path(file));
+    }
+    SilentSink unheard;
+    RecordingSink heard(unheard);
+    return {reader_.read(os::read_file(file), file, heard), heard.warnings(), heard.notes()};
+  }
+
+  void import_next(ReadAhead<ImportedFile>& ahead) {
+    ImportedFile file;
     try {
-      if (is_archive_name(file.filename())) {
-        throw input_error(
-            "{} is an archive of a store; `benched store sync FROM TO` copies its runs",
-            os::display_path(file));
-      }
-      runs = reader_.read(os::read_file(file), file);
+      file = ahead.next();
     } catch (const Error& error) {
       summary_.failures.push_back(error);
     }
-    for (Run& run : runs) add(run);
+    for (const std::string& warning : file.warnings) sink_->warn(warning);
+    for (const std::string& note : file.notes) sink_->note(note);
+    for (Run& run : file.runs) add(run);
   }
 
   void add(Run& run) {

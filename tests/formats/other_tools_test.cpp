@@ -10,7 +10,7 @@ constexpr const char* first_commit = "3b3942847684d3fd524eecd876cdc4564ddbb8c5";
 
 std::vector<Run> read_all(const fs::path& file, const ReadOptions& options = {}) {
   WarningCollector sink;
-  return ResultReader(options, sink).read(os::read_file(file), file);
+  return ResultReader(options).read(os::read_file(file), file, sink);
 }
 
 Run read_first(const std::string& name) { return read_all(sample(name)).at(0); }

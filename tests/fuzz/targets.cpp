@@ -59,7 +59,7 @@ fs::path file_with(const char* name, const std::string& content) {
 
 void check_results(const std::string& input, const char* file) {
   SilentSink sink;
-  for (const Run& run : ResultReader({}, sink).read(input, file)) {
+  for (const Run& run : ResultReader(ReadOptions{}).read(input, file, sink)) {
     const std::string stored = document_text(run);
     try {
       hold(parse_run(stored).measurements.size() == run.measurements.size(),

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "benched/base/text.h"
@@ -50,7 +51,7 @@ class RecordingSink final : public Sink {
   explicit RecordingSink(Sink& next) : next_(&next) {}
 
   void warn(const std::string& message) override {
-    if (!contains(warnings_, message)) warnings_.push_back(message);
+    if (seen_.insert(message).second) warnings_.push_back(message);
     next_->warn(message);
   }
   void note(const std::string& message) override { next_->note(notes_.emplace_back(message)); }
@@ -60,6 +61,7 @@ class RecordingSink final : public Sink {
 
  private:
   Sink* next_;
+  std::set<std::string> seen_;
   Strings warnings_;
   Strings notes_;
 };

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,21 +61,22 @@ struct ReadOptions {
   std::string subject_version_param;
 };
 
-/// Reads files one after another, remembering what several of them share.
+/// Reads files, on any number of threads, and remembers what several of them share.
 class ResultReader {
  public:
-  ResultReader(ReadOptions options, Sink& sink) : options_(std::move(options)), sink_(&sink) {}
+  explicit ResultReader(ReadOptions options) : options_(std::move(options)) {}
 
   /// Each run's id derives from its content, and a run without a date starts at the epoch. There is
   /// none for a file that only describes others. Throws an input error that names the file.
-  std::vector<Run> read(std::string_view bytes, const fs::path& file);
+  std::vector<Run> read(std::string_view bytes, const fs::path& file, Sink& sink);
 
  private:
-  std::vector<Run> read_text(const std::string& text, const fs::path& file, FileFormat format);
+  std::vector<Run> read_text(const std::string& text, const fs::path& file, FileFormat format,
+                             Sink& sink);
   const Json& asv_suite(const fs::path& result_file);
 
   ReadOptions options_;
-  Sink* sink_;
+  std::mutex asv_suites_mutex_;
   std::map<fs::path, std::shared_ptr<Json>> asv_suites_;
 };
 
