@@ -123,6 +123,17 @@ TEST_CASE("one bad file is reported and the others import") {
   CHECK_THAT(project.benched("import-asv in/a.json", 2).err, has("looks like bmf"));
 }
 
+TEST_CASE("notes come in the order of the files though a large one is read last") {
+  Project project;
+  std::string large = "speed,first\n";
+  for (int row = 0; row < 20'000; ++row) large += "1,text\n";
+  project.write("in/a.csv", large);
+  project.write("in/b.csv", "speed,second\n2,text\n");
+  const std::string notes = project.benched("import in --dry-run").err;
+  CHECK_THAT(notes, has("'first'") && has("'second'"));
+  CHECK(notes.find("'first'") < notes.find("'second'"));
+}
+
 TEST_CASE("asv takes its identity from its config and a requirement") {
   Project project;
   project.write("asv.conf.json",
