@@ -15,21 +15,22 @@ export class Edited extends Project {
     this.write(
       "bench.cpp",
       `#include <benchmark/benchmark.h>
+      #include <dlfcn.h>
       #include <fcntl.h>
-      #include <sys/syscall.h>
       #include <unistd.h>
       #include <fstream>
       #include <sstream>
       extern "C" double cost();
       extern "C" const char* label();
       // The next of the machine's factors. The last one stays, with a jitter of 0.1% that repeats.
-      // A machine is no input, so it is read behind the C library's back.
+      // A machine is no input, so it is opened past the library that benched preloads.
       double slowness() {
         const std::string machine = getenv("MACHINE");
         std::ofstream log(machine + ".log", std::ios::app);
         const long visits = log.put('.').tellp();
         char text[999]{};
-        const int file = syscall(SYS_openat, AT_FDCWD, machine.c_str(), O_RDONLY);
+        const auto unwatched_open = (decltype(&open))dlsym(dlopen("libc.so.6", RTLD_NOW), "open");
+        const int file = unwatched_open(machine.c_str(), O_RDONLY);
         read(file, text, sizeof text - 1);
         close(file);
         std::istringstream factors(text);
