@@ -15,8 +15,9 @@ void empty_cache(Project& project) { project.shell("rm -rf \"$HOME/.cache/benche
 
 TEST_CASE("every command works on a remote store") {
   Project project;
-  if (!provide(project, "rclone")) return;
-  const Server server(project, GENERATE("s3", "sftp"));
+  const std::string protocol = GENERATE("s3", "sftp");
+  if (!can_serve(project, protocol)) return;
+  const Server server(project, protocol);
   project.record({"a time 100"});
   project.record({"a time 150"});
   import_results(project, 1, 3);
@@ -46,7 +47,7 @@ TEST_CASE("the system's own rclone writes to a store, however old it is") {
 
 TEST_CASE("an SFTP server must have a known key") {
   Project project;
-  if (!provide(project, "rclone")) return;
+  if (!can_serve(project, "sftp")) return;
   const Server server(project, "sftp");
   project.record({"a time 100"});
   for (const char* change : {"sed -i s/127.0.0.1/127.0.0.2/ ~/.ssh/known_hosts", "rm -r ~/.ssh"}) {
@@ -59,7 +60,7 @@ TEST_CASE("an SFTP server must have a known key") {
 
 TEST_CASE("a remote query downloads only what it needs, and once", "[slow]") {
   Project project;
-  if (!provide(project, "rclone")) return;
+  if (!can_serve(project, "s3")) return;
   const Server server(project, "s3");
   import_results(project, 1, 40, "--results-dir local");
   CHECK(project.json("store sync local s3://bucket/history")["copied"] == 40);
@@ -86,7 +87,7 @@ TEST_CASE("a remote query downloads only what it needs, and once", "[slow]") {
 
 TEST_CASE("a run outlives an S3 server that stops in mid-upload", "[slow]") {
   Project project;
-  if (!provide(project, "rclone")) return;
+  if (!can_serve(project, "s3")) return;
   Server server(project, "s3");
   import_results(project, 1, 1);
   write_results(project, "large", 2, 1, 3000);
@@ -136,7 +137,7 @@ TEST_CASE("an upload mends its own broken start, and replaces nothing else") {
 
 TEST_CASE("a remote store that is set up wrongly says so, and tells no secret") {
   Project project;
-  if (!provide(project, "rclone")) return;
+  if (!can_serve(project, "s3")) return;
   const Server server(project, "s3");
   const std::string config = project.read("benched.toml");
   CHECK_THAT(project.benched("history").err, has("no runs in s3://bucket/history"));

@@ -56,6 +56,12 @@ std::string with_faults(const std::string& settings) {
       BENCHED_BUILD_DIR, settings);
 }
 
+bool can_serve(Project& project, const std::string& protocol) {
+  return provide(project, "rclone") &&
+         (has_substring(project.shell("rclone serve --help").out, "\n  " + protocol + " ") ||
+          skip_for_lack_of("an rclone that serves " + protocol));
+}
+
 Server::Server(Project& project, std::string protocol)
     : project_(&project), protocol_(std::move(protocol)) {
   os::create_folders(project.path("server/bucket"));

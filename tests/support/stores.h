@@ -25,6 +25,10 @@ std::vector<fs::path> files_like(const Project& project, const std::string& patt
 /// The start of a shell command that has tests/fixtures/faults.cpp preloaded.
 std::string with_faults(const std::string& settings);
 
+/// Whether there is an rclone that serves "s3" or "sftp". If not, the test is skipped, or in CI
+/// failed.
+bool can_serve(Project& project, const std::string& protocol);
+
 /// `rclone serve` on loopback, over the project's folder server/.
 class Server {
  public:
