@@ -107,7 +107,8 @@ test("two local functions of one name are two rows", () => {
       void ${name}() { step(); asm(""); }`,
     );
   }
-  project.write("main.cpp", "void reader(), writer(); int main() { reader(); writer(); }");
+  // Valgrind puts adjacent code with equal line numbers into one file, so main is not on line 1.
+  project.write("main.cpp", "void reader(), writer();\n\nint main() { reader(); writer(); }");
   project.shell(`c++ -O1 -gdwarf-4 *.cpp -Dreader_steps=100000 -Dwriter_steps=300000 -o old
     c++ -O1 -gdwarf-4 *.cpp -Dreader_steps=300000 -Dwriter_steps=100000 -o new`);
   const words = ["explain", "./old", "./new", "--command=tool", "--budget=0.1s"];
