@@ -27,10 +27,8 @@ void append_csv(std::string& line, std::string_view text, CellSyntax syntax) {
   };
   if (text.empty() || std::ranges::any_of(text, is_special)) {
     line += fmt::format("\"{}{}\"", guard, replace_all(valid_utf8(text), "\"", "\"\""));
-  } else if (std::ranges::any_of(text, [](char letter) { return (letter & 0x80) != 0; })) {
-    line.append(guard).append(valid_utf8(text));
   } else {
-    line.append(guard).append(text);
+    line.append(guard).append(valid_utf8(text));
   }
 }
 
